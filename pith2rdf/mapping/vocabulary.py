@@ -1,0 +1,39 @@
+"""The names that nodes use. The JSON-LD context says what each one stands for."""
+
+import json
+from typing import Any, NamedTuple
+
+from pith2rdf.resources import CONTEXT
+
+Node = dict[str, Any]
+"""One subject, as compact JSON-LD: "id", "type" (class names), and property names with their values.
+
+A property that the context declares a set holds a list; None means no value. Text is plain text, times
+are xsd:dateTime strings, and a concept is its name in the context or an absolute IRI.
+"""
+
+
+class Property(NamedTuple):
+    curie: str
+    range: str | None
+    """One of "@id", "@vocab" (a concept), a datatype's CURIE, or None for text."""
+    is_set: bool
+
+
+JSONLD_CONTEXT: dict[str, Any] = json.loads(CONTEXT.read_bytes())["@context"]
+_STRINGS = {name: value for name, value in JSONLD_CONTEXT.items() if isinstance(value, str)}
+
+PREFIXES = {name: value for name, value in _STRINGS.items() if "://" in value}
+CLASSES_AND_CONCEPTS = {
+    name: value for name, value in _STRINGS.items() if ":" in value and name not in PREFIXES
+}
+PROPERTIES = {
+    name: Property(value["@id"], value.get("@type"), "@container" in value)
+    for name, value in JSONLD_CONTEXT.items()
+    if isinstance(value, dict)
+}
+
+
+def expand(curie: str) -> str:
+    prefix, _, name = curie.partition(":")
+    return PREFIXES[prefix] + name
