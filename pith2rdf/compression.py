@@ -1,0 +1,46 @@
+"""gzip and Zstandard, chosen by a file's extension."""
+
+import gzip
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+from typing import BinaryIO, cast
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+SUFFIXES = (".gz", ".zst")
+DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError)
+"""What reading a cut or corrupt stream raises."""
+
+
+def compression_of(path: PurePath) -> str | None:
+    return path.suffix.lower() if path.suffix.lower() in SUFFIXES else None
+
+
+def content_suffix(path: PurePath) -> str:
+    """The extension under the compression's: `.ttl` for `a.TTL.gz`."""
+    return (path.with_suffix("") if compression_of(path) else path).suffix.lower()
+
+
+def decompressing(stream: BinaryIO, suffix: str | None) -> BinaryIO:
+    if suffix is None:
+        return stream
+    return cast(BinaryIO, gzip.GzipFile(fileobj=stream) if suffix == ".gz" else zstd.ZstdFile(stream))
+
+
+@contextmanager
+def compressing(stream: BinaryIO, suffix: str | None) -> Iterator[BinaryIO]:
+    """Neither a name nor a time goes into the header, so equal content gives equal bytes."""
+    if suffix is None:
+        yield stream
+    elif suffix == ".gz":
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
+            yield cast(BinaryIO, packed)
+    else:
+        with zstd.ZstdFile(stream, "wb", options={zstd.CompressionParameter.checksum_flag: 1}) as frame:
+            yield cast(BinaryIO, frame)

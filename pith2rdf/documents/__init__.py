@@ -1,0 +1,1 @@
+"""Finding, reading and verifying Pith's documents."""

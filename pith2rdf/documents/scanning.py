@@ -1,0 +1,225 @@
+"""Where each document lies in a file, and which graph it is for. Nothing is verified yet."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import BinaryIO, NamedTuple
+
+import msgspec
+
+from pith2rdf.compression import DAMAGE, decompressing
+from pith2rdf.documents.bundles import BUNDLE_TYPE
+from pith2rdf.documents.decoding import MAX_BYTES, TOO_LARGE, Unreadable
+from pith2rdf.documents.fields import ArxivId, PithNumber
+from pith2rdf.documents.files import InputFile
+from pith2rdf.documents.parsing import parse, plain_arxiv_id
+from pith2rdf.documents.records import RECORD_SCHEMA
+from pith2rdf.errors import Problem
+
+_BUFFER = 2**20
+_MALFORMED = (ValueError, RecursionError)
+
+
+class Piece(NamedTuple):
+    """One document's bytes: `length` of them from `offset` in the file's content."""
+
+    slot: str
+    name: str
+    line: int
+    position: int | None
+    """In an array of documents."""
+    path: str
+    compression: str | None
+    offset: int
+    length: int
+
+    def read(self) -> bytes:
+        with Path(self.path).open("rb") as file, decompressing(file, self.compression) as stream:
+            stream.seek(self.offset)
+            return stream.read(self.length)
+
+    def problem(self, message: str, path: str | None = None, line: int = 1) -> Problem:
+        return _problem(self.name, self.line + line - 1, self.position, message, path)
+
+
+class _Value(NamedTuple):
+    data: bytes
+    line: int
+    offset: int
+    position: int | None = None
+
+
+class _Paper(msgspec.Struct):
+    arxiv_id: ArxivId
+
+
+class _Heading(msgspec.Struct):
+    schema: str | None = None
+    paper: _Paper | None = None
+    bundle_type: str | None = None
+    pith_number: PithNumber | None = None
+
+
+_decode_heading = msgspec.json.Decoder(_Heading).decode
+_skip_value = msgspec.json.Decoder(msgspec.Raw).decode
+_decode_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
+
+
+def _problem(name: str, line: int, position: int | None, message: str, path: str | None) -> Problem:
+    if position is not None:
+        path = f"$[{position}]{(path or '$')[1:]}"
+    return Problem(name, message, line, path)
+
+
+def scan(file: InputFile, scratch: Path) -> Iterator[Piece | Problem]:
+    with ExitStack() as stack:
+        unpacked: BinaryIO | None = None
+        for count, (value, slot) in enumerate(_documents(file)):
+            if isinstance(slot, Problem):
+                yield slot
+                continue
+            path, compression, offset = file.path, file.compression, value.offset
+            # Reaching the middle of a compressed file means unpacking all before it, so that is done once.
+            if compression and count:
+                unpacked = unpacked or stack.enter_context(NamedTemporaryFile(dir=scratch, delete=False))  # type: ignore[arg-type]
+                assert unpacked
+                path, compression, offset = unpacked.name, None, unpacked.tell()
+                unpacked.write(value.data)
+            yield Piece(
+                slot, file.name, value.line, value.position, path, compression, offset, len(value.data)
+            )
+
+
+def _documents(file: InputFile) -> Iterator[tuple[_Value, str | Problem]]:
+    nothing, empty = _Value(b"", 1, 0), True
+    try:
+        with Path(file.path).open("rb", _BUFFER) as packed, decompressing(packed, file.compression) as stream:
+            for chunk in _chunks(stream):
+                empty = False
+                if slot := _slot_of(chunk.data):
+                    yield chunk, slot
+                else:
+                    yield from ((value, _slot_or_problem(file, value)) for value in _separate(chunk))
+        if empty:
+            yield nothing, Problem(file.name, "is empty; download it again")
+    except Unreadable as error:
+        yield nothing, Problem(file.name, error.message, error.line)
+    except DAMAGE as error:
+        yield nothing, Problem(file.name, f"is cut off or is not {file.compression} data: {error}")
+    except OSError as error:
+        yield nothing, Problem(file.name, f"cannot be read: {error.strerror}")
+
+
+def _chunks(stream: BinaryIO) -> Iterator[_Value]:
+    """The lines of a JSON Lines file, or else the whole file."""
+    lines = _lines(stream)
+    first = next((line for line in lines if not line.data.isspace()), None)
+    if first is None:
+        return
+    ahead, size = [first], len(first.data)
+    filled = (line for line in lines if not line.data.isspace())
+    second = next(filled, None)
+    # A whole document on the second line shows JSON Lines even when the first is damaged.
+    if (
+        second is None
+        or _is_json(first.data)
+        or (not first.data.lstrip().startswith(b"[") and _slot_of(second.data))
+    ):
+        yield from chain(ahead, [second] if second else [], filled)
+        return
+    # Only the length and line count of the blank lines between the two matter.
+    breaks = second.line - first.line - 1
+    gap = b"\n" * breaks + b" " * (second.offset - first.offset - size - breaks)
+    data = first.data + gap + second.data + stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise Unreadable(TOO_LARGE, line=first.line)
+    yield first._replace(data=data)
+
+
+def _lines(stream: BinaryIO) -> Iterator[_Value]:
+    number = offset = blank = 0
+    while data := stream.readline(MAX_BYTES + 2):
+        number += 1
+        start, offset = offset, offset + len(data)
+        # Files joined with `cat` or `type` keep their byte-order marks, so any line may start with one.
+        if data.startswith(BOM_UTF8):
+            data, start = data[3:] or b" ", start + 3
+        blank = blank + 1 if data.isspace() else 0
+        if len(data) > MAX_BYTES + 1:
+            raise Unreadable(TOO_LARGE, line=number)
+        if blank > 100_000:
+            raise Unreadable("holds more than the limit of 100,000 blank lines in a row", line=number)
+        yield _Value(data, number, start)
+
+
+def _is_json(data: bytes) -> bool:
+    try:
+        _skip_value(data)
+    except _MALFORMED:
+        return False
+    return True
+
+
+def _slot_of(data: bytes) -> str | None:
+    try:
+        heading = _decode_heading(data)
+    except _MALFORMED:
+        return None
+    if heading.schema == RECORD_SCHEMA and heading.paper:
+        return f"record/{plain_arxiv_id(heading.paper.arxiv_id)}"
+    if heading.bundle_type == BUNDLE_TYPE and heading.pith_number:
+        return f"bundle/{heading.pith_number[-26:]}"
+    return None
+
+
+def _slot_or_problem(file: InputFile, value: _Value) -> str | Problem:
+    try:
+        return _slot_of(value.data) or parse(value.data).slot
+    except Unreadable as error:
+        return _problem(file.name, value.line + error.line - 1, value.position, error.message, error.path)
+
+
+def _separate(chunk: _Value) -> Iterator[_Value]:
+    """The documents of an array, or of files that were joined end to end; anything else as it is."""
+    data, start, line = chunk.data, 0, chunk.line
+    for position, (begin, end) in enumerate(spans := _array_spans(data) or _joined_spans(data)):
+        line += data.count(b"\n", start, begin)
+        start = begin
+        yield _Value(data[begin:end], line, chunk.offset + begin, position if spans[0][0] else None)
+
+
+def _array_spans(data: bytes) -> list[tuple[int, int]]:
+    if not re.match(rb"\s*\[\s*\{", data):
+        return []
+    try:
+        items = _decode_array(data)
+    except _MALFORMED:
+        return []
+    if not any(_slot_of(bytes(item)) or b"pith" in bytes(item) for item in islice(items, 100)):
+        return []
+    spans, end = [], 0
+    for item in items:
+        begin = data.index(item, end)
+        end = begin + len(item)
+        spans.append((begin, end))
+    return spans
+
+
+def _joined_spans(data: bytes) -> list[tuple[int, int]]:
+    spans, begin = [], 0
+    while True:
+        try:
+            _skip_value(memoryview(data)[begin:])
+            break
+        except _MALFORMED as error:
+            trailing = re.search(r"trailing characters \(byte (\d+)\)", str(error))
+        end = begin + int(trailing[1]) - 1 if trailing else begin
+        if not _slot_of(data[begin:end]):
+            break
+        spans.append((begin, end))
+        begin = end + 3 * data.startswith(BOM_UTF8, end)
+    return [*spans, (begin, len(data))]

@@ -1,0 +1,78 @@
+"""Files that appear whole or not at all."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from pith2rdf.compression import compressing, compression_of
+from pith2rdf.errors import OutputError
+
+Destination = str | PathLike[str] | BinaryIO | None
+"""A path, an open binary stream, or None or "-" for standard output."""
+
+
+def path_of(destination: Destination) -> Path | None:
+    return Path(destination) if isinstance(destination, str | PathLike) and destination != "-" else None
+
+
+def draft_of(path: Path) -> Path:
+    """A hidden sibling, so that renaming it is atomic and a folder scan passes over what a kill leaves."""
+    return path.with_name(f".{path.name[:100]}.{token_hex(4)}.part")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` only if the block ends without an error."""
+    if path.exists() and not path.is_file():
+        # A device or a pipe cannot be replaced; a folder is refused here.
+        with _blaming(path), path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    draft = draft_of(target)
+    try:
+        with _blaming(path):
+            with draft.open("xb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(
+            f"{path}: cannot be written: {error.strerror or error}; nothing was changed"
+        ) from error
+
+
+@contextmanager
+def open_output(destination: Destination) -> Iterator[BinaryIO]:
+    """A stream to the destination, compressed as a path's extension says."""
+    if path := path_of(destination):
+        with whole_file(path) as file, compressing(file, compression_of(path)) as stream:
+            yield stream
+    else:
+        stream = (
+            sys.stdout.buffer
+            if destination is None or isinstance(destination, str | PathLike)
+            else destination
+        )
+        yield stream
+        stream.flush()

@@ -1,0 +1,30 @@
+"""Notes, warnings and progress. They go to a logger and a hook; the command line decides how they look."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+log = logging.getLogger("pith2rdf")
+
+Advance = Callable[[int], None]
+Meter = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+
+@contextmanager
+def _unseen(task: str, total: int | None) -> Iterator[Advance]:
+    yield lambda done: None
+
+
+meter: ContextVar[Meter] = ContextVar("meter", default=_unseen)
+
+
+def progress(task: str, total: int | None) -> AbstractContextManager[Advance]:
+    return meter.get()(task, total)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """>>> counted(1, "record"), counted(1200, "record")
+    ('1 record', '1,200 records')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

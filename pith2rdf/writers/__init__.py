@@ -1,0 +1,31 @@
+"""Nodes to text, a graph at a time. Every format holds the same triples."""
+
+from pathlib import Path
+
+from pith2rdf.compression import content_suffix
+from pith2rdf.errors import UsageError
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.writers.jsonld import JsonLd
+from pith2rdf.writers.ntriples import NQuads, NTriples
+from pith2rdf.writers.turtle import TriG, Turtle
+from pith2rdf.writers.writer import Writer
+
+WRITERS: dict[str, type[Writer]] = {
+    "turtle": Turtle,
+    "jsonld": JsonLd,
+    "ntriples": NTriples,
+    "nquads": NQuads,
+    "trig": TriG,
+}
+_FORMAT_BY_SUFFIX = {writer.suffix: name for name, writer in WRITERS.items()} | {".json": "jsonld"}
+
+
+def format_for(path: Path | None) -> str | None:
+    """The RDF format that a file's extension names."""
+    return _FORMAT_BY_SUFFIX.get(content_suffix(path)) if path else None
+
+
+def writer_for(format: str, iris: Iris) -> Writer:
+    if format not in WRITERS:
+        raise UsageError(f"there is no RDF format {format!r}; choose from {', '.join(WRITERS)}")
+    return WRITERS[format](iris)
