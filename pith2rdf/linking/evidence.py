@@ -1,8 +1,11 @@
 """What the linker needs to know about a document. Papers and works are IRIs; values are as in the RDF."""
 
 from datetime import datetime
+from urllib.parse import unquote
 
 from msgspec import Struct
+
+from pith2rdf.mapping.vocabulary import Node
 
 
 class Reference(Struct, array_like=True):
@@ -40,3 +43,40 @@ class Evidence(Struct, array_like=True):
     """True for a citation record whose outbound list is not capped."""
     papers: list[KnownPaper]
     references: list[Reference]
+
+
+def evidence_of(nodes: list[Node]) -> Evidence:
+    """The evidence in one document's flat nodes, the first of which is the record or bundle."""
+    document = nodes[0]
+    outbound = set(document.get("outbound") or ())
+    papers, references = [], []
+    for node in nodes:
+        if "citing" in node:
+            references.append(_reference(node, inbound=node["id"] not in outbound))
+        elif node.get("title") or node.get("submitted"):
+            year = min((int(time[:4]) for time in node.get("submitted") or ()), default=None)
+            papers += [KnownPaper(node["id"], title, year) for title in node.get("title") or [None]]
+    return Evidence(
+        document["id"],
+        document["paper"],
+        datetime.fromisoformat(document["asOf"]),
+        "CitationRecord" in document["type"] and not document.get("outboundCapped"),
+        papers,
+        references,
+    )
+
+
+def _reference(observation: Node, inbound: bool) -> Reference:
+    return Reference(
+        observation["citing"],
+        observation["cited"],
+        observation["referenceIndex"],
+        inbound,
+        # A state that the ontology does not list is an IRI that ends in Pith's word.
+        unquote(observation["resolutionState"].rpartition("/")[2]),
+        bool(observation.get("identifiersDisagree")),
+        observation.get("citedTitle"),
+        observation.get("citedYear"),
+        observation.get("citedDoi"),
+        observation.get("workId"),
+    )

@@ -1,0 +1,100 @@
+"""A person's word that two works are the same or different, keyed on what survives a new download."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import product
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from pith2rdf.errors import InputError, Problem
+from pith2rdf.linking.titles import LONGEST_TITLE, folded_words
+
+STORED = "the stored link decisions"
+
+
+def spell_identifier(scheme: str, value: str) -> str:
+    """With a prefix, so that no spreadsheet takes an arXiv id for a number."""
+    return f"arXiv:{value}" if scheme == "arxiv" else f"doi:{value}"
+
+
+def comparable_title(title: str | None) -> str:
+    """What is left of a title whatever a spreadsheet does to its spaces and quotes."""
+    return "".join(folded_words((title or "")[:LONGEST_TITLE]))
+
+
+class WorkKey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A public identifier, or else one reference of a citing paper. Identifiers carry their prefix."""
+
+    identifier: str | None = None
+    paper: str | None = None
+    index: int | None = None
+    title: str | None = None
+
+    def __str__(self) -> str:
+        return self.identifier or f"reference {self.index} of {self.paper} ({self.title or 'no title'!r})"
+
+
+class Decision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    verdict: Literal["same", "different"]
+    work: WorkKey
+    other: WorkKey
+    file: str = STORED
+    line: int | None = None
+
+    def problem(self, message: str) -> Problem:
+        return Problem(self.file, message, self.line)
+
+
+def decisions_to_json(decisions: Iterable[Decision]) -> str:
+    """Canonical: the same text for the same decisions, whatever their order and wherever they were read."""
+
+    def encode(value: object) -> bytes:
+        return msgspec.json.encode(value, order="sorted")
+
+    def canonical(decision: Decision) -> Decision:
+        return Decision(decision.verdict, *sorted((decision.work, decision.other), key=encode))
+
+    return encode(sorted(set(map(canonical, decisions)), key=encode)).decode()
+
+
+def decisions_from_json(text: str) -> list[Decision]:
+    try:
+        return msgspec.json.decode(text, type=list[Decision])
+    except msgspec.DecodeError as error:
+        raise InputError(
+            [Problem(STORED, str(error))], "Give the decisions again with --overrides."
+        ) from error
+
+
+def refuse_contradictions(
+    decisions: Sequence[Decision], works: Callable[[WorkKey], Iterable[Hashable]]
+) -> None:
+    """Raise for each `different` that a chain of `same` denies. `works` gives the works that a key names."""
+    same: dict[Hashable, list[tuple[Hashable, Decision]]] = {}
+    for decision in decisions:
+        if decision.verdict == "same":
+            for work, other in product(works(decision.work), works(decision.other)):
+                same.setdefault(work, []).append((other, decision))
+                same.setdefault(other, []).append((work, decision))
+
+    def chain(decision: Decision) -> list[Decision] | None:
+        reached: dict[Hashable, list[Decision]] = {work: [] for work in works(decision.work)}
+        queue = list(reached)
+        for work in queue:
+            for other, step in same.get(work, ()):
+                if other not in reached:
+                    reached[other] = [*reached[work], step]
+                    queue.append(other)
+        return next((reached[other] for other in works(decision.other) if other in reached), None)
+
+    problems = []
+    for decision in decisions:
+        if decision.verdict == "different" and (steps := chain(decision)) is not None:
+            lines = ", ".join(str(step.line) for step in steps if step.line)
+            cause = f"'same' on line {lines} joins them" if lines else "they are one work"
+            problems.append(
+                decision.problem(f"{decision.work} and {decision.other} are 'different', but {cause}")
+            )
+    if problems:
+        raise InputError(problems, "Change or clear one of the decisions that contradict each other.")

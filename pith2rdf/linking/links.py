@@ -1,0 +1,126 @@
+"""The result of linking, as the links graph and as a sheet for review."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import TYPE_CHECKING, TypeVar
+
+from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
+from pith2rdf.linking.groups import Basis
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node
+
+if TYPE_CHECKING:
+    from pith2rdf.linking.workspace import Workspace
+
+BATCH = 1000
+"""The most nodes in a batch, and the most values in a node's list."""
+
+T = TypeVar("T")
+
+# How a work is shown: by its own title and date if it has them, else as its first citer gives them.
+_SHOWN = """
+CREATE TABLE shown AS
+SELECT work, iri, identifier, citing, position, year, text
+FROM (
+    FROM mentions SEMI JOIN (SELECT work FROM links UNION SELECT representative FROM links) USING (work)
+    QUALIFY row_number() OVER (
+        PARTITION BY work ORDER BY title IS NULL, NOT trusted, citing NULLS FIRST, position, title, year
+    ) = 1
+) JOIN works USING (work) LEFT JOIN titles USING (title)
+"""
+
+_JOINED = """
+FROM links
+JOIN shown AS own ON own.work = links.work
+JOIN shown AS matched ON matched.work = links.other
+JOIN shown AS chosen ON chosen.work = links.representative
+LEFT JOIN titles AS own_title ON own_title.title = links.title
+LEFT JOIN titles AS matched_title ON matched_title.title = links.other_title
+"""
+
+_LINKS = f"""
+SELECT own.iri, chosen.iri, basis, matched.iri,
+       coalesce(own_title.text, own.text), coalesce(matched_title.text, matched.text), similarity
+{_JOINED} ORDER BY links.work
+"""
+
+# Without an identifier, the title is part of a work's key, so it must be that of the reference shown.
+_SHEET = f"""
+SELECT basis, similarity,
+       coalesce(CASE WHEN own.identifier IS NOT NULL THEN own_title.text END, own.text),
+       coalesce(CASE WHEN matched.identifier IS NOT NULL THEN matched_title.text END, matched.text),
+       own.year, matched.year,
+       own.identifier, own.citing, own.position, matched.identifier, matched.citing, matched.position,
+       coalesce(chosen.identifier, chosen.text)
+{_JOINED} ORDER BY basis DESC, similarity, links.representative, links.work
+"""
+
+# A newer, complete list from the citing paper itself outranks an inbound observation. Where that list
+# still has the citation, it supplies the edge.
+_EDGES = """
+SELECT citing, iri FROM (
+    SELECT DISTINCT citing, coalesce(representative, work) AS work
+    FROM mentions LEFT JOIN links USING (work)
+    LEFT JOIN (SELECT paper AS citing, max(as_of) AS listed FROM documents WHERE whole GROUP BY paper) USING (citing)
+    WHERE citing IS NOT NULL AND (listed > inbound_as_of) IS NOT TRUE
+) JOIN works USING (work) ORDER BY citing, iri
+"""
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+class Links:
+    """Readable any number of times, until the `find_links` block ends."""
+
+    def __init__(self, space: "Workspace", iris: Iris, decisions: Sequence[Decision]) -> None:
+        self._space = space
+        self._iris = iris
+        self._decisions = decisions
+        space.run(_SHOWN)
+        found = dict(space.rows("SELECT basis, count(*) FROM links GROUP BY basis"))
+        self.counts: dict[str, int] = {basis.name: found.get(basis, 0) for basis in Basis}
+        """The number of links for each basis, from strong to weak."""
+
+    def nodes(self) -> Iterator[list[Node]]:
+        """The links graph. The documents that it covers come last, so a graph that names them all is whole."""
+        link_set = self._iris.link_set
+        decisions = decisions_to_json(self._decisions) if self._decisions else None
+        yield [{"id": link_set, "type": ("LinkSet",), "decisions": decisions}]
+        yield from _batches(self._link_nodes())
+        for edges in _batches(self._space.rows(_EDGES)):
+            yield [
+                {"id": paper, "citesWork": [work for _, work in cited]}
+                for paper, cited in groupby(edges, itemgetter(0))
+            ]
+        for documents in _batches(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri")):
+            yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
+
+    def sheet_rows(self) -> Iterator[tuple[str | int | None, ...]]:
+        """A row of SHEET_COLUMNS for each link, the most doubtful first."""
+        for row in self._space.rows(_SHEET):
+            sides = (*self._key_cells(*row[6:9]), *self._key_cells(*row[9:12]))
+            yield None, Basis(row[0]).name, *row[1:6], *sides, row[12]
+
+    def _key_cells(self, identifier: str | None, citing: str, index: int) -> tuple[str | int | None, ...]:
+        paper = None if identifier else self._iris.public_identifier(citing)
+        return (None, spell_identifier(*paper), index) if paper else (identifier, None, None)
+
+    def _link_nodes(self) -> Iterator[Node]:
+        for work, chosen, basis, matched, title, matched_title, similarity in self._space.rows(_LINKS):
+            yield {"id": work, "sameWorkAs": chosen}
+            yield {
+                "id": self._iris.link(work),
+                "type": ("Link",),
+                "linkedWork": work,
+                "representative": chosen,
+                "basis": Basis(basis).name,
+                "matchedWork": matched,
+                "linkedTitle": title,
+                "matchedTitle": matched_title,
+                "similarity": similarity,
+            }

@@ -1,0 +1,87 @@
+"""A title reduced to the words that identify a work."""
+
+import html
+import re
+import unicodedata
+from typing import NamedTuple
+
+from pith2rdf.linking.glued import is_venue_or_authors, without_authors, without_venue
+
+SHORTEST_KEY = 20
+LONGEST_TITLE = 1000
+"""Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
+
+_MARKUP = re.compile(
+    r"</?(?:i|b|em|su[bp]|scp)>|\\(?:emph|text(?:it|bf|sc|tt|rm)|math(?:rm|bf|cal|bb)|[cvuHk](?=\{))|[{}$]"
+    r"|\\[\"'`^~=.]|[\u00ad\u200b]"
+)
+# Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
+_MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|[âãå] ?\?+", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "œ": "oe", **dict.fromkeys("¨´¸ˇ˘˜ˆ™®")}
+)
+# Signs stay where they tell names apart: PointNet++, C#, R*-tree, version 1.5
+_WORD = re.compile(r"\b[^\W\d_][#*](?!\w)|(?:[^\W_]|(?<=\d)\.(?=\d))+(?:\+\+|\+(?=[:-]))?")
+
+_GENERIC = re.compile(
+    r"(?:(?:a|about|abstract|accessed|acknowledge?ment|address|an|and|annual|appendix|appear|article|at|author"
+    r"|available|board|book|chair|chapter|chief|closing|column|comment|committee|communication|concluding"
+    r"|conclusion|conference|content|correction|corrigendum|data|direction|discussion|documentation|edition"
+    r"|editor|editorial|erratum|extended|final|for|foreword|from|front|further|future|general|guest|guide|in"
+    r"|information|international|introduction|introductory|invited|issue|keynote|last|letter|literature"
+    r"|manual|manuscript|material|matter|message|method|note|of|on|online|opening|overview|panel|paper|personal"
+    r"|preface|preliminary|preparation|preprint|press|private|program|publication|published|reference|related"
+    r"|remark|reply|report|research|response|result|retraction|review|reviewer|section|see|special|submission"
+    r"|submitted|summary|supplemental|supplementary|supporting|survey|systematic|table|talk|technical|the|this"
+    r"|title|to|under|unpublished|untitled|user|volume|welcome|with|work|workshop|s|[\d.]+) )+"
+)
+_PLURAL = re.compile(r"(?<=\w{3}[^s\W])s\b")
+
+
+class Title(NamedTuple):
+    key: str
+    """Letters and digits only: two titles match exactly when their keys are equal."""
+    words: str
+    """The key, with a space between words."""
+    name_length: int
+    """How many of the words are a system's name before a colon, in which every letter counts."""
+    edition: int | None
+    """A year that ended the title, and was cut."""
+
+
+def folded_words(text: str) -> list[str]:
+    """The words of `text` without case, accents or punctuation.
+
+    >>> folded_words("Gödel & C++: Op- timizing v1.5")
+    ['godel', 'and', 'c++', 'optimizing', 'v1.5']
+    """
+    text = _BROKEN_WORD.sub("", text).casefold()
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN_LETTERS))).casefold()
+    return _WORD.findall(text.replace("&", " and "))
+
+
+def read_title(text: str) -> Title | None:
+    """What `text` can be matched on, or None if it is too short or too common to identify a work.
+
+    >>> read_title("{TVM}: An optimizing com- piler. In Proc. OSDI, 2018").key
+    'tvmanoptimizingcompiler'
+    """
+    if not SHORTEST_KEY <= len(text) < LONGEST_TITLE:
+        return None
+    text = _MARKUP.sub("", html.unescape(text))
+    if not text.isascii():
+        text = _MISREAD_PUNCTUATION.sub(" ", text)
+    text = without_authors(" ".join(text.split()))
+    if is_venue_or_authors(text):
+        return None
+    text, edition = without_venue(text)
+    words = folded_words(text)
+    key, spaced = "".join(words), " ".join(words)
+    if len(key) < SHORTEST_KEY or _GENERIC.fullmatch(_PLURAL.sub("", spaced) + " "):
+        return None
+    name, colon, _ = text.partition(":")
+    name_length = len(folded_words(name)) if colon else 0
+    return Title(key, spaced, name_length if name_length <= 2 else 0, edition)

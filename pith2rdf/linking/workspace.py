@@ -1,0 +1,74 @@
+"""A scratch DuckDB database, which spills to a temporary folder when it outgrows its memory limit."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import msgspec
+
+from pith2rdf.errors import OutputError
+
+MEMORY_LIMIT = "768MB"
+MOST_THREADS = 4
+"""Each thread takes its share of the memory limit."""
+_FETCHED_ROWS = 10_000
+
+Row = Sequence[Any]
+
+
+class Workspace:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
+        self._connection = connection
+        self._folder = folder
+
+    def run(self, sql: str) -> None:
+        self._connection.execute(sql)
+
+    def rows(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        with self._connection.cursor() as cursor:
+            cursor.execute(sql)
+            while batch := cursor.fetchmany(_FETCHED_ROWS):
+                yield from batch
+
+    @contextmanager
+    def filling(self, table: str, **columns: str) -> Iterator[Callable[[Row], object]]:
+        """Make `table` from the rows given to the function. A file is far faster than INSERT from Python."""
+        path = self._folder / f"{table}.jsonl"
+        encode = msgspec.json.Encoder().encode
+        with path.open("wb") as file:
+            yield lambda row: file.write(encode(dict(zip(columns, row, strict=True))) + b"\n")
+        quoted_path = str(path).replace("'", "''")
+        self.run(
+            f"CREATE OR REPLACE TABLE {table} AS "
+            f"FROM read_json('{quoted_path}', format = 'newline_delimited', columns = {columns})"
+        )
+        path.unlink()
+
+    def fill(self, table: str, rows: Iterable[Row], /, **columns: str) -> None:
+        with self.filling(table, **columns) as add:
+            for row in rows:
+                add(row)
+
+
+@contextmanager
+def open_workspace() -> Iterator[Workspace]:
+    with TemporaryDirectory(prefix="pith2rdf-links-") as folder:
+        settings: dict[str, Any] = {
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": str(Path(folder, "spill")),
+            "threads": min(MOST_THREADS, os.cpu_count() or 1),
+            "preserve_insertion_order": False,
+            "autoinstall_known_extensions": False,
+        }
+        try:
+            with duckdb.connect(config=settings) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                yield Workspace(connection, Path(folder))
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise OutputError(
+                f"linking ran out of room in {folder}; set TMPDIR to a larger disk: {error}"
+            ) from error
