@@ -49,12 +49,15 @@ DROP TABLE spooled;
 _NUMBER_KEYS_AND_DOIS = """
 CREATE TABLE keys AS
 SELECT (row_number() OVER (ORDER BY letters))::INTEGER AS key, *
-FROM (SELECT letters, min(title) AS title FROM readings GROUP BY letters);
+FROM (
+    -- Of the titles that share a key, the one with the most word breaks is the least damaged.
+    SELECT letters, arg_min(title, (-length(words), title)) AS title FROM readings WHERE NOT trimmed GROUP BY letters
+);
 
 CREATE TABLE bearers AS
 SELECT key, work, min(readings.title) AS title, min(edition) AS edition
 FROM mentions JOIN readings USING (title) JOIN keys USING (letters)
-WHERE trusted GROUP BY key, work;
+WHERE trusted AND NOT trimmed GROUP BY key, work;
 
 CREATE TABLE dois AS
 SELECT dense_rank() OVER (ORDER BY doi) AS number, * FROM (
@@ -101,9 +104,11 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
         _readings(space),
         title="INTEGER",
         letters="VARCHAR",
+        edition="INTEGER",
         words="VARCHAR",
         name_length="INTEGER",
-        edition="INTEGER",
+        ends_in_subtitle="BOOLEAN",
+        trimmed="BOOLEAN",
         numbers="VARCHAR",
         outline="VARCHAR",
     )
@@ -163,4 +168,5 @@ def _cited_year(reference: Reference, identifier: str | None) -> int | None:
 def _readings(space: Workspace) -> Iterator[Row]:
     for number, text in space.rows("SELECT title, text FROM titles"):
         if title := read_title(text):
-            yield number, *title, *sort_keys(title.words)
+            for wording in title.wordings:
+                yield number, title.key, title.edition, *wording, *sort_keys(wording.words)

@@ -5,7 +5,7 @@ from itertools import chain, groupby
 from operator import itemgetter
 
 from pith2rdf.linking.groups import MOST_ANCHORS, Groups, Member
-from pith2rdf.linking.near import Candidate, near_pairs
+from pith2rdf.linking.near import Candidate, completed_stumps, near_pairs
 from pith2rdf.linking.workspace import Workspace
 
 Matches = Callable[[], Iterator[list[Member]]]
@@ -23,10 +23,11 @@ QUALIFY count(*) OVER (PARTITION BY key) > 1
 """
 
 # A slip leaves a title's start or its end intact, so one of the two orders puts it beside the original.
-_ORDERS = ("outline", "reverse(outline)")
+_ORDERS = ("numbers, outline", "numbers, reverse(outline)")
 _KEYS_IN_ORDER = """
-SELECT key, numbers, outline, words, name_length FROM keys JOIN readings USING (title)
-ORDER BY numbers, {order}, key
+SELECT key, numbers, outline, words, name_length, ends_in_subtitle, trimmed, letters
+FROM keys JOIN readings USING (title, letters)
+ORDER BY {order}, key, trimmed
 """
 
 # One work speaks for each group that bears a key, or a much-cited work would be repeated for every typo.
@@ -59,9 +60,10 @@ def title_matches(space: Workspace) -> Matches:
 
 
 def near_title_matches(space: Workspace, groups: Groups) -> Matches:
-    pairs = chain.from_iterable(
-        near_pairs(map(Candidate._make, space.rows(_KEYS_IN_ORDER.format(order=order)))) for order in _ORDERS
-    )
+    def in_order(order: str) -> Iterator[Candidate]:
+        return map(Candidate._make, space.rows(_KEYS_IN_ORDER.format(order=order)))
+
+    pairs = chain(*(near_pairs(in_order(order)) for order in _ORDERS), completed_stumps(in_order("words")))
     space.fill("near_pairs", pairs, key="INTEGER", other="INTEGER", similarity="INTEGER")
     record_memberships(space, groups)
     return _matches(space, _NEAR_KEYS)

@@ -6,9 +6,10 @@ most typos. So RapidFuzz only proposes pairs, and each differing word must then 
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
-from os.path import commonprefix
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, islice, tee, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -16,9 +17,11 @@ from rapidfuzz.distance import OSA
 
 WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""
-MOST_EDITS = 4
+MOST_EDITS = 5
 MOST_SLIPS = 2
-LEAST_SIMILARITY = 90
+SHORTEST_STUMP = 40
+SHORTEST_STUMP_OF_WHOLE_WORDS = 80
+"""Extractors cut long titles short, and two works hardly ever share this much and differ by a last word."""
 SHORTEST_MISTYPED_WORD = 8
 """Shorter words are too often one letter from another word: neuron and neutron, patent and patient."""
 
@@ -27,6 +30,12 @@ _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _LABELLED = frozenset({"part", "type", "class", "series", "phase", "group", "model", "appendix", "vitamin"})
 _NUMBER = re.compile(r"\d+")
 _LIGATURE = re.compile(r"ff[il]?|f[il]")
+# No title ends in one of these, so one that does was cut short.
+_DANGLING = (" the", " an", " and", " of", " for", " using", " via", " through")
+_SEQUEL = re.compile(
+    r"\d|\b(?:[ivx]+|re\w+ed|again|appendix|benchmark|continued|dataset|erratum|extended|part|redux|review|supplement|survey|tutorial)s?\b"
+)
+_DOUBLED_LETTER = re.compile(r"(.)\1")
 _SPELLINGS = [
     (re.compile(pattern), american)
     for pattern, american in [
@@ -46,10 +55,15 @@ class Candidate(NamedTuple):
     outline: str
     words: str
     name_length: int
+    ends_in_subtitle: bool
+    trimmed: bool
+    letters: str
 
 
 def _telling_words(words: str) -> list[str]:
     every = words.split()
+    if _OPTIONAL_WORDS.isdisjoint(every):
+        return every
     return [
         word
         for before, word, after in zip(["", *every], every, [*every[1:], ""], strict=False)
@@ -62,6 +76,7 @@ def sort_keys(words: str) -> tuple[str, str]:
     return " ".join(_NUMBER.findall(words)), "".join(_telling_words(words))
 
 
+@lru_cache(maxsize=65536)
 def _one_spelling(word: str) -> str:
     for pattern, american in _SPELLINGS:
         word = pattern.sub(american, word)
@@ -70,14 +85,16 @@ def _one_spelling(word: str) -> str:
 
 def _is_slip(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=len)
-    if not (one.isalpha() and other.isalpha()):
+    if not (one.isalpha() and other.isalpha()) or OSA.distance(one, other) > 4:
         return False
     if _one_spelling(one) == _one_spelling(other):
         return True
+    if len(shorter) > 1 and _LIGATURE.sub("", longer) == shorter and ("fi" in longer or len(longer) > 6):
+        return True
+    if len(shorter) > 4 and len(longer) == len(shorter) + 1 and _DOUBLED_LETTER.sub(r"\1", longer) == shorter:
+        return True
     if len(longer) < SHORTEST_MISTYPED_WORD:
         return False
-    if _LIGATURE.sub("", longer) == shorter:
-        return True
     # A word's ends carry its meaning (asymmetric, stimulation), and a changed letter often makes another
     # word (adsorption, contractive). That leaves a letter dropped, added or swapped with the next.
     if OSA.distance(one, other) != 1 or one[:3] != other[:3] or longer.startswith(shorter):
@@ -85,33 +102,59 @@ def _is_slip(one: str, other: str) -> bool:
     return len(one) != len(other) or sorted(one) == sorted(other)
 
 
-def _differing_words(one: list[str], other: list[str]) -> Iterator[tuple[int, str, str]]:
-    """Each stretch in which two titles differ, after its position. Spaces may be lost or added anywhere."""
-    position = 0
-    while one and other:
-        # Skip to the last place in the shared text at which both titles have a break between words.
-        shared = len(commonprefix(["".join(one), "".join(other)]))
-        ends = [list(accumulate(map(len, words), initial=0)) for words in (one, other)]
-        restart = max(end for end in ends[0] if end <= shared and end in ends[1])
-        skipped = ends[0].index(restart)
-        one, other = one[skipped:], other[ends[1].index(restart) :]
-        position += skipped
-        if one and other:
-            yield position, one[0], other[0]
-            one, other, position = one[1:], other[1:], position + 1
-    if one or other:
-        yield position, "".join(one), "".join(other)
+def _spelled_alike(words: Sequence[str], other: Sequence[str], name_length: int) -> bool:
+    """Whether `other` is `words` but for a few slips, and for spaces, which PDFs lose and add anywhere."""
+    other, words = sorted((other, words), key=len)
+    text = "".join(other)
+    run_together = len(other) < len(words) - 1
+    breaks = set(accumulate(map(len, other)))
+    ends = range(len(text) + 1) if run_together else breaks
+    slips_to_reach = {0: 0}
+    for position, word in enumerate(words):
+        starts, slips_to_reach = slips_to_reach, {}
+        for start, slips in sorted(starts.items(), key=itemgetter(1), reverse=True):
+            exact_end = start + len(word)
+            is_exact = text.startswith(word, start)
+            if slips < MOST_SLIPS and position >= name_length and not (is_exact and exact_end in breaks):
+                for end in range(exact_end - 3, exact_end + 4):
+                    if end in ends and _is_slip(word, text[start:end]):
+                        slips_to_reach[end] = slips + 1
+            if is_exact:
+                slips_to_reach[exact_end] = slips
+        if not slips_to_reach:
+            return False
+    return len(text) in slips_to_reach
 
 
-def similarity(one: Candidate, other: Candidate) -> int | None:
-    """The percentage by which two titles agree, or None if they differ by more than slips."""
+def is_near(one: Candidate, other: Candidate) -> bool:
+    if one.key == other.key or (one.trimmed and other.trimmed):
+        return False
     name_length = max(one.name_length, other.name_length)
-    differences = _differing_words(_telling_words(one.words), _telling_words(other.words))
-    for count, (position, word, other_word) in enumerate(differences, 1):
-        if count > MOST_SLIPS or position < name_length or not _is_slip(word, other_word):
-            return None
-    score = int(fuzz.ratio(one.words.replace(" ", ""), other.words.replace(" ", "")))
-    return score if score >= LEAST_SIMILARITY else None
+    # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.
+    readings = {(tuple(split(one.words)), tuple(split(other.words))) for split in (_telling_words, str.split)}
+    return any(_spelled_alike(words, other_words, name_length) for words, other_words in readings)
+
+
+def _pair(one: Candidate, other: Candidate) -> tuple[int, int, int]:
+    return min(one.key, other.key), max(one.key, other.key), int(fuzz.ratio(one.letters, other.letters))
+
+
+def _completes(stump: Candidate, whole: Candidate) -> bool:
+    lost = whole.words.removeprefix(stump.words + " ")
+    if lost == whole.words or _SEQUEL.search(lost) or (stump.trimmed and whole.trimmed):
+        return False
+    if stump.words.endswith(_DANGLING):
+        return len(stump.words) >= SHORTEST_STUMP
+    is_one_plain_word = lost.isalpha() and len(lost) > 4 and not whole.ends_in_subtitle
+    return is_one_plain_word and len(stump.words) >= SHORTEST_STUMP_OF_WHOLE_WORDS
+
+
+def completed_stumps(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
+    """Pairs of a title that was cut short and the only title that continues it. Give them sorted by words."""
+    first, second, third = tee(in_order, 3)
+    for stump, whole, rival in zip_longest(first, islice(second, 1, None), islice(third, 2, None)):
+        if whole and _completes(stump, whole) and not (rival and rival.words.startswith(stump.words + " ")):
+            yield _pair(stump, whole)
 
 
 def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
@@ -125,8 +168,7 @@ def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
         for _, _, place in process.extract(
             title.outline, outlines, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=None
         ):
-            earlier, later = sorted((window[place], title))
-            if score := similarity(earlier, later):
-                yield earlier.key, later.key, score
+            if is_near(*sorted((window[place], title))):
+                yield _pair(window[place], title)
         window.append(title)
         outlines.append(title.outline)

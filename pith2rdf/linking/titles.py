@@ -5,9 +5,16 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from pith2rdf.linking.glued import is_venue_or_authors, without_authors, without_venue
+from pith2rdf.linking.glued import (
+    is_venue_or_authors,
+    without_authors,
+    without_likely_authors,
+    without_remark,
+    without_venue,
+)
 
 SHORTEST_KEY = 20
+LONGEST_NAME = 2
 LONGEST_TITLE = 1000
 """Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
 
@@ -16,14 +23,14 @@ _MARKUP = re.compile(
     r"|\\[\"'`^~=.]|[\u00ad\u200b]"
 )
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
-_MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|[âãå] ?\?+", re.IGNORECASE)
-_BROKEN_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])")
+_MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"- (?<=[a-z]- )(?=[a-z])")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "œ": "oe", **dict.fromkeys("¨´¸ˇ˘˜ˆ™®")}
 )
 # Signs stay where they tell names apart: PointNet++, C#, R*-tree, version 1.5
-_WORD = re.compile(r"\b[^\W\d_][#*](?!\w)|(?:[^\W_]|(?<=\d)\.(?=\d))+(?:\+\+|\+(?=[:-]))?")
+_WORD = re.compile(r"\b[^\W\d_][#*](?!\w)|[^\W_]+(?:\.(?<=\d\.)\d[^\W_]*)*(?:\+\+|\+(?=[:-]))?")
 
 _GENERIC = re.compile(
     r"(?:(?:a|about|abstract|accessed|acknowledge?ment|address|an|and|annual|appendix|appear|article|at|author"
@@ -35,20 +42,27 @@ _GENERIC = re.compile(
     r"|preface|preliminary|preparation|preprint|press|private|program|publication|published|reference|related"
     r"|remark|reply|report|research|response|result|retraction|review|reviewer|section|see|special|submission"
     r"|submitted|summary|supplemental|supplementary|supporting|survey|systematic|table|talk|technical|the|this"
-    r"|title|to|under|unpublished|untitled|user|volume|welcome|with|work|workshop|s|[\d.]+) )+"
+    r"|title|to|under|unpublished|untitled|user|volume|welcome|with|work|workshop|s|[\d.]+)s? )+"
 )
-_PLURAL = re.compile(r"(?<=\w{3}[^s\W])s\b")
+_LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
+
+
+class Wording(NamedTuple):
+    words: str
+    name_length: int
+    """How many of the words are a system's name before a colon, in which every letter counts."""
+    ends_in_subtitle: bool
+    """Punctuation sets the last word off, as in "Title: Reloaded"."""
+    trimmed: bool
 
 
 class Title(NamedTuple):
     key: str
     """Letters and digits only: two titles match exactly when their keys are equal."""
-    words: str
-    """The key, with a space between words."""
-    name_length: int
-    """How many of the words are a system's name before a colon, in which every letter counts."""
     edition: int | None
     """A year that ended the title, and was cut."""
+    wordings: list[Wording]
+    """For near matching: the title and, if there is more that may not belong to it, the rest."""
 
 
 def folded_words(text: str) -> list[str]:
@@ -73,15 +87,28 @@ def read_title(text: str) -> Title | None:
         return None
     text = _MARKUP.sub("", html.unescape(text))
     if not text.isascii():
-        text = _MISREAD_PUNCTUATION.sub(" ", text)
+        text = _MISREAD_PUNCTUATION.sub(' " ', text)
     text = without_authors(" ".join(text.split()))
     if is_venue_or_authors(text):
         return None
     text, edition = without_venue(text)
+    if not (whole := _wording(text, trimmed=False)):
+        return None
+    rest = without_remark(without_likely_authors(text))
+    trimmed = _wording(rest, trimmed=True) if rest != text else None
+    return Title(whole.words.replace(" ", ""), edition, [whole, trimmed] if trimmed else [whole])
+
+
+def _wording(text: str, trimmed: bool) -> Wording | None:
     words = folded_words(text)
-    key, spaced = "".join(words), " ".join(words)
-    if len(key) < SHORTEST_KEY or _GENERIC.fullmatch(_PLURAL.sub("", spaced) + " "):
+    spaced = " ".join(words)
+    if sum(map(len, words)) < SHORTEST_KEY or _GENERIC.fullmatch(spaced + " "):
         return None
     name, colon, _ = text.partition(":")
     name_length = len(folded_words(name)) if colon else 0
-    return Title(key, spaced, name_length if name_length <= 2 else 0, edition)
+    return Wording(
+        spaced,
+        name_length if name_length <= LONGEST_NAME else 0,
+        bool(_LAST_WORD_SET_OFF.search(text)),
+        trimmed,
+    )
