@@ -1,0 +1,70 @@
+"""Verified, validated linked data from Pith's citation records and bundles."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pith2rdf.errors import (
+    HttpError,
+    InputError,
+    OutputError,
+    Pith2RdfError,
+    Problem,
+    QueryError,
+    ShapeError,
+    StoreError,
+    UsageError,
+)
+from pith2rdf.resources import VERSION as __version__
+
+if TYPE_CHECKING:
+    from pith2rdf.api.conversion import Conversion, convert, to_dataset, to_graph
+    from pith2rdf.api.linking import link
+    from pith2rdf.api.validation import validate
+    from pith2rdf.api.verification import Verdict, verify
+    from pith2rdf.validation.report import Fault, ValidationReport
+    from pith2rdf.writers.tables import Table
+
+# Imported on first use, so that `--help` loads no RDF library.
+_LAZY = {
+    "api.conversion": ("Conversion", "convert", "to_dataset", "to_graph"),
+    "api.linking": ("link",),
+    "api.validation": ("validate",),
+    "api.verification": ("Verdict", "verify"),
+    "validation.report": ("Fault", "ValidationReport"),
+    "writers.tables": ("Table",),
+}
+
+__all__ = [
+    "Conversion",
+    "Fault",
+    "HttpError",
+    "InputError",
+    "OutputError",
+    "Pith2RdfError",
+    "Problem",
+    "QueryError",
+    "ShapeError",
+    "StoreError",
+    "Table",
+    "UsageError",
+    "ValidationReport",
+    "Verdict",
+    "__version__",
+    "convert",
+    "link",
+    "to_dataset",
+    "to_graph",
+    "validate",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"pith2rdf.{module}"), name)
+    raise AttributeError(f"module 'pith2rdf' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from pith2rdf.compression import compression_of, content_suffix
 from pith2rdf.errors import InputError, Problem, UsageError
@@ -60,9 +60,9 @@ def as_file(named: Input, scratch: Path) -> InputFile:
     return InputFile(str(path), copied, compression_of(path))
 
 
-def _spool(fill: Callable[[BinaryIO], object], scratch: Path) -> str:
+def _spool(fill: Callable[[IO[bytes]], object], scratch: Path) -> str:
     with NamedTemporaryFile(dir=scratch, delete=False) as copy:
-        fill(copy)  # type: ignore[arg-type]
+        fill(copy)
     return copy.name
 
 

@@ -1,7 +1,7 @@
 """A JSON value to a typed document, with the digests that its content really has."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
 from hashlib import sha256
@@ -142,6 +142,8 @@ def _parse_record(raw: dict[str, Any]) -> ParsedRecord:
     content = digests.record_content(raw)
     if record is None or _may_hold_forbidden(content):
         record = _build(_replace_forbidden(raw, cautions), Record, unknown)
+    if not 1 < record.as_of.year < 9999:
+        raise Unreadable("is at the edge of the calendar, so cannot be when the record was made", "$.as_of")
     return ParsedRecord(
         raw=raw,
         digest=sha256(content).hexdigest(),
@@ -212,7 +214,7 @@ def _build(raw: Any, model: type[T], unknown: list[tuple[JsonPath, Any]], path: 
         raise explain_invalid(error, path) from None
 
 
-_type_of = cache(inspect.type_info)
+_type_of: Callable[[type], inspect.Type] = cache(inspect.type_info)
 
 
 def _set_unknown_aside(

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import BinaryIO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 
 import msgspec
 
@@ -77,7 +77,7 @@ def _problem(name: str, line: int, position: int | None, message: str, path: str
 
 def scan(file: InputFile, scratch: Path) -> Iterator[Piece | Problem]:
     with ExitStack() as stack:
-        unpacked: BinaryIO | None = None
+        unpacked: IO[bytes] | None = None
         for count, (value, slot) in enumerate(_documents(file)):
             if isinstance(slot, Problem):
                 yield slot
@@ -85,8 +85,7 @@ def scan(file: InputFile, scratch: Path) -> Iterator[Piece | Problem]:
             path, compression, offset = file.path, file.compression, value.offset
             # Reaching the middle of a compressed file means unpacking all before it, so that is done once.
             if compression and count:
-                unpacked = unpacked or stack.enter_context(NamedTemporaryFile(dir=scratch, delete=False))  # type: ignore[arg-type]
-                assert unpacked
+                unpacked = unpacked or stack.enter_context(NamedTemporaryFile(dir=scratch, delete=False))
                 path, compression, offset = unpacked.name, None, unpacked.tell()
                 unpacked.write(value.data)
             yield Piece(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -36,7 +37,9 @@ def timestamp(moment: datetime | None) -> str | None:
     if moment is None:
         return None
     if moment.tzinfo is not UTC:
-        moment = moment.astimezone(UTC)
+        # The first and last day of the calendar may have no UTC form.
+        with suppress(OverflowError):
+            moment = moment.astimezone(UTC)
     return to_builtins(moment)  # type: ignore[no-any-return]
 
 

@@ -18,7 +18,7 @@ def _form(term: Property) -> Form:
         case "@id":
             return f"{predicate}<", None, ">", term.is_set
         case "@vocab":
-            return f"{predicate}<", lambda name: _NAMED.get(name, name), ">", term.is_set
+            return f"{predicate}<", lambda name: _NAMED.get(name) or name, ">", term.is_set
         case None:
             return predicate, quoted, "", term.is_set
     datatype = f"^^<{expand(term.range)}>"

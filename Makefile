@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/.use
+	mkdir -p build
+	$(BIN)/pith2rdf convert examples/records -o build/examples.ttl
+	$(BIN)/pith2rdf validate build/examples.ttl
+	$(BIN)/pith2rdf ask who-cites 1802.04799 -d examples/records
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict pith2rdf
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.use: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.use

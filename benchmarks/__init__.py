@@ -1,0 +1,1 @@
+"""Benchmarks, and the seeded corpus that they run on."""

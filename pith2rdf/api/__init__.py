@@ -1,0 +1,1 @@
+"""The jobs that the command line and Python users share. `pith2rdf` exports them."""

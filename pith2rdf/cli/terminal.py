@@ -1,0 +1,112 @@
+"""How errors, notes and progress reach the terminal, and what the exit code says."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+import click
+
+from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.reporting import Advance, log, meter, visible
+
+# A bar that flashes up for a moment is noise.
+_PATIENCE_SECONDS = 1.0
+
+
+def say(text: object) -> None:
+    """Write a line of data."""
+    sys.stdout.buffer.write(visible(str(text)).encode() + b"\n")
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "warning" if record.levelno >= logging.WARNING else "note"
+        print(f"{label}: {visible(record.getMessage())}", file=sys.stderr)
+
+
+@contextmanager
+def _bar(task: str, total: int | None) -> Iterator[Advance]:
+    from rich import progress
+    from rich.console import Console
+    from rich.text import Text
+
+    class Rate(progress.ProgressColumn):
+        def render(self, task: progress.Task) -> Text:
+            return Text(f"{task.speed or 0:,.0f}/s")
+
+    columns = (
+        "{task.description}",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        Rate(),
+        progress.TimeRemainingColumn(),
+    )
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    row, started = bar.add_task(task, total=total), monotonic()
+
+    def advance(done: int) -> None:
+        bar.advance(row, done)
+        if not bar.live.is_started and monotonic() - started > _PATIENCE_SECONDS:
+            bar.start()
+
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def set_up(quiet: bool) -> None:
+    log.handlers, log.propagate = [_Notes()], False
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    # rdflib logs a traceback for each ill-typed literal; the validation report says it better.
+    logging.getLogger("rdflib").setLevel(logging.ERROR)
+    if sys.stderr.isatty() and not quiet:
+        meter.set(_bar)
+
+
+class Commands(click.Group):
+    """Exit 0 is success, 1 is bad data or a failed operation, 2 is wrong usage."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            # Unwind, so that drafts and workers are cleaned up.
+            signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except UsageError as error:
+            raise click.UsageError(visible(str(error))) from error
+        except Pith2RdfError as error:
+            message = str(error)
+        except BrokenPipeError:
+            # The reader has what it wanted, as with `| head`.
+            _abandon_stdout()
+            ctx.exit(0)
+        except OSError as error:
+            _abandon_stdout()
+            message = f"{error.filename or 'reading or writing'}: {error.strerror or error}"
+        except MemoryError:
+            message = "out of memory; try fewer --jobs, or `load` the data into a store"
+        except KeyboardInterrupt:
+            print("interrupted", file=sys.stderr)
+            ctx.exit(130)
+        print(f"error: {visible(message)}", file=sys.stderr)
+        ctx.exit(1)
+
+
+def _abandon_stdout() -> None:
+    """Python would fail again when it flushes at exit."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

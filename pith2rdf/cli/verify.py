@@ -1,0 +1,58 @@
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from pith2rdf.cli import options
+from pith2rdf.cli.terminal import say
+from pith2rdf.reporting import log
+
+if TYPE_CHECKING:
+    from pith2rdf import Verdict
+
+_HEADINGS = {"digests_only": "ok, digests only", "signed": "ok, signed by a trusted key", "failed": "FAILED"}
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--public-key",
+    metavar="FILE",
+    help="The publisher's key for a dump; for bundles, a key to trust beside Pith's.",
+)
+@options.trust_key
+@options.jobs
+@options.quiet
+@click.pass_context
+def verify(
+    context: click.Context, inputs: list[str], public_key: str | None, trust_keys: list[str], jobs: int | None
+) -> None:
+    """Check the digests and signatures of Pith's documents or of a dump.
+
+    Says for each what was proved and what was not.
+
+    \b
+    Example:
+      pith2rdf verify downloads/
+    """
+    from pith2rdf.api.verification import each_verdict
+
+    passed: Counter[bool] = Counter()
+    for verdict in each_verdict(inputs, public_key=public_key, trust_keys=trust_keys, jobs=jobs):
+        _show(verdict)
+        passed[verdict.ok] += 1
+    log.info("%d passed, %d failed", passed[True], passed[False])
+    context.exit(1 if passed[False] else 0)
+
+
+def _show(verdict: "Verdict") -> None:
+    place = verdict.file if verdict.line is None else f"{verdict.file}:{verdict.line}"
+    say(": ".join(filter(None, [place, verdict.subject, _HEADINGS[verdict.outcome]])))
+    for claim in verdict.proved:
+        say(f"  proved: {claim}")
+    for claim in verdict.not_proved:
+        say(f"  not proved: {claim}")
+    for failure in verdict.failures:
+        say(f"  failed: {failure}")
+    for warning in verdict.warnings:
+        log.warning("%s", warning)

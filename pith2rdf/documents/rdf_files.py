@@ -1,0 +1,63 @@
+"""RDF as input: telling it from Pith's documents, and parsing it strictly and offline."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pyoxigraph import Quad, RdfFormat, parse
+
+from pith2rdf.compression import DAMAGE, content_suffix, decompressing
+from pith2rdf.documents.files import DOCUMENT_SUFFIXES, InputFile
+from pith2rdf.errors import InputError, Problem
+
+RDF_SUFFIXES = (".ttl", ".trig", ".nt", ".nq", ".jsonld")
+_JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
+_JSON_LD = re.compile(rb'"@(?:context|graph|id)"\s*:')
+_PITH = re.compile(rb'"(?:schema|bundle_type|context_digest)"\s*:\s*"(?:pith|sha256)')
+_TURTLE = re.compile(rb"(?:\s*#[^\n]*\n)*\s*(?:@prefix|@base|prefix\s|base\s|<\w+:|_:)", re.IGNORECASE)
+_QUAD = re.compile(rb'\s*(?:<\S*>|_:\S+) <\S*> (?:<\S*>|_:\S+|"(?:[^"\\\n]|\\.)*"\S*) <\S*> ?\.')
+
+
+class RdfFile(NamedTuple):
+    file: InputFile
+    suffix: str
+    """One of `RDF_SUFFIXES`."""
+
+    def quads(self) -> Iterator[Quad]:
+        name, path, compression = self.file
+        try:
+            with Path(path).open("rb") as packed, decompressing(packed, compression) as stream:
+                if stream.read(3) != BOM_UTF8:
+                    stream.seek(0)
+                format = RdfFormat.from_extension(self.suffix[1:])
+                yield from parse(
+                    stream, format, base_iri=Path(path).absolute().as_uri(), rename_blank_nodes=True
+                )
+        except SyntaxError as error:
+            message = f"is not valid {format}: {error.msg}"
+            if "LoadDocumentCallback" in message or "remote" in message.lower():
+                message = "needs a remote @context, and nothing is fetched; put the context inline"
+            raise InputError([Problem(name, message, error.lineno)]) from error
+        except (OSError, *DAMAGE) as error:
+            raise InputError([Problem(name, f"cannot be read: {error}")]) from error
+
+
+def as_rdf(file: InputFile) -> RdfFile | None:
+    """The content decides between Pith and RDF, as a document may have any extension; the name, which RDF."""
+    suffix = content_suffix(Path(file.name))
+    try:
+        with Path(file.path).open("rb") as packed, decompressing(packed, file.compression) as stream:
+            head = stream.read(2**16).removeprefix(BOM_UTF8)
+    except (OSError, *DAMAGE):
+        head = b""
+    if _JSON.match(head):
+        is_linked = not _PITH.search(head) and (_JSON_LD.search(head) or suffix == ".jsonld")
+        return RdfFile(file, ".jsonld") if is_linked else None
+    if suffix in RDF_SUFFIXES:
+        return RdfFile(file, suffix)
+    if suffix not in DOCUMENT_SUFFIXES[:3] and _TURTLE.match(head):
+        # TriG includes Turtle and N-Triples.
+        return RdfFile(file, ".nq" if _QUAD.match(head) else ".trig")
+    return None

@@ -1,0 +1,1 @@
+"""SHACL engines and their reports."""

@@ -1,0 +1,98 @@
+"""Rows as a table, CSV or JSON. A cell stays text: never a formula, markup or a terminal escape."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import BinaryIO
+
+import msgspec
+
+from pith2rdf.errors import UsageError
+from pith2rdf.reporting import visible
+
+Cell = str | int | float | bool | None
+TABLE_FORMATS = ("table", "csv", "json")
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+# Wrapping to the terminal is slow, and nobody scrolls through more.
+_MOST_WRAPPED_ROWS = 1000
+
+
+@dataclass
+class Table:
+    """Iterating gives a dict for each row."""
+
+    columns: tuple[str, ...]
+    rows: list[tuple[Cell, ...]]
+    notes: list[str] = field(default_factory=list)
+    """What the rows rest on, and what may be missing from them."""
+
+    def __iter__(self) -> Iterator[dict[str, Cell]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+def _text(cell: Cell) -> str:
+    return "" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
+
+
+def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO, format: str) -> None:
+    if format not in TABLE_FORMATS:
+        raise UsageError(f"rows cannot be written as {format!r}; choose from {', '.join(TABLE_FORMATS)}")
+    {"table": _write_table, "csv": _write_csv, "json": _write_json}[format](columns, rows, stream)
+
+
+def _write_json(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
+    before = b"[\n"
+    for row in rows:
+        stream.write(before + msgspec.json.encode(dict(zip(columns, row, strict=True))))
+        before = b",\n"
+    stream.write(b"[]\n" if before == b"[\n" else b"\n]\n")
+
+
+def _write_csv(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
+    shown = visible if stream.isatty() else str
+    lines = (
+        [
+            f"'{shown(cell)}" if isinstance(cell, str) and _FORMULA.match(cell) else shown(_text(cell))
+            for cell in row
+        ]
+        for row in chain([columns], rows)
+    )
+    while some := list(islice(lines, 1000)):
+        text = io.StringIO()
+        csv.writer(text).writerows(some)
+        stream.write(text.getvalue().encode())
+
+
+def _write_table(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
+    lines = [
+        [visible(re.sub(r"[\t\n\r]+", " ", _text(cell))) for cell in row] for row in chain([columns], rows)
+    ]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    if stream.isatty() and len(lines) <= _MOST_WRAPPED_ROWS:
+        stream.write(_wrapped(lines, widths).encode())
+        return
+    for line in lines:
+        stream.write("  ".join(map(str.ljust, line, widths)).rstrip().encode() + b"\n")
+
+
+def _wrapped(lines: list[list[str]], widths: list[int]) -> str:
+    from rich import box, table
+    from rich.console import Console
+    from rich.text import Text
+
+    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name, width in zip(lines[0], widths, strict=True):
+        grid.add_column(Text(name), overflow="fold", min_width=min(width, 16))
+    for line in lines[1:]:
+        grid.add_row(*map(Text, line))
+    console = Console()
+    with console.capture() as captured:
+        console.print(grid)
+    return captured.get()
