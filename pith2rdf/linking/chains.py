@@ -8,7 +8,7 @@ from pith2rdf.linking.groups import Basis, Step
 
 
 def best_chains(representative: int, steps: Iterable[Step]) -> Iterator[Step]:
-    """Each work's first step on its strongest chain, with that chain's weakest basis and lowest similarity."""
+    """Each work's first step on its strongest chain, with the chain's weakest basis and similarity."""
     arriving: defaultdict[int, list[Step]] = defaultdict(list)
     for step in steps:
         arriving[step.other].append(step)

@@ -51,7 +51,8 @@ CREATE TABLE keys AS
 SELECT (row_number() OVER (ORDER BY letters))::INTEGER AS key, *
 FROM (
     -- Of the titles that share a key, the one with the most word breaks is the least damaged.
-    SELECT letters, arg_min(title, (-length(words), title)) AS title FROM readings WHERE NOT trimmed GROUP BY letters
+    SELECT letters, arg_min(title, (-length(words), title)) AS title
+    FROM readings WHERE NOT trimmed GROUP BY letters
 );
 
 CREATE TABLE bearers AS
@@ -75,7 +76,8 @@ LEFT JOIN (
 ) USING (work)
 LEFT JOIN (SELECT work, min(edition) AS edition FROM bearers GROUP BY work) USING (work)
 LEFT JOIN (
-    SELECT work, min(year) FILTER (citing IS NULL) AS own_year, min(year) AS first_year, max(year) AS last_year
+    SELECT work, min(year) FILTER (citing IS NULL) AS own_year,
+           min(year) AS first_year, max(year) AS last_year
     FROM mentions WHERE trusted GROUP BY work
 ) USING (work)
 ORDER BY work
@@ -106,7 +108,7 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
         letters="VARCHAR",
         edition="INTEGER",
         words="VARCHAR",
-        name_length="INTEGER",
+        names="VARCHAR",
         ends_in_subtitle="BOOLEAN",
         trimmed="BOOLEAN",
         numbers="VARCHAR",

@@ -53,7 +53,8 @@ def decisions_to_json(decisions: Iterable[Decision]) -> str:
         return msgspec.json.encode(value, order="sorted")
 
     def canonical(decision: Decision) -> Decision:
-        return Decision(decision.verdict, *sorted((decision.work, decision.other), key=encode))
+        work, other = sorted((decision.work, decision.other), key=encode)
+        return Decision(decision.verdict, work, other)
 
     return encode(sorted(set(map(canonical, decisions)), key=encode)).decode()
 

@@ -17,7 +17,10 @@ _ACRONYM = (
     r"|pods|popl|p?vldb|siggraph|sigir|sigkdd|sigmod|sosp|stoc|tmlr|tods|tpami|uai|usenix)"
 )
 _MEETING = r"(?:conference|conf|symposium|symp|workshop)\b"
-_LEAD_IN = rf"(?:(?:in|to\ (?:appear|be\ published)\ (?:in|at)|submitted\ to)\b[\s:`\"“]*)?(?:the\s+)?(?:{_YEAR}\s*|\d+(?:st|nd|rd|th)\s+)*"
+_LEAD_IN = rf"""
+    (?:(?:in|to\ (?:appear|be\ published)\ (?:in|at)|submitted\ to)\b[\s:`"“]*)?
+    (?:the\s+)?(?:{_YEAR}\s*|\d+(?:st|nd|rd|th)\s+)*
+"""
 
 # Wording that opens the name of a venue and hardly ever a title.
 _VENUE_NAME = rf"""
@@ -27,7 +30,9 @@ _VENUE_NAME = rf"""
       (?:journal\ o[fn]\b | transactions\ on\b | {_MEETING}\ on\b)
 """
 _VENUE = rf"""{_LEAD_IN}(?:
-    {_VENUE_NAME} | (?:{_ACRONYM}|(?:bio|med|a)rxiv|preprint|url|doi|isbn)(?:\s*(?:[^\w\s-]|\d|$)|\ (?:conf|record|journal|workshop|arxiv|http))
+    {_VENUE_NAME}
+    | (?:{_ACRONYM}|(?:bio|med|a)rxiv|preprint|url|doi|isbn)
+      (?:\s*(?:[^\w\s-]|\d|$)|\ (?:conf|record|journal|workshop|arxiv|http))
     | (?:acm|ieee|springer|elsevier)\b(?!\ \d{{3}}\b)
     | (?:annual|international|european)\ (?:\w+\ )?{_MEETING} | int(?:'?l|ernational)?\s*(?:\.|$|conf\b)
     | tech(?:nical|\s*\.)?\s*rep(?:ort)?\b | (?:ph\.?\s?d\.?|master'?s?|doctoral)\ (?:thesis|dissertation)
@@ -74,7 +79,9 @@ _WHOLE_AUTHORS = re.compile(r"(?:[A-Z][\w'-]*[,.]? (?:[a-z]+,? )??){1,30}and [A-
 
 # What follows is weaker evidence. It gives a second reading, which can only match a title that lacks it.
 _FRONT = re.compile(
-    r"[^:]{0,70}?(?:\w\s*\.(?=[\s\"“])|\(\s*(?:19|20)\d\d\s*\)|\b(?:19|20)\d\d\s*,|,(?=\s*[\"“]))[\s.,\"“]*(?=\w[\w-]|a )"
+    rf"""[^:]{{0,70}}? (?: \w\s*\.(?=[\s"“]) | \(\s*{_YEAR}\s*\) | \b{_YEAR}\s*, | ,(?=\s*["“]) )
+    [\s.,"“]* (?=\w[\w-]|a\ )""",
+    _FLAGS,
 )
 _NOT_A_NAME = re.compile(
     r"\b(?:addend\w+|an|answer|are|at|by|comment\w*|correct\w+|corrigend\w+|discussion|editorial|errat\w+|for|from"

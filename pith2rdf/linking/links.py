@@ -62,7 +62,9 @@ _EDGES = """
 SELECT citing, iri FROM (
     SELECT DISTINCT citing, coalesce(representative, work) AS work
     FROM mentions LEFT JOIN links USING (work)
-    LEFT JOIN (SELECT paper AS citing, max(as_of) AS listed FROM documents WHERE whole GROUP BY paper) USING (citing)
+    LEFT JOIN (
+        SELECT paper AS citing, max(as_of) AS listed FROM documents WHERE whole GROUP BY paper
+    ) USING (citing)
     WHERE citing IS NOT NULL AND (listed > inbound_as_of) IS NOT TRUE
 ) JOIN works USING (work) ORDER BY citing, iri
 """
@@ -87,7 +89,7 @@ class Links:
         """The number of links for each basis, from strong to weak."""
 
     def nodes(self) -> Iterator[list[Node]]:
-        """The links graph. The documents that it covers come last, so a graph that names them all is whole."""
+        """The links graph. Its documents come last, so a graph that names them all is whole."""
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
         yield [{"id": link_set, "type": ("LinkSet",), "decisions": decisions}]

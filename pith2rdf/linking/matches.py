@@ -25,7 +25,7 @@ QUALIFY count(*) OVER (PARTITION BY key) > 1
 # A slip leaves a title's start or its end intact, so one of the two orders puts it beside the original.
 _ORDERS = ("numbers, outline", "numbers, reverse(outline)")
 _KEYS_IN_ORDER = """
-SELECT key, numbers, outline, words, name_length, ends_in_subtitle, trimmed, letters
+SELECT key, numbers, outline, words, names, ends_in_subtitle, trimmed, letters
 FROM keys JOIN readings USING (title, letters)
 ORDER BY {order}, key, trimmed
 """

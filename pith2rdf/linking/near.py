@@ -29,6 +29,7 @@ _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 # After one of these, "a" is a label and no article.
 _LABELLED = frozenset({"part", "type", "class", "series", "phase", "group", "model", "appendix", "vitamin"})
 _NUMBER = re.compile(r"\d+")
+_ROMAN_NUMERAL = re.compile(r"[ivxlc]+")
 _LIGATURE = re.compile(r"ff[il]?|f[il]")
 # No title ends in one of these, so one that does was cut short.
 _DANGLING = (" the", " an", " and", " of", " for", " using", " via", " through")
@@ -54,7 +55,7 @@ class Candidate(NamedTuple):
     numbers: str
     outline: str
     words: str
-    name_length: int
+    names: str
     ends_in_subtitle: bool
     trimmed: bool
     letters: str
@@ -83,12 +84,14 @@ def _one_spelling(word: str) -> str:
     return word
 
 
-def _is_slip(one: str, other: str) -> bool:
+def _is_slip(one: str, other: str, names: set[str]) -> bool:
     shorter, longer = sorted((one, other), key=len)
     if not (one.isalpha() and other.isalpha()) or OSA.distance(one, other) > 4:
         return False
     if _one_spelling(one) == _one_spelling(other):
         return True
+    if one in names or other in names or _ROMAN_NUMERAL.fullmatch(longer):
+        return False
     if len(shorter) > 1 and _LIGATURE.sub("", longer) == shorter and ("fi" in longer or len(longer) > 6):
         return True
     if len(shorter) > 4 and len(longer) == len(shorter) + 1 and _DOUBLED_LETTER.sub(r"\1", longer) == shorter:
@@ -102,7 +105,7 @@ def _is_slip(one: str, other: str) -> bool:
     return len(one) != len(other) or sorted(one) == sorted(other)
 
 
-def _spelled_alike(words: Sequence[str], other: Sequence[str], name_length: int) -> bool:
+def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) -> bool:
     """Whether `other` is `words` but for a few slips, and for spaces, which PDFs lose and add anywhere."""
     other, words = sorted((other, words), key=len)
     text = "".join(other)
@@ -110,14 +113,14 @@ def _spelled_alike(words: Sequence[str], other: Sequence[str], name_length: int)
     breaks = set(accumulate(map(len, other)))
     ends = range(len(text) + 1) if run_together else breaks
     slips_to_reach = {0: 0}
-    for position, word in enumerate(words):
+    for word in words:
         starts, slips_to_reach = slips_to_reach, {}
         for start, slips in sorted(starts.items(), key=itemgetter(1), reverse=True):
             exact_end = start + len(word)
             is_exact = text.startswith(word, start)
-            if slips < MOST_SLIPS and position >= name_length and not (is_exact and exact_end in breaks):
+            if slips < MOST_SLIPS and not (is_exact and exact_end in breaks):
                 for end in range(exact_end - 3, exact_end + 4):
-                    if end in ends and _is_slip(word, text[start:end]):
+                    if end in ends and _is_slip(word, text[start:end], names):
                         slips_to_reach[end] = slips + 1
             if is_exact:
                 slips_to_reach[exact_end] = slips
@@ -129,10 +132,10 @@ def _spelled_alike(words: Sequence[str], other: Sequence[str], name_length: int)
 def is_near(one: Candidate, other: Candidate) -> bool:
     if one.key == other.key or (one.trimmed and other.trimmed):
         return False
-    name_length = max(one.name_length, other.name_length)
+    names = {*one.names.split(), *other.names.split()}
     # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.
     readings = {(tuple(split(one.words)), tuple(split(other.words))) for split in (_telling_words, str.split)}
-    return any(_spelled_alike(words, other_words, name_length) for words, other_words in readings)
+    return any(_spelled_alike(words, other_words, names) for words, other_words in readings)
 
 
 def _pair(one: Candidate, other: Candidate) -> tuple[int, int, int]:

@@ -44,13 +44,14 @@ _GENERIC = re.compile(
     r"|submitted|summary|supplemental|supplementary|supporting|survey|systematic|table|talk|technical|the|this"
     r"|title|to|under|unpublished|untitled|user|volume|welcome|with|work|workshop|s|[\d.]+)s? )+"
 )
+_INNER_CAPITAL = re.compile(r"\b[A-Z]*[a-z]+[A-Z]\w*")
 _LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
 
 
 class Wording(NamedTuple):
     words: str
-    name_length: int
-    """How many of the words are a system's name before a colon, in which every letter counts."""
+    names: str
+    """The words in which every letter counts: those before a colon, or with a capital inside (ConvNeXt)."""
     ends_in_subtitle: bool
     """Punctuation sets the last word off, as in "Title: Reloaded"."""
     trimmed: bool
@@ -105,10 +106,6 @@ def _wording(text: str, trimmed: bool) -> Wording | None:
     if sum(map(len, words)) < SHORTEST_KEY or _GENERIC.fullmatch(spaced + " "):
         return None
     name, colon, _ = text.partition(":")
-    name_length = len(folded_words(name)) if colon else 0
-    return Wording(
-        spaced,
-        name_length if name_length <= LONGEST_NAME else 0,
-        bool(_LAST_WORD_SET_OFF.search(text)),
-        trimmed,
-    )
+    opening = folded_words(name) if colon else []
+    names = [*(opening if len(opening) <= LONGEST_NAME else ()), *_INNER_CAPITAL.findall(text)]
+    return Wording(spaced, " ".join(names).casefold(), bool(_LAST_WORD_SET_OFF.search(text)), trimmed)

@@ -1,0 +1,56 @@
+"""Small corpora for the linker, written as briefly as a bibliography."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec import structs
+
+from pith2rdf.linking import Decision, Evidence, KnownPaper, Reference, find_links
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node
+
+IRIS = Iris("https://example.org/")
+CITER = IRIS.paper("2601.00001")
+TITLE = "Ansor: Generating high-performance tensor programs for deep learning"
+TYPO = "Ansor: Generating high-perfomance tensor programs for deep learning"
+
+
+def cite(work: str, title: str | None = TITLE, year: int | None = None, **fields: Any) -> Reference:
+    """`work` is what follows the base: "arxiv/2006.06762", "doi/10.1000/a" or "work/a"."""
+    values = {"citing": CITER, "index": 0, "inbound": False, "state": "unresolved", **fields}
+    return Reference(cited=IRIS.base + work, title=title, year=year, **values)
+
+
+def record(
+    *references: Reference,
+    paper: str = CITER,
+    known: Sequence[KnownPaper] = (),
+    day: int = 1,
+    whole: bool = True,
+) -> Evidence:
+    numbered = [structs.replace(each, index=each.index or place) for place, each in enumerate(references, 1)]
+    as_of = datetime(2026, 8, day, tzinfo=UTC)
+    return Evidence(f"{paper}/record/{day}", paper, as_of, whole, list(known), numbered)
+
+
+def graph(*documents: Evidence, decisions: Sequence[Decision] = ()) -> list[Node]:
+    with find_links(documents, IRIS, decisions) as links:
+        return [node for batch in links.nodes() for node in batch]
+
+
+def short(iri: str) -> str:
+    return iri.removeprefix(IRIS.base)
+
+
+def links_by_work(nodes: list[Node]) -> dict[str, Node]:
+    return {short(node["linkedWork"]): node for node in nodes if "linkedWork" in node}
+
+
+def groups(*documents: Evidence, decisions: Sequence[Decision] = ()) -> dict[str, set[str]]:
+    """The works that each representative stands for."""
+    found = defaultdict(set)
+    for work, link in links_by_work(graph(*documents, decisions=decisions)).items():
+        found[short(link["representative"])].add(work)
+    return dict(found)

@@ -1,0 +1,151 @@
+import random
+import subprocess
+import sys
+from collections import defaultdict
+
+import pytest
+from msgspec import structs
+
+from pith2rdf.linking import KnownPaper, find_links, links
+from pith2rdf.mapping.vocabulary import PROPERTIES
+from tests.linking.corpora import CITER, IRIS, TITLE, TYPO, cite, graph, groups, links_by_work, record, short
+
+A, B = "arxiv/2006.06762", "arxiv/2007.00002"
+D, E = "doi/10.1000/d", "doi/10.1000/e"
+OTHER = "Triton: an intermediate language and compiler for tiled computations"
+
+
+def test_identifiers_join_whatever_the_years_and_the_arxiv_paper_represents():
+    document = record(
+        cite("work/w", None, 1999, work_id="w"),
+        cite(D, None, 2015, work_id="w"),
+        cite(A, None, 2020, doi="https://doi.org/10.1000/D"),
+    )
+    assert groups(document) == {A: {D, "work/w"}}
+
+
+def test_a_doi_represents_where_there_is_no_arxiv_paper():
+    assert groups(record(cite("work/a", work_id="a"), cite(D, work_id="b"))) == {D: {"work/a"}}
+
+
+def test_a_papers_own_title_and_date_beat_the_cited_ones():
+    known = [KnownPaper(IRIS.base + A, TITLE, 2020)]
+    document = record(cite(A, None, 2010), cite("work/a", year=2021), cite("work/b", year=2010), known=known)
+    assert groups(document) == {A: {"work/a"}}
+
+
+def test_a_year_read_from_the_arxiv_id_is_ignored():
+    assert groups(record(cite(A, year=2006), cite("work/a", year=2020))) == {A: {"work/a"}}
+
+
+@pytest.mark.parametrize(
+    "references",
+    [
+        pytest.param([cite(A), cite(B)], id="two arXiv ids"),
+        pytest.param([cite(A, None, work_id="w"), cite(B, None, work_id="w")], id="one work_id on two ids"),
+        pytest.param([cite(D), cite(E, TYPO)], id="two DOIs"),
+        pytest.param([cite(A, doi="10.1000/d"), cite(E)], id="a paper's cited DOI and another"),
+        pytest.param([cite("work/a", year=2018), cite("work/b", year=2020)], id="distant years"),
+        pytest.param([cite("work/a", f"{TITLE}, 2019"), cite("work/b", f"{TITLE}, 2020")], id="annuals"),
+        pytest.param([cite(A, doi="10.1000/d", identifiers_disagree=True), cite(D)], id="disagreeing"),
+        pytest.param([cite(A, doi="10.1000/d", state="metadata_mismatch"), cite(D)], id="mismatch"),
+        pytest.param([cite("work/a", state="malformed_identifier"), cite(D)], id="malformed"),
+        pytest.param([cite(A), cite(B), cite("work/a")], id="a title that fits two papers"),
+        pytest.param([cite(D), cite(E), cite("work/a", TYPO)], id="a near title that fits two DOIs"),
+        pytest.param([cite(A), cite(D), cite(E)], id="a paper that fits two DOIs"),
+        pytest.param([cite(A), cite(B, OTHER), cite(D), cite(D, OTHER)], id="two titles of two papers"),
+        pytest.param(
+            [cite("work/a", year=2010), cite("work/b", year=2020), cite("work/c"), cite("work/d", TYPO)],
+            id="yearless between two years",
+        ),
+        pytest.param(
+            [cite(A, None, doi="10.1000/d"), cite(B, None, doi="10.1000/d"), cite(D, None)],
+            id="a DOI claimed by two papers",
+        ),
+    ],
+)
+def test_nothing_is_joined(references):
+    assert groups(record(*references)) == {}
+
+
+def test_a_stray_year_does_not_take_the_paper_from_the_many():
+    many = {f"work/m{number}" for number in range(3)}
+    document = record(
+        cite(A, year=2020), cite("work/a", year=2019), *(cite(work, year=2021) for work in many)
+    )
+    assert groups(document) == {A: many}
+
+
+def test_a_link_has_the_weakest_basis_of_its_chain():
+    document = record(cite(A), cite(D, TYPO, work_id="w"), cite("work/w", None, work_id="w"), cite("work/x"))
+    found = links_by_work(graph(document))
+    assert {
+        work: (link["basis"], short(link["matchedWork"]), link["similarity"]) for work, link in found.items()
+    } == {
+        "work/x": ("by_title", A, 100),
+        D: ("by_near_title", A, 99),
+        "work/w": ("by_near_title", D, 99),
+    }
+    assert (found[D]["linkedTitle"], found[D]["matchedTitle"]) == (TYPO, TITLE)
+
+
+@pytest.mark.parametrize(("day", "whole", "is_kept"), [(3, True, False), (3, False, True), (2, True, True)])
+def test_only_a_newer_whole_record_withdraws_an_inbound_citation(day, whole, is_kept):
+    inbound = record(cite(A, inbound=True), paper=IRIS.base + A, day=2)
+    nodes = graph(inbound, record(cite(B, OTHER), day=day, whole=whole))
+    assert [node for node in nodes if "citesWork" in node] == [
+        {"id": CITER, "citesWork": [IRIS.base + work for work in ([A, B] if is_kept else [B])]}
+    ]
+
+
+def test_the_graph_comes_in_bounded_batches_and_ends_with_its_documents(monkeypatch):
+    monkeypatch.setattr(links, "BATCH", 2)
+    papers = [IRIS.paper(f"2601.0000{number}") for number in range(5)]
+    documents = [record(cite(f"work/{n}", citing=paper), paper=paper) for n, paper in enumerate(papers)]
+    with find_links(documents, IRIS) as found:
+        batches = list(found.nodes())
+        assert found.counts == {"by_identifier": 0, "by_override": 0, "by_title": 4, "by_near_title": 0}
+    nodes = [node for batch in batches for node in batch]
+    assert max(map(len, batches)) == 2
+    assert nodes[0] == {"id": IRIS.link_set, "type": ("LinkSet",), "decisions": None}
+    assert [iri for node in nodes[-3:] for iri in node["derivedFrom"]] == [d.document for d in documents]
+    assert [node["citesWork"] for node in nodes if node["id"] in papers] == [[IRIS.work("0")]] * 5
+    assert {name for node in nodes for name in node} <= {"id", "type", *PROPERTIES}
+
+
+def test_an_empty_corpus_has_an_empty_link_set():
+    assert graph() == [{"id": IRIS.link_set, "type": ("LinkSet",), "decisions": None}]
+
+
+def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():
+    chance = random.Random(7)
+    references = []
+    for number in range(900):
+        topic = chance.randrange(200)
+        work = chance.choice([f"arxiv/2001.{number:05}", f"doi/10.1000/{number}", *[f"work/{number}"] * 6])
+        title = f"{chance.choice([TITLE, TITLE, TYPO])} {topic}"
+        year = chance.choice([2018, 2019, 2020, 2021] + [None] * (not work.startswith("arxiv")))
+        references.append(cite(work, title, year, index=number + 1))
+    documents = [record(*references[day::9], day=day + 1) for day in range(9)]
+    nodes = graph(*documents)
+
+    found = links_by_work(nodes)
+    members = defaultdict(list)
+    for reference in references:
+        link = found.get(short(reference.cited))
+        members[link["representative"] if link else reference.cited].append(reference)
+    assert len(found) > 200
+    for group in members.values():
+        years = [each.year for each in group if each.year] or [0]
+        assert max(years) - min(years) <= 1
+        assert all(sum(kind in each.cited for each in group) <= 1 for kind in ("/arxiv/", "/doi/"))
+
+    shuffled = [
+        structs.replace(each, references=each.references[::-1]) for each in chance.sample(documents, 9)
+    ]
+    assert graph(*shuffled) == nodes
+
+
+def test_gathering_evidence_imports_no_engine():
+    code = "import sys, pith2rdf.linking; print({'duckdb', 'rapidfuzz'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,22 @@
+from benchmarks.linking_quality import IRIS, Score, real_evidence, score_dblp_scholar, score_real_records
+from pith2rdf.linking import KnownPaper
+
+
+def test_dblp_scholar_precision_and_recall(shared):
+    score = score_dblp_scholar(shared)
+    assert score.precision >= 0.97
+    assert score.recall >= 0.70
+
+
+def test_every_labelled_group_is_found_and_nothing_else(shared):
+    assert score_real_records(shared) == Score(right=18, wrong=0, missed=0)
+
+
+def test_evidence_of_real_documents(shared):
+    by_paper = {each.paper: each for each in real_evidence(shared)}
+    record, bundle = by_paper[IRIS.paper("2505.21661")], by_paper[IRIS.paper("2607.22432")]
+    assert record.lists_every_reference and not bundle.lists_every_reference
+    assert [sum(each.inbound is way for each in record.references) for way in (False, True)] == [54, 1]
+    title = "Nova: An End-to-End MLIR Compiler for Deep Learning"
+    assert KnownPaper(IRIS.paper("2608.00029"), title, 2026) in by_paper[IRIS.paper("2608.00029")].papers
+    assert {(each.paper, each.year) for each in bundle.papers} == {(bundle.paper, 2026)}
