@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 
@@ -119,7 +120,10 @@ def _header(rows: Iterator[tuple[int, list[str]]], file: str) -> list[str]:
 
 
 def _decision(header: list[str], row: list[str]) -> Decision | None:
-    cells = {column: _FORMULA_GUARD.sub("", cell).strip() for column, cell in zip(header, row, strict=False)}
+    cells = {
+        column: _FORMULA_GUARD.sub("", cell).strip()
+        for column, cell in zip_longest(header, row, fillvalue="")
+    }
     verdict = cells.get("decision", "").casefold()
     is_remark = sum(bool(cell.strip()) for cell in row) == 1 and verdict not in ("same", "different")
     if not verdict or is_remark or _is_header(row):
@@ -139,11 +143,13 @@ def _key(cells: Cells, side: str) -> WorkKey:
         return WorkKey(identifier=_identifier(cells, work))
     if not (cells.get(paper) and cells.get(index)):
         raise ValueError(f"give either {work}, or {paper} and {index}")
+    if f"{side}title" not in cells:
+        raise ValueError(f"the column {side}title is missing; it tells whether the reference has changed")
     if not (number := _INDEX.fullmatch(cells[index])):
         raise ValueError(f"{index} {cells[index]!r} is not a plain whole number, such as 13")
     if not (citing := _identifier(cells, paper)).startswith("arXiv:"):
         raise ValueError(f"{paper} {cells[paper]!r} is not an arXiv id")
-    return WorkKey(paper=citing, index=int(number[1]), title=cells.get(f"{side}title") or None)
+    return WorkKey(paper=citing, index=int(number[1]), title=cells[f"{side}title"] or None)
 
 
 def _identifier(cells: Cells, column: str) -> str:

@@ -69,6 +69,7 @@ def test_a_sheet_is_read_as_spreadsheets_save_it(read, text):
         ("", "sheet.csv: no header row"),
         (f"{HEADER}\n{ROW}".encode("utf-16"), "sheet.csv:1: not UTF-8"),
         (f"{HEADER}\n{ROW}é".encode("cp1252"), "sheet.csv:2: not UTF-8"),
+        (f"{HEADER.replace('title', 'name')}\n{ROW}", ":2: the column title is missing"),
         (f"{HEADER},Decision\n{ROW}", ":1: the column decision appears twice"),
         (f"{HEADER}\n{ROW.replace('different', 'yes')}", ":2: the decision 'yes' is neither"),
         (f"{HEADER}\n{ROW.replace('arXiv:2006.06760', '2006.0676')}", ":2: .* turned into a number"),
