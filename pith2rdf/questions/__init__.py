@@ -1,0 +1,1 @@
+"""The stock questions: one SPARQL file each, and the code that runs them."""

@@ -1,0 +1,1 @@
+"""Embedded and remote triplestores behind one interface."""

@@ -1,0 +1,157 @@
+"""A server, through the SPARQL 1.1 Protocol and the Graph Store Protocol."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import pyoxigraph
+from pyoxigraph import QueryResultsFormat, RdfFormat
+
+from pith2rdf.errors import QueryError, StoreError, UsageError
+from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.network import Http, check_url
+from pith2rdf.reporting import log
+from pith2rdf.stores.store import NamedGraph, Result, Store, columns_of, rows_of, solutions_of
+from pith2rdf.writers.tables import Table
+
+if TYPE_CHECKING:
+    import httpx
+
+_ROWS = "application/sparql-results+json"
+_PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
+_PAGE_ROWS = 1_000_000
+NO_UNION = (
+    "the server's default graph is not the union of its named graphs, so queries do not see the data; "
+    "turn that on (Oxigraph: --union-default-graph; Fuseki: tdb2:unionDefaultGraph true)"
+)
+
+
+class RemoteStore(Store):
+    def __init__(self, http: Http, endpoint: str, graph_store: str | None, iris: Iris) -> None:
+        self._http, self.name, self._graph_store, self.iris = http, endpoint, graph_store, iris
+        self._most_rows_seen = 0
+
+    def _send(self, text: str) -> "httpx.Response":
+        prologue = _prologue(text)
+        declared = re.findall(r"PREFIX\s*([\w.-]*):", re.sub(r"<[^>\s]*>|#.*", "", prologue), re.IGNORECASE)
+        # On the first line, so that the server's line numbers are the user's.
+        ours = "".join(
+            f"PREFIX {name}: <{iri}> "
+            for name, iri in self.prefixes.items()
+            if name not in declared and f"{name}:" in text
+        )
+        wants_graph = text[len(prologue) :].upper().startswith(("CONSTRUCT", "DESCRIBE"))
+        accept = "application/n-triples, text/turtle;q=0.9" if wants_graph else _ROWS
+        response = self._http.request(
+            "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}
+        )
+        # Virtuoso answers 200 with what it has when its time runs out.
+        if response.headers.get("X-SQL-State"):
+            words = response.headers.get("X-SQL-Message", "")
+            raise StoreError(
+                f"{self.name}: the server gave only part of the answer ({words}); raise its time limit"
+            )
+        return response
+
+    def _parse(self, response: "httpx.Response") -> Result:
+        media_type = response.headers.get("Content-Type", "")
+        try:
+            if rows := QueryResultsFormat.from_media_type(media_type):
+                return pyoxigraph.parse_query_results(response.content, rows)
+            if graph := RdfFormat.from_media_type(media_type):
+                triples = pyoxigraph.Store()
+                triples.load(response.content, graph)
+                return triples.query("CONSTRUCT WHERE { ?s ?p ?o }")
+        except SyntaxError as error:
+            raise StoreError(f"{self.name}: the server's answer does not parse: {error.msg}") from error
+        raise StoreError(
+            f"{self.name}: answered with {media_type or 'no type'}, not SPARQL results; is it the query endpoint?"
+        )
+
+    def query(self, text: str, links: bool = True) -> Result:
+        if not links:
+            raise UsageError(
+                "a server cannot hide its links graph from a query; use cito:cites, and leave out --no-links"
+            )
+        response = self._send(text)
+        if most := response.headers.get("X-SPARQL-MaxRows"):
+            log.warning(
+                "the server cut the result at its limit of %s rows; page with LIMIT and OFFSET, or raise the limit",
+                most,
+            )
+        return self._parse(response)
+
+    def table(self, text: str, limit: int | None = None) -> Table:
+        """A server may cut a result without a word, so pages are asked for until one is short."""
+        prologue = _prologue(text)
+        table = Table((), [])
+        while True:
+            size = _PAGE_ROWS if limit is None else limit - len(table)
+            # Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
+            page = f"{prologue}SELECT * WHERE {{ {{ {text[len(prologue) :]}\n}} }} LIMIT {size}"
+            solutions = solutions_of(
+                self._parse(self._send(f"{page} OFFSET {len(table)}" if table.rows else page))
+            )
+            try:
+                columns, rows = columns_of(solutions), list(rows_of(solutions))
+            except SyntaxError as error:
+                raise StoreError(
+                    f"{self.name}: the server's answer is cut off or damaged: {error.msg}"
+                ) from error
+            # `SELECT *` leaves the order of the columns to the server.
+            table.columns = _projection(text[len(prologue) :])
+            order = [columns.index(name) for name in table.columns]
+            if table.rows and not set(table.rows).isdisjoint(tuple(row[at] for at in order) for row in rows):
+                raise QueryError(
+                    f"{self.name}: the server cuts results and its pages overlap; raise its row limit"
+                )
+            table.rows += (tuple(row[at] for at in order) for row in rows)
+            if len(table) == limit or len(rows) < max(self._most_rows_seen, 1):
+                return table
+            self._most_rows_seen = len(rows)
+
+    def within_document(self, pattern: str) -> str:
+        # Over a union, each triple pattern would multiply the rows by the graphs that hold it.
+        return f"GRAPH ?graph {{ {pattern} }}"
+
+    def hides_its_graphs(self) -> bool:
+        document = "?document p2r:asOf ?time"
+        return not self.holds(document) and self.holds(self.within_document(document))
+
+    def put(self, graphs: Iterable[NamedGraph]) -> None:
+        for name, ntriples, _ in graphs:
+            self._upload("PUT", name, ntriples)
+
+    def put_links(self, chunks: Iterator[bytes]) -> None:
+        for position, chunk in enumerate(chunks):
+            self._upload("POST" if position else "PUT", self.iris.links_graph, chunk)
+
+    def _upload(self, method: str, graph: str, ntriples: bytes) -> None:
+        import httpx
+
+        assert self._graph_store
+        # N-Triples is Turtle, the one type that every server reads: Virtuoso drops N-Quads without a word.
+        url = httpx.URL(self._graph_store).copy_merge_params({"graph": graph})
+        self._http.request(method, str(url), content=ntriples, headers={"Content-Type": "text/turtle"})
+
+
+def _prologue(text: str) -> str:
+    found = _PROLOGUE.match(text)
+    return found[0] if found else ""
+
+
+def _projection(select: str) -> tuple[str, ...]:
+    """The columns of one of our own queries."""
+    head = re.sub(r"\((?:(?! AS ).)* AS (\?\w+)\)", r"\1", select.partition("WHERE")[0])
+    return tuple(re.findall(r"\?(\w+)", head))
+
+
+@contextmanager
+def open_remote(
+    endpoint: str, graph_store: str | None = None, base: str | None = None
+) -> Iterator[RemoteStore]:
+    for url in filter(None, (endpoint, graph_store)):
+        check_url(url)
+    with Http(credentials=True) as http:
+        yield RemoteStore(http, endpoint, graph_store, Iris(base or DEFAULT_BASE))

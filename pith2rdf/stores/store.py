@@ -1,0 +1,106 @@
+"""What every store can do."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from math import isfinite
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
+
+from pith2rdf.errors import QueryError
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.stores.summary import Summary, summarise
+from pith2rdf.writers.tables import Cell, Table
+from pith2rdf.writers.turtle import prefixes_for
+
+_XSD = PREFIXES["xsd"]
+_INTEGER = re.compile(
+    r"(?:non(?:Nega|Posi)tive|negative|positive|unsigned)?(?:integer|int|long|short|byte)", re.IGNORECASE
+)
+
+Result = QuerySolutions | QueryBoolean | QueryTriples
+
+
+class NamedGraph(NamedTuple):
+    name: str
+    ntriples: bytes
+    is_new: bool
+    """No graph of this name is in the store."""
+
+
+def cell_of(term: object) -> Cell:
+    """A term as a plain value: numbers and booleans as such, an IRI or other literal as its text."""
+    if not isinstance(term, Literal):
+        return None if term is None else term.value if isinstance(term, NamedNode) else str(term)
+    datatype = term.datatype.value.removeprefix(_XSD)
+    try:
+        if datatype == "boolean":
+            return {"true": True, "1": True, "false": False, "0": False}[term.value]
+        if datatype in ("decimal", "double", "float") and isfinite(number := float(term.value)):
+            return number
+        return int(term.value) if datatype != "string" and _INTEGER.fullmatch(datatype) else term.value
+    except (KeyError, ValueError):
+        return term.value
+
+
+def columns_of(solutions: QuerySolutions) -> tuple[str, ...]:
+    return tuple(variable.value for variable in solutions.variables)
+
+
+def rows_of(solutions: QuerySolutions) -> Iterator[tuple[Cell, ...]]:
+    return (tuple(map(cell_of, solution)) for solution in solutions)
+
+
+class Store(ABC):
+    """Queries see the union of the documents' graphs and the links graph, with our prefixes declared."""
+
+    name: str
+    """What messages call it."""
+    iris: Iris
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        return prefixes_for(self.iris)
+
+    @abstractmethod
+    def query(self, text: str, links: bool = True) -> Result: ...
+
+    @abstractmethod
+    def table(self, text: str, limit: int | None = None) -> Table:
+        """Every row of one of our own SELECT queries, which has no LIMIT and gives no row twice."""
+
+    def select(self, text: str, limit: int | None = None) -> list[tuple[Any, ...]]:
+        return self.table(text, limit).rows
+
+    def holds(self, pattern: str) -> bool:
+        return bool(self.select(f"SELECT (1 AS ?found) WHERE {{ {pattern} }}", limit=1))
+
+    def within_document(self, pattern: str) -> str:
+        """A pattern whose triples all lie in one document's graph."""
+        return pattern
+
+    def summary(self) -> Summary:
+        return summarise(self.select, self.iris)
+
+    def bases(self) -> list[str]:
+        """The bases under which the store holds documents."""
+        paper = "arxiv/([0-9]{4}[.]|[a-z-]+/[0-9]{3})[0-9]{4,5}$"
+        documents = self.within_document("?document p2r:paper ?paper")
+        query = f'SELECT DISTINCT ?base WHERE {{ {documents} BIND (REPLACE(STR(?paper), "{paper}", "") AS ?base) }}'
+        return sorted(base for (base,) in self.select(query))
+
+    @abstractmethod
+    def put(self, graphs: Iterable[NamedGraph]) -> None:
+        """Add or replace documents' graphs, each whole or not at all."""
+
+    @abstractmethod
+    def put_links(self, chunks: Iterator[bytes]) -> None:
+        """Replace the links graph. The first chunk goes in with the removal, and the last goes in last."""
+
+
+def solutions_of(result: Result) -> QuerySolutions:
+    if not isinstance(result, QuerySolutions):
+        raise QueryError("the store answered a SELECT query with something other than rows")
+    return result
