@@ -19,6 +19,8 @@ from pith2rdf.resources import VERSION as __version__
 if TYPE_CHECKING:
     from pith2rdf.api.conversion import Conversion, convert, to_dataset, to_graph
     from pith2rdf.api.linking import link
+    from pith2rdf.api.loading import Loading, load
+    from pith2rdf.api.querying import ask, list_questions, query, sparql_for, write_query
     from pith2rdf.api.validation import validate
     from pith2rdf.api.verification import Verdict, verify
     from pith2rdf.validation.report import Fault, ValidationReport
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 _LAZY = {
     "api.conversion": ("Conversion", "convert", "to_dataset", "to_graph"),
     "api.linking": ("link",),
+    "api.loading": ("Loading", "load"),
+    "api.querying": ("ask", "list_questions", "query", "sparql_for", "write_query"),
     "api.validation": ("validate",),
     "api.verification": ("Verdict", "verify"),
     "validation.report": ("Fault", "ValidationReport"),
@@ -39,6 +43,7 @@ __all__ = [
     "Fault",
     "HttpError",
     "InputError",
+    "Loading",
     "OutputError",
     "Pith2RdfError",
     "Problem",
@@ -50,12 +55,18 @@ __all__ = [
     "ValidationReport",
     "Verdict",
     "__version__",
+    "ask",
     "convert",
     "link",
+    "list_questions",
+    "load",
+    "query",
+    "sparql_for",
     "to_dataset",
     "to_graph",
     "validate",
     "verify",
+    "write_query",
 ]
 
 

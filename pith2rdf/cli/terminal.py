@@ -103,10 +103,10 @@ class Commands(click.Group):
             print("interrupted", file=sys.stderr)
             ctx.exit(130)
         print(f"error: {visible(message)}", file=sys.stderr)
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 def _abandon_stdout() -> None:
     """Python would fail again when it flushes at exit."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -9,7 +9,7 @@ from pith2rdf.questions.catalogue import QUESTIONS, Question
 from pith2rdf.questions.notes import notes_on, warnings_on
 from pith2rdf.questions.works import minted, name_of, resolve
 from pith2rdf.reporting import counted, log
-from pith2rdf.stores.store import Store
+from pith2rdf.stores.store import Store, projection
 from pith2rdf.writers.tables import Table
 
 
@@ -38,13 +38,23 @@ def bind(store: Store, question: Question, texts: Sequence[str], links: bool) ->
     return arguments
 
 
+def bind_without_data(iris: Iris, question: Question, texts: Sequence[str]) -> dict[str, str]:
+    arguments = {}
+    for parameter, text in zip(question.parameters, texts, strict=False):
+        if (iri := minted(text, iris)) is None:
+            raise UsageError(f"finding the work for {text!r} needs the data: add -d, --store or --endpoint")
+        arguments[parameter] = iri
+    return arguments | ({"ASKED": arguments["WORK"]} if "WORK" in arguments else {})
+
+
 def answer(
     store: Store, question: Question, texts: Sequence[str], links: bool = True, limit: int | None = None
 ) -> Table:
     summary = store.summary()
     if not summary.documents:
         raise QueryError(
-            f"{store.name} holds no Pith documents under the base {store.iris.base}; `load` some first"
+            store.hindrance()
+            or f"{store.name} holds no Pith documents under the base {store.iris.base}; `load` some first"
         )
     warnings = list(warnings_on(summary, links))
     links = links and summary.links == "current"
@@ -72,13 +82,14 @@ def answer(
 def _rows(
     store: Store, question: Question, arguments: dict[str, str], links: bool, limit: int | None = None
 ) -> Table:
-    table = store.table(question.text(store.iris, arguments, links=links), limit)
+    text = question.text(store.iris, arguments, links=links)
+    columns = projection(text)
     # SPARQL has no way to write "unbound", so queries give ""; and Virtuoso gives booleans as integers.
-    table.rows = [
+    rows = [
         tuple(
             bool(cell) if column == "capped" else None if cell == "" else cell
-            for column, cell in zip(table.columns, row, strict=True)
+            for column, cell in zip(columns, row, strict=True)
         )
-        for row in table.rows
+        for row in store.rows(text, limit)
     ]
-    return table
+    return Table(columns, rows)

@@ -104,9 +104,14 @@ def read_marker(folder: Path, base: str | None) -> _Marker:
 
 
 @contextmanager
-def open_embedded(folder: Path, base: str | None = None, *, write: bool = False) -> Iterator[EmbeddedStore]:
-    """Any number of readers, or one writer. A writer makes the store if the folder is new or empty."""
-    if write and is_vacant(folder):
+def open_embedded(
+    folder: Path, base: str | None = None, *, write: bool = False, create: bool = False
+) -> Iterator[EmbeddedStore]:
+    """Any number of readers, or one writer. `create` makes the store in a vacant folder, and writes to it."""
+    if create:
+        if not is_vacant(folder):
+            raise StoreError(f"{folder}: another process has begun to fill it; run again when that has ended")
+        write = True
         folder.mkdir(parents=True, exist_ok=True)
         _write_marker(folder, _Marker(FORMAT_VERSION, Iris(base or DEFAULT_BASE).base))
     read_marker(folder, base)

@@ -28,7 +28,7 @@ def stored_evidence(store: Store, documents: Iterable[str]) -> Iterator[Evidence
         optional = " ".join(f"OPTIONAL {{ ?seen p2r:{name} ?{name} }}" for name in _OPTIONAL)
         columns = " ".join(f"?{name}" for name in _OPTIONAL)
         for direction in ("outbound", "inbound"):
-            pattern = store.within_document(f"""{chosen} ?document p2r:{direction} ?seen .
+            pattern = store.in_one_graph(f"""{chosen} ?document p2r:{direction} ?seen .
                 ?seen cito:hasCitingEntity ?citing ; cito:hasCitedEntity ?cited ; p2r:referenceIndex ?index ;
                       p2r:resolutionState ?state {optional}""")
             query = f"SELECT DISTINCT ?document ?seen ?citing ?cited ?index ?state {columns} WHERE {{ {pattern} }}"
@@ -43,7 +43,7 @@ def stored_evidence(store: Store, documents: Iterable[str]) -> Iterator[Evidence
                     )
                 )
 
-        pattern = store.within_document(
+        pattern = store.in_one_graph(
             f"{chosen} ?document p2r:paper ?paper ; p2r:asOf ?time OPTIONAL {{ ?document p2r:outboundCapped ?capped }}"
         )
         headings = store.select(
@@ -70,7 +70,7 @@ def _known_papers(store: Store, works: set[str]) -> list[KnownPaper]:
     waiting = (work for work in sorted(works) if work.startswith(store.iris.paper("")))
     while some := list(islice(waiting, _PAPERS_PER_QUERY)):
         for found, predicate in ((titles, "dcterms:title"), (years, "dcterms:dateSubmitted")):
-            pattern = store.within_document(f"{_values('paper', some)} ?paper {predicate} ?value")
+            pattern = store.in_one_graph(f"{_values('paper', some)} ?paper {predicate} ?value")
             for paper, value in store.select(
                 f"SELECT DISTINCT ?paper ?value WHERE {{ {pattern} }} ORDER BY ?paper ?value"
             ):
@@ -84,7 +84,7 @@ def _known_papers(store: Store, works: set[str]) -> list[KnownPaper]:
 
 def stored_decisions(store: Store) -> list[Decision]:
     """The overrides that the store's links were made with."""
-    pattern = store.within_document(f"<{store.iris.link_set}> p2r:decisions ?json")
+    pattern = store.in_one_graph(f"<{store.iris.link_set}> p2r:decisions ?json")
     rows = store.select(f"SELECT DISTINCT ?json WHERE {{ {pattern} }}")
     return [decision for (text,) in sorted(rows) for decision in decisions_from_json(text)]
 

@@ -6,14 +6,14 @@ as that union, with each triple once; the links stay out of it, so that a query 
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import pyoxigraph
 from pyoxigraph import DefaultGraph, NamedNode, RdfFormat
 
 from pith2rdf.errors import QueryError
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.stores.store import NamedGraph, Result, Store, columns_of, rows_of, solutions_of
-from pith2rdf.writers.tables import Table
+from pith2rdf.stores.store import NamedGraph, Result, Store, rows_of, solutions_of
 
 # The bulk loader writes a set of files for each call, and holds what it is given in memory.
 _BULK_BYTES = 128 * 2**20
@@ -38,7 +38,7 @@ def names_its_dataset(text: str) -> bool:
 class LocalStore(Store):
     def __init__(self, engine: pyoxigraph.Store, name: str, iris: Iris, *, has_graphs: bool = True) -> None:
         """Without `has_graphs`, documents go only into the union, which is all that questions read."""
-        self.engine, self.name, self.iris, self._has_graphs = engine, name, iris, has_graphs
+        self.engine, self.name, self.iris, self.has_graphs = engine, name, iris, has_graphs
 
     def query(self, text: str, links: bool = True) -> Result:
         links_graph = NamedNode(self.iris.links_graph)
@@ -60,15 +60,14 @@ class LocalStore(Store):
         except RuntimeError as error:
             raise QueryError(f"the query failed: {error}") from error
 
-    def table(self, text: str, limit: int | None = None) -> Table:
-        solutions = solutions_of(self.query(text if limit is None else f"{text}\nLIMIT {limit}"))
-        return Table(columns_of(solutions), list(rows_of(solutions)))
+    def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:
+        return rows_of(solutions_of(self.query(text if limit is None else f"{text}\nLIMIT {limit}")))
 
     def put(self, graphs: Iterable[NamedGraph]) -> None:
         def new_graphs() -> Iterator[bytes]:
             for name, ntriples, is_new in graphs:
                 if is_new:
-                    yield ntriples + _in_graph(ntriples, name) if self._has_graphs else ntriples
+                    yield ntriples + _in_graph(ntriples, name) if self.has_graphs else ntriples
                 else:
                     self._replace(name, ntriples.decode())
 
@@ -98,8 +97,7 @@ class LocalStore(Store):
 
     def put_links(self, chunks: Iterator[bytes]) -> None:
         name = self.iris.links_graph
-        first = next(chunks)
         self.engine.update(
-            f"DROP SILENT GRAPH <{name}> ; INSERT DATA {{ GRAPH <{name}> {{ {first.decode()} }} }}"
+            f"DROP SILENT GRAPH <{name}> ; INSERT DATA {{ GRAPH <{name}> {{ {next(chunks).decode()} }} }}"
         )
         self._add(_in_graph(chunk, name) for chunk in chunks)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import Any
 
+import httpx
 import pyoxigraph
 from pyoxigraph import QueryResultsFormat, RdfFormat
 
@@ -12,16 +13,12 @@ from pith2rdf.errors import QueryError, StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.network import Http, check_url
 from pith2rdf.reporting import log
-from pith2rdf.stores.store import NamedGraph, Result, Store, columns_of, rows_of, solutions_of
-from pith2rdf.writers.tables import Table
-
-if TYPE_CHECKING:
-    import httpx
+from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, projection, solutions_of
 
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
 _PAGE_ROWS = 1_000_000
-NO_UNION = (
+_NO_UNION = (
     "the server's default graph is not the union of its named graphs, so queries do not see the data; "
     "turn that on (Oxigraph: --union-default-graph; Fuseki: tdb2:unionDefaultGraph true)"
 )
@@ -32,7 +29,7 @@ class RemoteStore(Store):
         self._http, self.name, self._graph_store, self.iris = http, endpoint, graph_store, iris
         self._most_rows_seen = 0
 
-    def _send(self, text: str) -> "httpx.Response":
+    def _send(self, text: str) -> httpx.Response:
         prologue = _prologue(text)
         declared = re.findall(r"PREFIX\s*([\w.-]*):", re.sub(r"<[^>\s]*>|#.*", "", prologue), re.IGNORECASE)
         # On the first line, so that the server's line numbers are the user's.
@@ -54,7 +51,7 @@ class RemoteStore(Store):
             )
         return response
 
-    def _parse(self, response: "httpx.Response") -> Result:
+    def _parse(self, response: httpx.Response) -> Result:
         media_type = response.headers.get("Content-Type", "")
         try:
             if rows := QueryResultsFormat.from_media_type(media_type):
@@ -82,42 +79,48 @@ class RemoteStore(Store):
             )
         return self._parse(response)
 
-    def table(self, text: str, limit: int | None = None) -> Table:
+    def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:
         """A server may cut a result without a word, so pages are asked for until one is short."""
         prologue = _prologue(text)
-        table = Table((), [])
-        while True:
-            size = _PAGE_ROWS if limit is None else limit - len(table)
+        select = text[len(prologue) :]
+        names = projection(select)
+        columns = " ".join(f"?{name}" for name in names)
+        given, previous = 0, set[tuple[Any, ...]]()
+        while given != limit:
             # Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
-            page = f"{prologue}SELECT * WHERE {{ {{ {text[len(prologue) :]}\n}} }} LIMIT {size}"
-            solutions = solutions_of(
-                self._parse(self._send(f"{page} OFFSET {len(table)}" if table.rows else page))
-            )
+            page = f"{prologue}SELECT {columns} WHERE {{ {{ {select}\n}} }} LIMIT {limit - given if limit else _PAGE_ROWS}"
+            solutions = solutions_of(self._parse(self._send(f"{page} OFFSET {given}" if given else page)))
             try:
-                columns, rows = columns_of(solutions), list(rows_of(solutions))
+                rows = [tuple(cell_of(solution[name]) for name in names) for solution in solutions]
             except SyntaxError as error:
                 raise StoreError(
                     f"{self.name}: the server's answer is cut off or damaged: {error.msg}"
                 ) from error
-            # `SELECT *` leaves the order of the columns to the server.
-            table.columns = _projection(text[len(prologue) :])
-            order = [columns.index(name) for name in table.columns]
-            if table.rows and not set(table.rows).isdisjoint(tuple(row[at] for at in order) for row in rows):
+            if not previous.isdisjoint(rows):
                 raise QueryError(
                     f"{self.name}: the server cuts results and its pages overlap; raise its row limit"
                 )
-            table.rows += (tuple(row[at] for at in order) for row in rows)
-            if len(table) == limit or len(rows) < max(self._most_rows_seen, 1):
-                return table
-            self._most_rows_seen = len(rows)
+            yield from rows
+            if len(rows) < max(self._most_rows_seen, 1):
+                return
+            given, previous, self._most_rows_seen = given + len(rows), set(rows), len(rows)
 
-    def within_document(self, pattern: str) -> str:
+    def in_one_graph(self, pattern: str, graph: str = "?graph") -> str:
         # Over a union, each triple pattern would multiply the rows by the graphs that hold it.
-        return f"GRAPH ?graph {{ {pattern} }}"
+        return f"GRAPH {graph} {{ {pattern} }}"
 
-    def hides_its_graphs(self) -> bool:
+    def hindrance(self) -> str | None:
         document = "?document p2r:asOf ?time"
-        return not self.holds(document) and self.holds(self.within_document(document))
+        hidden = not self.holds(document) and self.holds(self.in_one_graph(document))
+        return f"{self.name}: {_NO_UNION}" if hidden else None
+
+    def settle(self, compact: bool) -> None:
+        if hindrance := self.hindrance():
+            log.warning("%s", hindrance)
+        if others := [base for base in self.bases() if base != self.iris.base]:
+            log.warning(
+                "the server also holds documents under the base %s, which were left alone", ", ".join(others)
+            )
 
     def put(self, graphs: Iterable[NamedGraph]) -> None:
         for name, ntriples, _ in graphs:
@@ -128,8 +131,6 @@ class RemoteStore(Store):
             self._upload("POST" if position else "PUT", self.iris.links_graph, chunk)
 
     def _upload(self, method: str, graph: str, ntriples: bytes) -> None:
-        import httpx
-
         assert self._graph_store
         # N-Triples is Turtle, the one type that every server reads: Virtuoso drops N-Quads without a word.
         url = httpx.URL(self._graph_store).copy_merge_params({"graph": graph})
@@ -139,12 +140,6 @@ class RemoteStore(Store):
 def _prologue(text: str) -> str:
     found = _PROLOGUE.match(text)
     return found[0] if found else ""
-
-
-def _projection(select: str) -> tuple[str, ...]:
-    """The columns of one of our own queries."""
-    head = re.sub(r"\((?:(?! AS ).)* AS (\?\w+)\)", r"\1", select.partition("WHERE")[0])
-    return tuple(re.findall(r"\?(\w+)", head))
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTr
 from pith2rdf.errors import QueryError
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import PREFIXES
-from pith2rdf.stores.summary import Summary, summarise
-from pith2rdf.writers.tables import Cell, Table
+from pith2rdf.stores.summary import LinkState, Summary, link_state, summarise
+from pith2rdf.writers.tables import Cell
 from pith2rdf.writers.turtle import prefixes_for
 
 _XSD = PREFIXES["xsd"]
@@ -49,6 +49,12 @@ def columns_of(solutions: QuerySolutions) -> tuple[str, ...]:
     return tuple(variable.value for variable in solutions.variables)
 
 
+def projection(select: str) -> tuple[str, ...]:
+    """The columns of one of our own queries."""
+    head = select.partition("SELECT")[2].partition("WHERE")[0]
+    return tuple(re.findall(r"\?(\w+)", re.sub(r"\((?:(?! AS ).)* AS ", "", head)))
+
+
 def rows_of(solutions: QuerySolutions) -> Iterator[tuple[Cell, ...]]:
     return (tuple(map(cell_of, solution)) for solution in solutions)
 
@@ -68,26 +74,33 @@ class Store(ABC):
     def query(self, text: str, links: bool = True) -> Result: ...
 
     @abstractmethod
-    def table(self, text: str, limit: int | None = None) -> Table:
+    def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:
         """Every row of one of our own SELECT queries, which has no LIMIT and gives no row twice."""
 
     def select(self, text: str, limit: int | None = None) -> list[tuple[Any, ...]]:
-        return self.table(text, limit).rows
+        return list(self.rows(text, limit))
 
     def holds(self, pattern: str) -> bool:
         return bool(self.select(f"SELECT (1 AS ?found) WHERE {{ {pattern} }}", limit=1))
 
-    def within_document(self, pattern: str) -> str:
-        """A pattern whose triples all lie in one document's graph."""
+    def in_one_graph(self, pattern: str, graph: str = "?graph") -> str:
+        """A pattern whose triples all lie in one graph."""
         return pattern
 
+    def hindrance(self) -> str | None:
+        """Why queries cannot see the documents that the store holds, if they cannot."""
+        return None
+
+    def link_state(self) -> LinkState:
+        return link_state(self.select, self.iris, self.in_one_graph)
+
     def summary(self) -> Summary:
-        return summarise(self.select, self.iris)
+        return summarise(self.select, self.iris, self.link_state())
 
     def bases(self) -> list[str]:
         """The bases under which the store holds documents."""
         paper = "arxiv/([0-9]{4}[.]|[a-z-]+/[0-9]{3})[0-9]{4,5}$"
-        documents = self.within_document("?document p2r:paper ?paper")
+        documents = self.in_one_graph("?document p2r:paper ?paper")
         query = f'SELECT DISTINCT ?base WHERE {{ {documents} BIND (REPLACE(STR(?paper), "{paper}", "") AS ?base) }}'
         return sorted(base for (base,) in self.select(query))
 
@@ -98,6 +111,9 @@ class Store(ABC):
     @abstractmethod
     def put_links(self, chunks: Iterator[bytes]) -> None:
         """Replace the links graph. The first chunk goes in with the removal, and the last goes in last."""
+
+    def settle(self, compact: bool) -> None:  # noqa: B027
+        """Called when a load is complete."""
 
 
 def solutions_of(result: Result) -> QuerySolutions:

@@ -37,28 +37,24 @@ def _ours(pattern: str, iris: Iris) -> str:
     return f"{{ {pattern} FILTER STRSTARTS(STR(?document), STR(<{iris.base}>)) }}"
 
 
-def link_state(
-    select: Select, iris: Iris, documents: str = "?document p2r:asOf ?time", links: str = "{}"
-) -> LinkState:
-    """Links are current if they are whole, and derive from exactly the documents that are there.
+def link_state(select: Select, iris: Iris, in_one_graph: Callable[[str, str], str]) -> LinkState:
+    """Links are current if they are whole, and derive from exactly the documents that are there."""
 
-    `documents` binds ?document, and `links` is a template that scopes a pattern to the links graph.
-    """
-    counts = select(
-        f"SELECT DISTINCT ?count WHERE {{ {links.format(f'<{iris.link_set}> p2r:count ?count')} }}", 2
-    )
+    def link_set(statement: str) -> str:
+        return in_one_graph(f"<{iris.link_set}> {statement}", "?links")
+
+    counts = select(f"SELECT DISTINCT ?count WHERE {{ {link_set('p2r:count ?count')} }}", 2)
     if not counts:
-        started = select(f"SELECT ?type WHERE {{ {links.format(f'<{iris.link_set}> a ?type')} }}", 1)
-        return "out of date" if started else "missing"
-    derived = links.format(f"<{iris.link_set}> prov:wasDerivedFrom ?document")
+        return "out of date" if select(f"SELECT ?type WHERE {{ {link_set('a ?type')} }}", 1) else "missing"
+    documents = in_one_graph("?document p2r:asOf ?time", "?graph")
     held, covered = (
         select(f"SELECT (COUNT(DISTINCT ?document) AS ?count) WHERE {_ours(pattern, iris)}", 1)[0]
-        for pattern in (documents, f"{documents} . {derived}")
+        for pattern in (documents, f"{documents} . {link_set('prov:wasDerivedFrom ?document')}")
     )
     return "current" if counts == [held] == [covered] else "out of date"
 
 
-def summarise(select: Select, iris: Iris) -> Summary:
+def summarise(select: Select, iris: Iris, links: LinkState) -> Summary:
     def one(columns: str, pattern: str) -> tuple[Any, ...]:
         return select(f"SELECT {columns} WHERE {_ours(pattern, iris)}", 1)[0]
 
@@ -85,5 +81,5 @@ def summarise(select: Select, iris: Iris) -> Summary:
         last=(last or "")[:10],
         outbound_capped=capped("outboundCapped"),
         inbound_capped=capped("inboundCapped"),
-        links=link_state(select, iris),
+        links=links,
     )

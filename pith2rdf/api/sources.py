@@ -1,0 +1,134 @@
+"""Opening what a query or a question reads: files, an embedded store or a server."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack, cast
+
+import pyoxigraph
+
+from pith2rdf.api.inputs import sort_inputs
+from pith2rdf.documents.corpus import Corpus, Reading, scratch_folder
+from pith2rdf.documents.files import Inputs
+from pith2rdf.documents.rdf_files import RdfFile
+from pith2rdf.errors import UsageError
+from pith2rdf.linking import read_overrides
+from pith2rdf.linking.graph import EvidenceLog
+from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.publishing.layout import open_dump
+from pith2rdf.reporting import log
+from pith2rdf.stores.embedded import open_embedded
+from pith2rdf.stores.evidence import relink, stored_decisions, stored_evidence
+from pith2rdf.stores.filling import add_documents, add_rdf, drop_links
+from pith2rdf.stores.local import LocalStore
+from pith2rdf.stores.store import Store
+
+StrPath = str | PathLike[str]
+# A store in memory takes about ten times the size of its input.
+_MOST_BYTES_IN_MEMORY = 48 * 2**20
+_TYPICAL_COMPRESSION = 15
+
+
+class Source(Reading, total=False):
+    """Where the data is: give one of `data`, `store` and `endpoint`."""
+
+    data: Inputs | None
+    """Pith's documents, RDF files or dumps."""
+    store: StrPath | None
+    endpoint: str | None
+    base: str | None
+    """By default, the data's own."""
+    overrides: StrPath | None
+    """For `data`. A store's links were made when it was loaded."""
+
+
+@contextmanager
+def open_source(
+    *, links: bool = True, graphs: bool = True, on_disk: bool = False, **source: Unpack[Source]
+) -> Iterator[Store]:
+    """`links`, `graphs` (named ones) and `on_disk` say what a store made for `data` needs."""
+    rest = cast(dict[str, Any], source)
+    data, folder, endpoint, base, overrides = (
+        rest.pop(key, None) for key in ("data", "store", "endpoint", "base", "overrides")
+    )
+    if sum(map(bool, (data, folder, endpoint))) != 1:
+        raise UsageError("name the data in one way: -d PATH, --store DIR or --endpoint URL")
+    if overrides and not (data and links):
+        raise UsageError(
+            "--overrides changes the links that are computed for -d; a store takes it with `load`"
+        )
+    if folder:
+        with open_embedded(Path(folder), base) as embedded:
+            yield embedded
+    elif endpoint:
+        from pith2rdf.stores.remote import open_remote
+
+        with open_remote(endpoint, base=base) as remote:
+            remote.iris = _iris_of(remote, base)
+            yield remote
+    else:
+        with _filled(data, base, overrides, links, graphs, on_disk, cast(Reading, rest)) as filled:
+            yield filled
+
+
+def _iris_of(store: Store, base: str | None) -> Iris:
+    bases = store.bases()
+    iris = Iris(base or (DEFAULT_BASE if DEFAULT_BASE in bases or not bases else bases[0]))
+    if others := [other for other in bases if other != iris.base]:
+        log.warning(
+            "questions and links cover the base %s, and leave out documents under %s; choose with --base",
+            iris.base,
+            ", ".join(others),
+        )
+    return iris
+
+
+def _size(files: Sequence[RdfFile]) -> int:
+    return sum(
+        Path(file.path).stat().st_size * (_TYPICAL_COMPRESSION if file.compression else 1)
+        for file, _ in files
+    )
+
+
+@contextmanager
+def _filled(
+    data: Inputs,
+    base: str | None,
+    overrides: StrPath | None,
+    links: bool,
+    graphs: bool,
+    on_disk: bool,
+    reading: Reading,
+) -> Iterator[LocalStore]:
+    decisions = read_overrides(overrides) if overrides else None
+    with scratch_folder() as scratch, ExitStack() as lasting:
+        with ExitStack() as filling:
+            documents, rdf, dumps = sort_inputs(data, scratch)
+            for dump in map(open_dump, dumps):
+                rdf += [*dump.shards, dump.links]
+            corpus = filling.enter_context(Corpus(documents, **reading)) if documents else None
+            if on_disk or _size(rdf) + (corpus.bytes if corpus else 0) > _MOST_BYTES_IN_MEMORY:
+                store: LocalStore = lasting.enter_context(open_embedded(scratch / "store", base, create=True))
+            else:
+                store = LocalStore(pyoxigraph.Store(), "", Iris(base or DEFAULT_BASE))
+            store.name, store.has_graphs = "the data", graphs
+
+            add_rdf(store, rdf)
+            store.iris = _iris_of(store, base)
+            rows = store.rows(
+                "SELECT DISTINCT ?document WHERE { ?document p2r:asOf ?time ; p2r:paper ?paper }"
+            )
+            from_rdf = [document for (document,) in rows if document.startswith(store.iris.base)]
+            evidence = filling.enter_context(EvidenceLog())
+            if corpus:
+                add_documents(store, corpus, evidence)
+            # RDF with no documents in it, such as a file of links, is taken as it is.
+            if corpus or from_rdf or not links:
+                decisions = stored_decisions(store) if decisions is None else decisions
+                drop_links(store)
+                if links:
+                    relink(store, chain(evidence, stored_evidence(store, from_rdf)), decisions)
+            store.settle(compact=True)
+        yield store

@@ -1,0 +1,46 @@
+from typing import Any
+
+import click
+
+import pith2rdf
+from pith2rdf.cli import options
+from pith2rdf.cli.terminal import say
+from pith2rdf.reporting import counted, log
+
+
+@click.command()
+@options.inputs
+@options.store
+@options.endpoint
+@click.option("--graph-store", metavar="URL", help="That server's Graph Store Protocol endpoint.")
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@click.option("--force", is_flag=True, help="Let older snapshots replace newer ones.")
+@options.overrides
+@options.base_of_data
+@options.reading
+def load(**arguments: Any) -> None:
+    """Fill or refresh a triplestore from Pith's documents or a dump.
+
+    A server's credentials come from PITH2RDF_USER and PITH2RDF_PASSWORD, or PITH2RDF_TOKEN.
+
+    \b
+    Example:
+      pith2rdf load downloads/ --store citations.db
+    """
+    done = pith2rdf.load(**arguments)
+    if arguments["dry_run"]:
+        for action, graphs in (("add", done.added), ("replace", done.replaced)):
+            for graph in graphs:
+                say(f"would {action} {graph}")
+        if done.relinked:
+            say("would compute the links again")
+    if done.older:
+        log.warning(
+            "%s older than what the store holds, and left out; --force would load them",
+            counted(len(done.older), "document is", "documents are"),
+        )
+    log.info(
+        "%s%s added, %s replaced, %s unchanged",
+        "dry run: " if arguments["dry_run"] else "",
+        *(f"{len(graphs):,}" for graphs in (done.added, done.replaced, done.unchanged)),
+    )

@@ -1,0 +1,44 @@
+"""Writing the result of any query."""
+
+from typing import BinaryIO
+
+from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, serialize
+
+from pith2rdf.compression import content_suffix
+from pith2rdf.errors import UsageError
+from pith2rdf.output import Destination, path_of
+from pith2rdf.stores.store import Result, columns_of, rows_of
+from pith2rdf.writers import WRITERS, format_for
+from pith2rdf.writers.tables import TABLE_FORMATS, write_rows
+
+_STANDARD = {
+    "sparql-json": QueryResultsFormat.JSON,
+    "sparql-xml": QueryResultsFormat.XML,
+    "tsv": QueryResultsFormat.TSV,
+}
+_BY_SUFFIX = {".csv": "csv", ".json": "json", ".tsv": "tsv", ".srj": "sparql-json", ".srx": "sparql-xml"}
+
+
+def format_by_extension(output: Destination) -> str | None:
+    path = path_of(output)
+    return path and (_BY_SUFFIX.get(content_suffix(path)) or format_for(path))
+
+
+def write_result(result: Result, stream: BinaryIO, format: str | None, prefixes: dict[str, str]) -> None:
+    if isinstance(result, QueryTriples):
+        if (writer := WRITERS.get({None: "turtle", "json": "jsonld"}.get(format) or str(format))) is None:
+            raise UsageError(
+                f"this query gives triples, which {format} cannot hold; choose from {', '.join(WRITERS)}"
+            )
+        serialize(result, stream, RdfFormat.from_media_type(writer.media_type), prefixes=prefixes)
+    elif format in _STANDARD:
+        result.serialize(stream, _STANDARD[format])
+    elif format not in (None, *TABLE_FORMATS):
+        choices = ", ".join([*TABLE_FORMATS, *_STANDARD])
+        raise UsageError(
+            f"this query gives no triples, so cannot be written as {format}; choose from {choices}"
+        )
+    elif isinstance(result, QueryBoolean):
+        stream.write(b"true\n" if result else b"false\n")
+    else:
+        write_rows(columns_of(result), rows_of(result), stream, format or "table")
