@@ -170,7 +170,7 @@ class Http:
                 raise self._refusal(response)
             # httpx turns a redirected PUT or POST into a GET, whose 200 would pass for success.
             if redirect.method != request.method or not _same_server(request.url, redirect.url):
-                target = self._shown(_place(redirect.url))
+                target = self._place(redirect.url)
                 raise self._refusal(response, f"it points to {target}; if you trust that address, use it")
             request = redirect
         raise self._refusal(response, f"gave up after {MAX_REDIRECTS} redirects; check the address")
@@ -178,7 +178,7 @@ class Http:
     def _persist(
         self, request: httpx.Request, max_bytes: int | None, accept: Container[int]
     ) -> tuple[httpx.Response, httpx.Request | None]:
-        place = self._shown(_place(request.url))
+        place = self._place(request.url)
         attempt = 0
         while True:
             wait = FIRST_WAIT * 2**attempt
@@ -214,16 +214,18 @@ class Http:
         self, request: httpx.Request, max_bytes: int | None, accept: Container[int]
     ) -> tuple[httpx.Response, httpx.Request | None]:
         time.sleep(max(0.0, self._next_turn - time.monotonic()))
-        body = bytearray()
+        place, body = self._place(request.url), bytearray()
         try:
             with closing(self._client.send(request, stream=True)) as response:
+                # httpx would unpack any coding, layer on layer, before a byte could be counted.
+                if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip"):
+                    raise HttpError(f"{place}: the answer is compressed in a way that was not asked for")
                 wanted = response.is_success or response.status_code in accept
                 for chunk in response.iter_bytes():
                     body += chunk
                     if not wanted and len(body) > _REFUSAL_BYTES:
                         break
                     if wanted and max_bytes is not None and len(body) > max_bytes:
-                        place = self._shown(_place(request.url))
                         raise TooLargeError(f"{place}: the answer is over the limit of {max_bytes:,} bytes")
         finally:
             self._next_turn = time.monotonic() + self._pause
@@ -248,8 +250,8 @@ class Http:
         words = self._hidden(response.text[:_REFUSAL_BYTES])
         if "html" in response.headers.get("content-type", "") and words.lstrip().startswith("<"):
             words = html.unescape(_MARKUP.sub(" ", words))
-        status = f"{_place(response.request.url)}: {response.status_code} {response.reason_phrase}"
-        message = ": ".join(filter(None, (self._shown(status), self._shown(words))))
+        status = f"{response.status_code} {self._shown(response.reason_phrase)}".strip()
+        message = ": ".join(filter(None, (self._place(response.request.url), status, self._shown(words))))
         return StatusError("; ".join(filter(None, (message, advice))), response.status_code)
 
     def _hidden(self, text: str) -> str:
@@ -259,24 +261,23 @@ class Http:
         spellings = {
             spelling
             for secret in self._credentials.secrets
-            for spelling in (secret, quote(secret, safe=""), quote_plus(secret), _json_text(secret))
+            for spelling in (secret, quote(secret, safe=""), quote_plus(secret), *_escaped(secret))
         }
         for spelling in sorted(spellings, key=len, reverse=True):
             text = text.replace(spelling, "***")
         return re.sub(r'\b(username|response)=\\?"[^"]*"', r"\1=***", text)
+
+    def _place(self, url: httpx.URL) -> str:
+        """The address without its query, which may be a page of SPARQL or hold a key."""
+        return self._shown(str(url.copy_with(userinfo=b"", query=None, fragment=None)))
 
     def _shown(self, text: str) -> str:
         line = " ".join(self._hidden(text).split())
         return visible(line if len(line) <= _REFUSAL_WIDTH else line[:_REFUSAL_WIDTH] + "…")
 
 
-def _json_text(text: str) -> str:
-    return json.dumps(text)[1:-1]
-
-
-def _place(url: httpx.URL) -> str:
-    """The address without its query, which may be a page of SPARQL or hold a key."""
-    return str(url.copy_with(userinfo=b"", query=None, fragment=None))
+def _escaped(text: str) -> tuple[str, str]:
+    return json.dumps(text)[1:-1], html.escape(text)
 
 
 def _same_server(old: httpx.URL, new: httpx.URL) -> bool:
