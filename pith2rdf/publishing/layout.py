@@ -1,10 +1,119 @@
-"""Where things lie in a dump."""
+"""Where things lie in a dump, and opening one."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
+
+from pyoxigraph import Quad
+
+from pith2rdf.compression import compression_of
+from pith2rdf.documents.files import InputFile
+from pith2rdf.documents.rdf_files import RdfFile
+from pith2rdf.errors import InputError, Problem
+from pith2rdf.mapping.vocabulary import expand
+from pith2rdf.publishing.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
+from pith2rdf.resources import CONTEXT, ONTOLOGY, SHAPES
+
+FORMAT = "https://w3id.org/pith2rdf/dump/"
+FORMAT_VERSION = 1
+"""A description conforms to FORMAT plus this. It rises when an older release would misread a dump."""
 
 DESCRIPTION = "dataset.ttl"
-CHECKSUMS = "SHA256SUMS"
+LANDING_PAGE = "index.html"
+ONTOLOGY_PAGE = "ontology/index.html"
+SOURCES = "sources.csv"
+CITATIONS = "citations.nt"
+QUERIES = "queries"
+DESCRIPTION_SHAPES = SHAPES.with_name("dataset.ttl")
+COPIES = {f"{path.parent.name}/{path.name}": path for path in (ONTOLOGY, CONTEXT, SHAPES, DESCRIPTION_SHAPES)}
+FOLDERS = {"nquads": "data", "turtle": "turtle", "jsonld": "jsonld"}
+"""By format. They are kept apart so that a bulk loader can take a whole folder."""
+LINKS = "links"
+SHARD = "pith-{:05}"
+DATA_FILE = re.compile(
+    r"(?:(?P<shard>data/pith-\d+\.nq)|(?P<links>data/links\.nq)|citations\.nt"
+    r"|turtle/(?:pith-\d+|links)\.ttl|jsonld/(?:pith-\d+|links)\.jsonld)\.(?:gz|zst)"
+)
+
+DAMAGED = "The dump is damaged: get it again, or take out what was added."
+_SIGNS = {
+    DESCRIPTION: FORMAT.encode(),
+    CHECKSUMS: b"data/pith-00001.nq",
+    LANDING_PAGE: b'<meta name="generator" content="pith2rdf dump',
+    "data/pith-00001.nq.gz": b"",
+    "data/pith-00001.nq.zst": b"",
+}
+
+
+class Dump(NamedTuple):
+    """A dump whose files match its checksums."""
+
+    base: str
+    shards: list[RdfFile]
+    """N-Quads. Each document's graph is contiguous, and whole within one shard."""
+    links: RdfFile
+    description: RdfFile
+    digests: dict[str, str]
 
 
 def is_dump(folder: Path) -> bool:
-    return (folder / DESCRIPTION).is_file() and (folder / CHECKSUMS).is_file()
+    """Two signs make a dump, so that a damaged one is known, and a file copied out of one is not."""
+    return sum(_has_sign(folder / name, sign) for name, sign in _SIGNS.items()) >= 2
+
+
+def _has_sign(path: Path, sign: bytes) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return sign in file.read(4096)
+    return False
+
+
+def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
+    """Raises `InputError` for a changed, missing or added file, and for a format newer than ours.
+
+    `checksums` is the content of SHA256SUMS, for a caller that has checked its signature.
+    """
+    description = _rdf_file(folder, DESCRIPTION, ".ttl")
+    statements: list[Quad] = []
+    # The checksums say better what became of a description that cannot be read.
+    with suppress(InputError):
+        statements = list(description.quads()) if (folder / DESCRIPTION).is_file() else []
+    versions = [
+        iri.removeprefix(FORMAT)
+        for iri in _values(statements, expand("dcterms:conformsTo"))
+        if iri.startswith(FORMAT)
+    ]
+    if versions and versions != [str(FORMAT_VERSION)]:
+        message = f"is a dump of format {versions[-1]}, and this release reads format {FORMAT_VERSION}"
+        raise InputError([Problem(str(folder), f"{message}; install a newer pith2rdf")])
+    try:
+        digests = parse_checksums(folder, checksums or read_checksums(folder))
+    except InputError as error:
+        raise InputError(error.problems, DAMAGED) from error
+    if problems := differences(folder, digests):
+        raise InputError(problems, DAMAGED)
+
+    described = _values(statements, expand("dcterms:identifier"))
+    files = [found for name in sorted(digests) if (found := DATA_FILE.fullmatch(name))]
+    shards = [_rdf_file(folder, found[0], ".nq") for found in files if found["shard"]]
+    links = [_rdf_file(folder, found[0], ".nq") for found in files if found["links"]]
+    bases = _values(statements, "http://rdfs.org/ns/void#uriSpace")
+    if not (versions and bases and shards and links):
+        message = "does not give the format, base and data files of a dump"
+        raise InputError([Problem(description.file.name, message)], DAMAGED)
+    # A file that was taken out along with its checksum would otherwise go unnoticed.
+    if disputed := set(filter(DATA_FILE.fullmatch, described)) ^ {found[0] for found in files}:
+        message = f"is listed in only one of {DESCRIPTION} and {CHECKSUMS}"
+        raise InputError([Problem(str(folder / name), message) for name in sorted(disputed)], DAMAGED)
+    return Dump(bases[0], shards, links[0], description, digests)
+
+
+def _values(statements: list[Quad], predicate: str) -> list[str]:
+    return [getattr(quad.object, "value", "") for quad in statements if quad.predicate.value == predicate]
+
+
+def _rdf_file(folder: Path, name: str, suffix: str) -> RdfFile:
+    path = folder / name
+    return RdfFile(InputFile(str(path), str(path.absolute()), compression_of(path)), suffix)

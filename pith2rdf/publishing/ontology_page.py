@@ -1,0 +1,53 @@
+"""The ontology as a page to read, made from its Turtle."""
+
+from collections import defaultdict
+from functools import cache
+
+from pyoxigraph import parse
+
+from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.publishing.rendering import compact, render
+from pith2rdf.resources import ONTOLOGY
+
+_SECTIONS = {
+    "Classes": {"owl:Class"},
+    "Properties": {"owl:ObjectProperty", "owl:DatatypeProperty", "owl:AnnotationProperty"},
+    "Concepts": {"skos:ConceptScheme", "skos:Concept"},
+}
+_FACTS = {
+    "rdfs:subClassOf": "Kind of",
+    "rdfs:subPropertyOf": "Kind of",
+    "rdfs:domain": "Used on",
+    "rdfs:range": "Value",
+    "skos:inScheme": "Scheme",
+}
+_MENTIONS = {"rdfs:domain": "Properties", "rdfs:range": "Value of", "skos:inScheme": "Concepts"}
+
+
+@cache
+def ontology_page() -> str:
+    """Self-contained HTML. A term's anchor is its local name, so the page can be served at the namespace."""
+    values: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    related: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for quad in parse(path=ONTOLOGY):
+        subject, predicate, value = (getattr(term, "value", "") for term in quad.triple)
+        predicate = compact(predicate)
+        values[subject][predicate].append(value)
+        if predicate in _FACTS:
+            related[subject][_FACTS[predicate]].append(value)
+        if predicate in _MENTIONS:
+            related[value][_MENTIONS[predicate]].append(subject)
+    namespace = PREFIXES["p2r"]
+    sections = {
+        heading: sorted(iri for iri in values if kinds.intersection(map(compact, values[iri]["rdf:type"])))
+        for heading, kinds in _SECTIONS.items()
+    }
+    return render(
+        "ontology.html",
+        ontology=values[namespace.removesuffix("#")],
+        namespace=namespace,
+        prefixes=PREFIXES,
+        sections=sections,
+        values=values,
+        related=related,
+    )
