@@ -1,8 +1,7 @@
 """Opening what a query or a question reads: files, an embedded store or a server."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import chain
+from contextlib import ExitStack, contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack, cast
@@ -15,13 +14,11 @@ from pith2rdf.documents.files import Inputs
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.errors import UsageError
 from pith2rdf.linking import read_overrides
-from pith2rdf.linking.graph import EvidenceLog
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.publishing.layout import open_dump
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import open_embedded
-from pith2rdf.stores.evidence import relink, stored_decisions, stored_evidence
-from pith2rdf.stores.filling import add_documents, add_rdf, drop_links
+from pith2rdf.stores.filling import add_rdf, complete
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store
 
@@ -103,32 +100,22 @@ def _filled(
     reading: Reading,
 ) -> Iterator[LocalStore]:
     decisions = read_overrides(overrides) if overrides else None
-    with scratch_folder() as scratch, ExitStack() as lasting:
+    with scratch_folder() as scratch:
         with ExitStack() as filling:
             documents, rdf, dumps = sort_inputs(data, scratch)
             for dump in map(open_dump, dumps):
                 rdf += [*dump.shards, dump.links]
             corpus = filling.enter_context(Corpus(documents, **reading)) if documents else None
-            if on_disk or _size(rdf) + (corpus.bytes if corpus else 0) > _MOST_BYTES_IN_MEMORY:
-                store: LocalStore = lasting.enter_context(open_embedded(scratch / "store", base, create=True))
-            else:
-                store = LocalStore(pyoxigraph.Store(), "", Iris(base or DEFAULT_BASE))
-            store.name, store.has_graphs = "the data", graphs
-
+            on_disk = on_disk or _size(rdf) + (corpus.bytes if corpus else 0) > _MOST_BYTES_IN_MEMORY
+            store = (
+                filling.enter_context(open_embedded(scratch / "store", base, create=True))
+                if on_disk
+                else LocalStore(pyoxigraph.Store(), "", Iris(base or DEFAULT_BASE))
+            )
+            store.has_graphs = graphs
             add_rdf(store, rdf)
             store.iris = _iris_of(store, base)
-            rows = store.rows(
-                "SELECT DISTINCT ?document WHERE { ?document p2r:asOf ?time ; p2r:paper ?paper }"
-            )
-            from_rdf = [document for (document,) in rows if document.startswith(store.iris.base)]
-            evidence = filling.enter_context(EvidenceLog())
-            if corpus:
-                add_documents(store, corpus, evidence)
-            # RDF with no documents in it, such as a file of links, is taken as it is.
-            if corpus or from_rdf or not links:
-                decisions = stored_decisions(store) if decisions is None else decisions
-                drop_links(store)
-                if links:
-                    relink(store, chain(evidence, stored_evidence(store, from_rdf)), decisions)
-            store.settle(compact=True)
-        yield store
+            complete(store, corpus, links, decisions)
+        with open_embedded(scratch / "store") if on_disk else nullcontext(store) as filled:
+            filled.name = "the data"
+            yield filled

@@ -24,7 +24,7 @@ def arguments_for(question: Question, given: Sequence[str]) -> list[str]:
 
 def bind(store: Store, question: Question, texts: Sequence[str], links: bool) -> dict[str, str]:
     """The IRI for each of the question's parameters."""
-    arguments = {}
+    arguments: dict[str, str] = {}
     for parameter, text in zip(question.parameters, texts, strict=False):
         work, representative, _ = resolve(store, text, links)
         if parameter == "WORK":
@@ -39,7 +39,7 @@ def bind(store: Store, question: Question, texts: Sequence[str], links: bool) ->
 
 
 def bind_without_data(iris: Iris, question: Question, texts: Sequence[str]) -> dict[str, str]:
-    arguments = {}
+    arguments: dict[str, str] = {}
     for parameter, text in zip(question.parameters, texts, strict=False):
         if (iri := minted(text, iris)) is None:
             raise UsageError(f"finding the work for {text!r} needs the data: add -d, --store or --endpoint")

@@ -31,16 +31,16 @@ class Question(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return self._source().partition("\n")[0].removeprefix("# ").partition(". ")[0].removesuffix(".") + "."
+        return self._file().partition("\n")[0].removeprefix("# ").partition(". ")[0].removesuffix(".") + "."
 
-    def _source(self) -> str:
+    def _file(self) -> str:
         return (files(__package__) / "queries" / f"{self.name}.rq").read_text("utf-8")
 
     def text(self, iris: Iris, arguments: Mapping[str, str] | None = None, *, links: bool = True) -> str:
         """The query. Without `arguments`, which are IRIs by parameter, it keeps its examples."""
         modes = {"links" if links else "stated", "one" if arguments else "all"}
         lines = []
-        for line in self._source().split("\n"):
+        for line in self._file().split("\n"):
             found = _LINE.fullmatch(line)
             assert found
             if (found["off"] or found["on"]) in {None, *modes}:

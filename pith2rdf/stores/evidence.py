@@ -66,7 +66,8 @@ def stored_evidence(store: Store, documents: Iterable[str]) -> Iterator[Evidence
 
 
 def _known_papers(store: Store, works: set[str]) -> list[KnownPaper]:
-    titles, years = defaultdict(list), defaultdict(list)
+    titles: dict[str, list[str]] = defaultdict(list)
+    years: dict[str, list[str]] = defaultdict(list)
     waiting = (work for work in sorted(works) if work.startswith(store.iris.paper("")))
     while some := list(islice(waiting, _PAPERS_PER_QUERY)):
         for found, predicate in ((titles, "dcterms:title"), (years, "dcterms:dateSubmitted")):

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from pyoxigraph import DefaultGraph, Quad
 
 from pith2rdf.documents.corpus import Corpus
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.documents.reading import Checked
-from pith2rdf.linking import evidence_of
+from pith2rdf.linking import Decision, evidence_of
 from pith2rdf.linking.graph import EvidenceLog, pack_evidence
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.stores.evidence import relink, stored_decisions, stored_evidence
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import NamedGraph
 from pith2rdf.writers.ntriples import NTriples
@@ -31,7 +32,7 @@ def _convert(iris: Iris, documents: Iterator[Checked]) -> list[tuple[NamedGraph,
     ]
 
 
-def add_documents(store: LocalStore, corpus: Corpus, evidence: EvidenceLog) -> None:
+def _add_documents(store: LocalStore, corpus: Corpus, evidence: EvidenceLog) -> None:
     def graphs() -> Iterator[NamedGraph]:
         for batch in corpus.map(partial(_convert, store.iris), "Reading"):
             evidence.extend(packed for _, packed in batch)
@@ -54,9 +55,25 @@ def add_rdf(store: LocalStore, files: Sequence[RdfFile]) -> None:
         store.engine.bulk_extend(some)
 
 
-def drop_links(store: LocalStore) -> None:
+def _drop_links(store: LocalStore) -> None:
     """Links belong to one corpus, so those that came in RDF files do not hold for the merged data."""
     store.engine.update(
         f"DELETE {{ ?s ?p ?o }} WHERE {{ {_INFERRED} }} ; DROP SILENT GRAPH <{store.iris.links_graph}>",
         prefixes=store.prefixes,
     )
+
+
+def complete(store: LocalStore, corpus: Corpus | None, links: bool, decisions: list[Decision] | None) -> None:
+    """Add the documents to the RDF that the store holds, and link the whole."""
+    rows = store.rows("SELECT DISTINCT ?document WHERE { ?document p2r:asOf ?time ; p2r:paper ?paper }")
+    from_rdf = [document for (document,) in rows if document.startswith(store.iris.base)]
+    with EvidenceLog() as evidence:
+        if corpus:
+            _add_documents(store, corpus, evidence)
+        # RDF with no documents in it, such as a file of links, is taken as it is.
+        if corpus or from_rdf or not links:
+            decisions = stored_decisions(store) if decisions is None else decisions
+            _drop_links(store)
+            if links:
+                relink(store, chain(evidence, stored_evidence(store, from_rdf)), decisions)
+    store.settle(compact=True)

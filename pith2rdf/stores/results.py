@@ -21,7 +21,7 @@ _BY_SUFFIX = {".csv": "csv", ".json": "json", ".tsv": "tsv", ".srj": "sparql-jso
 
 def format_by_extension(output: Destination) -> str | None:
     path = path_of(output)
-    return path and (_BY_SUFFIX.get(content_suffix(path)) or format_for(path))
+    return (_BY_SUFFIX.get(content_suffix(path)) or format_for(path)) if path else None
 
 
 def write_result(result: Result, stream: BinaryIO, format: str | None, prefixes: dict[str, str]) -> None:
