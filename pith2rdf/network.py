@@ -190,7 +190,8 @@ class Http:
                 raise HttpError(
                     f"{place}: no answer for {self._timeout:g} s; try again, or raise PITH2RDF_TIMEOUT"
                 ) from None
-            except httpx.HTTPError as error:
+            # The last two come from a redirect to something that is no address.
+            except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
                 cause = self._shown(str(error) or type(error).__name__)
                 if attempt == ATTEMPTS or not isinstance(error, _DROPPED):
                     raise HttpError(
@@ -247,7 +248,7 @@ class Http:
             advice = f"{'check' if self._credentials.given else 'set'} {_VARIABLES}"
             if self._credentials.given and "authorization" not in response.request.headers:
                 advice += "; it asked for neither Basic nor Digest, so PITH2RDF_AUTH=basic may help"
-        words = self._hidden(response.text[:_REFUSAL_BYTES])
+        words = self._hidden(response.content[:_REFUSAL_BYTES].decode(errors="replace"))
         if "html" in response.headers.get("content-type", "") and words.lstrip().startswith("<"):
             words = html.unescape(_MARKUP.sub(" ", words))
         status = f"{response.status_code} {self._shown(response.reason_phrase)}".strip()
@@ -265,7 +266,7 @@ class Http:
         }
         for spelling in sorted(spellings, key=len, reverse=True):
             text = text.replace(spelling, "***")
-        return re.sub(r'\b(username|response)=\\?"[^"]*"', r"\1=***", text)
+        return re.sub(r'\b(username|uri|response)=\\?"[^"]*"', r"\1=***", text)
 
     def _place(self, url: httpx.URL) -> str:
         """The address without its query, which may be a page of SPARQL or hold a key."""

@@ -45,7 +45,7 @@ class _Side(NamedTuple):
 
 
 class Comparison:
-    """`rows` reads and verifies both downloads before it gives the first row; `notes` are complete after it."""
+    """`rows` verifies both downloads before its first row; `notes` are complete after its last."""
 
     def __init__(self, old: list[Input], new: list[Input], reading: Reading) -> None:
         self._downloads, self._reading = (old, new), reading

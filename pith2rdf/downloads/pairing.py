@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 from typing import NamedTuple
@@ -27,7 +27,9 @@ class Pair(NamedTuple):
 
 
 def wording(title: str | None) -> str:
-    """>>> wording("{TVM}: Op- timizing Gödel,")
+    """A title without case, accents, spaces or punctuation.
+
+    >>> wording("{TVM}: Op- timizing Gödel,")
     'tvmoptimizinggodel'
     """
     return re.sub(r"[^\w+#]|_", "", unicodedata.normalize("NFKD", title or "").casefold())
@@ -144,8 +146,8 @@ def _nearness(old: _Entry, new: _Entry) -> float:
     return score if score >= NEAR_SCORE or short.wording in long.wording else 0
 
 
-def _numbers(entry: _Entry) -> set[str]:
-    return set(re.findall(r"\d+|\b[IVX]+\b", (entry.reference.title or "")[:_LONGEST_TITLE]))
+def _numbers(entry: _Entry) -> Counter[str]:
+    return Counter(re.findall(r"\d+|\b[IVX]+\b", (entry.reference.title or "")[:_LONGEST_TITLE]))
 
 
 def _mark_places(old: list[_Entry], new: list[_Entry]) -> None:
