@@ -1,4 +1,4 @@
-"""Builds citation records in Pith's format, with true digests. Uses nothing of pith2rdf, so it can test it."""
+"""Builds citation records in Pith's format, with true digests. It uses nothing of pith2rdf."""
 
 import json
 from collections import Counter

@@ -34,7 +34,8 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
         with _blaming(path), path.open("wb") as stream:
             yield stream
         return
-    target = path.resolve()
+    # Path.resolve raises RuntimeError on a loop of links.
+    target = Path(os.path.realpath(path))
     draft = draft_of(target)
     try:
         with _blaming(path):

@@ -3,15 +3,17 @@
 import os
 import pickle
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TypeVar
 
-from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.errors import OutputError, Pith2RdfError, UsageError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -32,15 +34,33 @@ def follow_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
     threading.Thread(target=wait, daemon=True).start()
 
 
 def _run_into_file(run: Callable[[Task], object], task: Task, scratch: Path) -> str:
     """A pool's pipe is slow for megabytes, and hangs its reader when a worker is killed while writing."""
     result = run(task)
-    with NamedTemporaryFile(dir=scratch, delete=False) as file:
-        pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
+    try:
+        with NamedTemporaryFile(dir=scratch, delete=False) as file:
+            pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
+    except OSError as error:
+        raise OutputError(f"{scratch}: {error.strerror}; set TMPDIR to a disk with room") from error
     return file.name
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """So that no worker is left half started. It inherits the mask, and is safe until it ignores Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Workers:
@@ -63,7 +83,8 @@ class Workers:
             while True:
                 # A short queue keeps the workers busy and the memory flat.
                 for task in islice(waiting, 3 * self.jobs - len(running)):
-                    running.append(pool.submit(_run_into_file, run, task, self._scratch))
+                    with _interrupts_held():
+                        running.append(pool.submit(_run_into_file, run, task, self._scratch))
                 if not running:
                     return
                 path = Path(running.popleft().result())

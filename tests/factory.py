@@ -166,7 +166,7 @@ def bundle(
     events=(),
     **unseen,
 ):
-    """A bundle that verifies with `TEST_KEY`. `events` follow the usual two; `unseen` fills `UNSEEN_LISTS`."""
+    """A bundle that verifies with `TEST_KEY`. `events` follow its two; `unseen` fills `UNSEEN_LISTS`."""
     lists = {name: list(unseen.pop(name, ())) for name in UNSEEN_LISTS}
     assert not unseen, f"no such list: {unseen}"
     source = {"kind": "arxiv", "id": arxiv_id, "version": version}

@@ -16,13 +16,13 @@ from pith2rdf.linking import Decision, evidence_of, read_overrides
 from pith2rdf.linking.graph import EvidenceLog, links_graph, pack_evidence
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.output import Destination, open_output, path_of
 from pith2rdf.validation.engines import choose_engine
 from pith2rdf.validation.graphs import node_faults
 from pith2rdf.validation.report import Fault, ValidationReport
 from pith2rdf.writers import format_for, writer_for
 from pith2rdf.writers.framing import Frame
+from pith2rdf.writers.rdflib_graphs import dataset_from, graph_from
 from pith2rdf.writers.writer import Writer
 
 if TYPE_CHECKING:
@@ -141,14 +141,6 @@ def to_graph(
     return graph_from(text.getvalue())
 
 
-def graph_from(ntriples: bytes) -> "Graph":
-    from rdflib import Graph
-
-    graph = Graph(bind_namespaces="none")
-    _fill(graph, ntriples, "nt")
-    return graph
-
-
 def to_dataset(
     inputs: Inputs,
     *,
@@ -158,17 +150,7 @@ def to_dataset(
     **reading: Unpack[Reading],
 ) -> "Dataset":
     """Like `to_graph`, with a named graph for each document. Queries see the union of the graphs."""
-    from rdflib import Dataset
-
     convert(
         inputs, text := io.BytesIO(), format="nquads", base=base, links=links, overrides=overrides, **reading
     )
-    dataset = Dataset(default_union=True)
-    _fill(dataset, text.getvalue(), "nquads")
-    return dataset
-
-
-def _fill(graph: "Graph", text: bytes, format: str) -> None:
-    for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace)
-    graph.parse(data=text, format=format)
+    return dataset_from(text.getvalue())

@@ -70,5 +70,11 @@ def refuse_overwriting(output: Destination, inputs: list[Input]) -> None:
     target = path_of(output)
     if target and target.is_file():
         for named in inputs:
-            if not isinstance(named, Mapping) and Path(named).exists() and target.samefile(named):
+            if not isinstance(named, Mapping) and _is_read_from(Path(named), target):
                 raise UsageError(f"{target} is also an input and would be lost; name another output")
+
+
+def _is_read_from(named: Path, file: Path) -> bool:
+    if named.is_dir():
+        return content_suffix(file) in DOCUMENT_SUFFIXES and file.resolve().is_relative_to(named.resolve())
+    return named.exists() and file.samefile(named)

@@ -37,7 +37,9 @@ _decode = msgspec.json.Decoder(float_hook=_real).decode
 
 
 def spell_path(path: JsonPath) -> str:
-    """>>> spell_path(("outbound", 3, "a b"))
+    """A path as JSONPath writes it.
+
+    >>> spell_path(("outbound", 3, "a b"))
     '$.outbound[3]["a b"]'
     """
     plain = re.compile(r"[A-Za-z_]\w*", re.ASCII).fullmatch
@@ -47,7 +49,7 @@ def spell_path(path: JsonPath) -> str:
 
 
 def explain_invalid(error: msgspec.ValidationError, within: JsonPath = ()) -> Unreadable:
-    message, _, place = str(error).partition(" - at `")
+    message, _, place = str(error).replace("got `Real`", "got `float`").partition(" - at `")
     if "matching regex" in message:
         message = "Expected a Pith Number" if "pith:" in message else "Expected an arXiv id"
     elif "datetime" in message:

@@ -192,7 +192,14 @@ def _replace_forbidden(raw: Any, cautions: list[Caution]) -> Any:
 
     def replace(value: Any) -> Any:
         if isinstance(value, dict):
-            return {replace(key): replace(inner) for key, inner in value.items()}
+            replaced = {}
+            for key in sorted(value):
+                name = replace(key)
+                # Keys that differ only in such characters must stay apart.
+                while name != key and (name in replaced or name in value):
+                    name += "\ufffd"
+                replaced[name] = replace(value[key])
+            return replaced
         if isinstance(value, list):
             return [replace(inner) for inner in value]
         return XML_FORBIDDEN.sub("\ufffd", value) if isinstance(value, str) else value

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyoxigraph import Quad, RdfFormat, parse
 
 from pith2rdf.compression import DAMAGE, content_suffix, decompressing
+from pith2rdf.documents.decoding import Unreadable, check_depth, decode
 from pith2rdf.documents.files import DOCUMENT_SUFFIXES, InputFile
 from pith2rdf.errors import InputError, Problem
 
@@ -29,12 +30,22 @@ class RdfFile(NamedTuple):
         name, path, compression = self.file
         try:
             with Path(path).open("rb") as packed, decompressing(packed, compression) as stream:
-                if stream.read(3) != BOM_UTF8:
-                    stream.seek(0)
+                start = len(BOM_UTF8) * (stream.read(3) == BOM_UTF8)
+                if self.suffix == ".jsonld":
+                    # The parser's memory grows with the square of the depth.
+                    stream.seek(start)
+                    check_depth(decode(stream.read()))
+                stream.seek(start)
                 format = RdfFormat.from_extension(self.suffix[1:])
                 yield from parse(
                     stream, format, base_iri=Path(path).absolute().as_uri(), rename_blank_nodes=True
                 )
+        except Unreadable as error:
+            raise InputError([Problem(name, error.message, error.line, error.path)]) from error
+        except MemoryError as error:
+            if "buffer" not in str(error):
+                raise
+            raise InputError([Problem(name, "holds a term over the limit of 16 MiB")]) from error
         except SyntaxError as error:
             message = f"is not valid {format}: {error.msg}"
             if "LoadDocumentCallback" in message or "remote" in message.lower():

@@ -21,6 +21,7 @@ from pith2rdf.documents.records import RECORD_SCHEMA
 from pith2rdf.errors import Problem
 
 _BUFFER = 2**20
+_MOST_FAULTS_IN_A_ROW = 1000
 _MALFORMED = (ValueError, RecursionError)
 
 
@@ -78,10 +79,19 @@ def _problem(name: str, line: int, position: int | None, message: str, path: str
 def scan(file: InputFile, scratch: Path) -> Iterator[Piece | Problem]:
     with ExitStack() as stack:
         unpacked: IO[bytes] | None = None
+        last_document = -1
         for count, (value, slot) in enumerate(_documents(file)):
+            # Someone else's JSON Lines would otherwise fill the memory and the screen with a fault a line.
+            if isinstance(slot, Problem) and count - last_document > _MOST_FAULTS_IN_A_ROW:
+                limit = f"the limit of {_MOST_FAULTS_IN_A_ROW:,} values in a row that are no documents"
+                yield Problem(
+                    file.name, f"is past {limit}, so was read no further; is it the right file?", value.line
+                )
+                return
             if isinstance(slot, Problem):
                 yield slot
                 continue
+            last_document = count
             path, compression, offset = file.path, file.compression, value.offset
             # Reaching the middle of a compressed file means unpacking all before it, so that is done once.
             if compression and count:
@@ -140,15 +150,15 @@ def _chunks(stream: BinaryIO) -> Iterator[_Value]:
 
 
 def _lines(stream: BinaryIO) -> Iterator[_Value]:
-    number = offset = blank = 0
+    number = offset = blank = filled_to = 0
     while data := stream.readline(MAX_BYTES + 2):
         number += 1
         start, offset = offset, offset + len(data)
         # Files joined with `cat` or `type` keep their byte-order marks, so any line may start with one.
         if data.startswith(BOM_UTF8):
             data, start = data[3:] or b" ", start + 3
-        blank = blank + 1 if data.isspace() else 0
-        if len(data) > MAX_BYTES + 1:
+        blank, filled_to = (blank + 1, filled_to) if data.isspace() else (0, offset)
+        if max(len(data), offset - filled_to) > MAX_BYTES + 1:
             raise Unreadable(TOO_LARGE, line=number)
         if blank > 100_000:
             raise Unreadable("holds more than the limit of 100,000 blank lines in a row", line=number)

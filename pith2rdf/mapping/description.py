@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -37,9 +36,11 @@ def timestamp(moment: datetime | None) -> str | None:
     if moment is None:
         return None
     if moment.tzinfo is not UTC:
-        # The first and last day of the calendar may have no UTC form.
-        with suppress(OverflowError):
+        try:
             moment = moment.astimezone(UTC)
+        except OverflowError:
+            # A placeholder for "never", which its offset has pushed off the calendar.
+            moment = (datetime.min if moment.year == 1 else datetime.max).replace(tzinfo=UTC)
     return to_builtins(moment)  # type: ignore[no-any-return]
 
 

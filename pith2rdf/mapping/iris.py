@@ -9,6 +9,7 @@ import pyoxigraph
 
 from pith2rdf.documents.digests import digest_of
 from pith2rdf.errors import UsageError
+from pith2rdf.mapping.vocabulary import PREFIXES
 
 DEFAULT_BASE = "https://w3id.org/pith2rdf/id/"
 PITH_SITE = "https://pith.science"
@@ -68,7 +69,8 @@ class Iris:
     def __init__(self, base: str = DEFAULT_BASE) -> None:
         if not base.endswith(("/", "#", ":")):
             base += "/"
-        if not is_iri(base + "arxiv/x") or _DOT_SEGMENT.search(base):
+        # JSON-LD would read a scheme that is one of our prefixes as that prefix.
+        if not is_iri(base + "arxiv/x") or _DOT_SEGMENT.search(base) or base.partition(":")[0] in PREFIXES:
             raise UsageError(
                 f"the base must be an absolute IRI such as https://example.org/id/, not {base!r}"
             )

@@ -7,6 +7,8 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
+from pyoxigraph import Triple
+
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.errors import InputError, OutputError, Problem
 from pith2rdf.mapping.iris import Iris
@@ -17,7 +19,7 @@ from pith2rdf.validation.report import Fault, ValidationReport
 from pith2rdf.workers import Workers
 from pith2rdf.writers.turtle import Turtle
 
-_TYPE = f"<{expand('rdf:type')}>"
+_TYPE, _SUBCLASS = (f"<{expand(curie)}>" for curie in ("rdf:type", "rdfs:subClassOf"))
 # The ontology itself has states, and is not data.
 _DATA_CLASSES = {
     f"<{expand(curie)}>"
@@ -38,8 +40,8 @@ def node_faults(nodes: list[Node], iris: Iris, engine: str) -> list[Fault]:
 def validate_files(files: Sequence[RdfFile], report: ValidationReport, workers: Workers) -> None:
     """Validate the union of every graph in the files, sorted on disk so that memory stays flat.
 
-    The shapes look only at a node's own triples and at its neighbours' types, so a part that holds
-    those for some subjects gives the same faults for them as the whole would.
+    The shapes look only at a node's own triples, its neighbours' types and the hierarchy of classes, so a
+    part that holds those for some subjects gives the same faults for them as the whole would.
     """
     try:
         with closing(sqlite3.connect("")) as union:
@@ -62,10 +64,9 @@ def _triples(file: RdfFile) -> Iterator[tuple[str, str, str]]:
     is_ours = False
     for quad in file.quads():
         triple = str(quad.subject), str(quad.predicate), str(quad.object)
-        if triple[2].startswith("<<") or (" " in triple[2] and triple[2][0] != '"'):
-            raise InputError(
-                [Problem(file.file.name, "holds an RDF 1.2 triple term, which SHACL cannot validate")]
-            )
+        if isinstance(quad.object, Triple) or triple[2].endswith(("--ltr", "--rtl")):
+            message = "holds a triple term or a text direction of RDF 1.2, which SHACL cannot validate"
+            raise InputError([Problem(file.file.name, message)])
         is_ours = is_ours or (triple[1] == _TYPE and triple[2] in _DATA_CLASSES)
         yield triple
     if not is_ours:
@@ -74,11 +75,14 @@ def _triples(file: RdfFile) -> Iterator[tuple[str, str, str]]:
 
 
 def _parts(union: sqlite3.Connection) -> Iterator[Part]:
+    hierarchy = union.execute("SELECT DISTINCT * FROM triples WHERE p = ?", (_SUBCLASS,)).fetchall()
+
     def part(triples: list[tuple[str, str, str]]) -> Part:
         outside = {o for _, p, o in triples if o[0] != '"' and p != _TYPE} - {s for s, _, _ in triples}
         lookup = "SELECT DISTINCT * FROM triples WHERE s = ? AND p = ?"
         types = [triple for node in outside for triple in union.execute(lookup, (node, _TYPE))]
-        return "".join(f"{s} {p} {o} .\n" for s, p, o in triples + types).encode(), outside, len(triples)
+        text = "".join(f"{s} {p} {o} .\n" for s, p, o in triples + types + hierarchy)
+        return text.encode(), outside, len(triples)
 
     held: list[tuple[str, str, str]] = []
     for _, triples in groupby(

@@ -7,6 +7,7 @@ from typing import Any
 
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping.vocabulary import JSONLD_CONTEXT
+from pith2rdf.reporting import log
 
 
 class Frame:
@@ -37,7 +38,11 @@ class Frame:
                 framed = jsonld.compact(document, self.frame["@context"], options)
             else:
                 framed = jsonld.frame(document, self.frame, options)
-        except (jsonld.JsonLdError, ValueError, TypeError, AttributeError, RecursionError) as error:
+            text = json.dumps(framed, indent=2, ensure_ascii=False).encode()
+        except MemoryError:
+            raise
+        # On a malformed frame, PyLD raises whatever its code happens to run into.
+        except Exception as error:
             if remote:
                 raise self._refusal(
                     f"it needs the context {remote[0]}, and nothing is fetched; put it inline"
@@ -46,7 +51,9 @@ class Frame:
             while cause.__cause__:
                 cause = cause.__cause__
             raise self._refusal(str(cause.args[0] if cause.args else cause)) from error
-        return json.dumps(framed, indent=2, ensure_ascii=False).encode() + b"\n"
+        if not any(value for key, value in framed.items() if key != "@context"):
+            log.warning("%s matches no node; check its types and its context", self.name)
+        return text + b"\n"
 
     def _refusal(self, cause: str) -> InputError:
         return InputError([Problem(self.name, f"cannot be used as a JSON-LD frame: {cause}")])
