@@ -12,6 +12,7 @@ from pith2rdf.documents.reading import Checked
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
+from pith2rdf.publishing.conformance import validate_dump
 from pith2rdf.validation.engines import choose_engine
 from pith2rdf.validation.graphs import node_faults, validate_files
 from pith2rdf.validation.report import Fault, ValidationReport
@@ -48,6 +49,8 @@ def validate(
         with closing(Workers(reading.get("jobs", 1), scratch)) as workers:
             if rdf:
                 validate_files(rdf, found, workers)
+            for folder in dumps:
+                validate_dump(folder, found, workers)
     if report is not None:
         with open_output(report) as stream:
             stream.write(found.turtle())

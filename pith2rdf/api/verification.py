@@ -1,25 +1,28 @@
-"""What can be proved about each document."""
+"""What can be proved about each document or dump."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from os import PathLike
+from pathlib import Path
 
-from pith2rdf.api.inputs import documents_only
 from pith2rdf.documents.checks import Outcome
 from pith2rdf.documents.corpus import Corpus
-from pith2rdf.documents.files import Inputs
+from pith2rdf.documents.files import Input, Inputs, each_input, folder_of
 from pith2rdf.documents.keys import read_key_file
 from pith2rdf.documents.reading import check_piece
 from pith2rdf.documents.scanning import Piece
-from pith2rdf.errors import Problem
+from pith2rdf.errors import InputError, Problem
+from pith2rdf.publishing.checksums import CHECKSUMS, SIGNATURE, read_checksums
+from pith2rdf.publishing.layout import is_dump, open_dump
+from pith2rdf.publishing.signing import PublicKey, read_public_key
 from pith2rdf.reporting import progress
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """One document's result. A file that holds no document has a failed verdict without a `subject`."""
+    """The result for one document or dump. A file that holds no document has a failed verdict without a `subject`."""
 
     file: str
     line: int | None
@@ -61,6 +64,28 @@ def _verdicts(trusted: Sequence[bytes], pieces: list[Piece]) -> list[Verdict]:
     return [_verdict(piece, trusted) for piece in pieces]
 
 
+def _dump_verdict(folder: Path, key: PublicKey | None) -> Verdict:
+    signature = folder / SIGNATURE
+    try:
+        checksums = read_checksums(folder)
+        if key and not signature.is_file():
+            raise InputError([Problem(str(signature), "is missing, so the dump is not signed")])
+        if key:
+            key.check(checksums, signature)
+        files = len(open_dump(folder, checksums).digests)
+    except InputError as error:
+        return Verdict(str(folder), None, "dump", "failed", failures=error.problems)
+    proved, not_proved = [f"its {files} files match {CHECKSUMS}, and none was added"], []
+    if key:
+        proved.append(f"the publisher's key {key} signed {CHECKSUMS}")
+    elif signature.exists():
+        not_proved.append("who published it: check its signature with --public-key")
+    else:
+        not_proved.append("who published it: it is not signed, so checksums show damage, not forgery")
+    not_proved.append("that Pith issued the documents: a dump's signature is its publisher's, not Pith's")
+    return Verdict(str(folder), None, "dump", "signed" if key else "digests_only", proved, not_proved)
+
+
 def each_verdict(
     inputs: Inputs,
     *,
@@ -68,9 +93,25 @@ def each_verdict(
     trust_keys: Iterable[str] = (),
     jobs: int | None = 1,
 ) -> Iterator[Verdict]:
-    if public_key:
+    documents, dumps = [], []
+    for named in each_input(inputs):
+        if (folder := folder_of(named)) and is_dump(folder):
+            dumps.append(folder)
+        else:
+            documents.append(named)
+    # A publisher's key is never trusted to speak for Pith.
+    key = read_public_key(public_key) if public_key is not None and dumps else None
+    if public_key is not None and not dumps:
         trust_keys = [*trust_keys, read_key_file(public_key)]
-    with Corpus(documents_only(inputs), trust_keys=trust_keys, jobs=jobs) as corpus:
+    yield from (_dump_verdict(folder, key) for folder in dumps)
+    if documents:
+        yield from _document_verdicts(documents, trust_keys, jobs)
+
+
+def _document_verdicts(
+    documents: list[Input], trust_keys: Iterable[str], jobs: int | None
+) -> Iterator[Verdict]:
+    with Corpus(documents, trust_keys=trust_keys, jobs=jobs) as corpus:
         yield from map(_unreadable, corpus.scan_problems)
         pieces = corpus.pieces()
         tasks = iter(lambda: list(islice(pieces, 32)), [])
@@ -89,5 +130,8 @@ def verify(
     trust_keys: Iterable[str] = (),
     jobs: int | None = 1,
 ) -> list[Verdict]:
-    """Check every digest, signature and Pith Number. A failure is in its verdict, and raises nothing."""
+    """Check every digest, signature and Pith Number, and a dump's files. A failure is in its verdict.
+
+    `public_key` is the publisher's if there is a dump among the inputs, and otherwise one to trust for bundles.
+    """
     return list(each_verdict(inputs, public_key=public_key, trust_keys=trust_keys, jobs=jobs))

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pith2rdf import Verdict
 
 _HEADINGS = {"digests_only": "ok, digests only", "signed": "ok, signed by a trusted key", "failed": "FAILED"}
+_DUMP_HEADINGS = _HEADINGS | {"signed": "ok, signed by its publisher"}
 
 
 @click.command()
@@ -34,6 +35,7 @@ def verify(
     \b
     Example:
       pith2rdf verify downloads/
+      pith2rdf verify release/ --public-key publisher.pub
     """
     from pith2rdf.api.verification import each_verdict
 
@@ -47,7 +49,8 @@ def verify(
 
 def _show(verdict: "Verdict") -> None:
     place = verdict.file if verdict.line is None else f"{verdict.file}:{verdict.line}"
-    say(": ".join(filter(None, [place, verdict.subject, _HEADINGS[verdict.outcome]])))
+    headings = _DUMP_HEADINGS if verdict.subject == "dump" else _HEADINGS
+    say(": ".join(filter(None, [place, verdict.subject, headings[verdict.outcome]])))
     for claim in verdict.proved:
         say(f"  proved: {claim}")
     for claim in verdict.not_proved:

@@ -1,0 +1,144 @@
+"""Dumps, and the keys that sign them."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from pith2rdf.api.inputs import documents_only
+from pith2rdf.documents.corpus import Corpus, Reading
+from pith2rdf.documents.files import Inputs
+from pith2rdf.errors import UsageError
+from pith2rdf.linking import read_overrides
+from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.publishing.cluster import cluster_runner
+from pith2rdf.publishing.companions import write_companions
+from pith2rdf.publishing.conformance import validate_description
+from pith2rdf.publishing.data_files import DataWriter
+from pith2rdf.publishing.description import Description
+from pith2rdf.publishing.details import Details
+from pith2rdf.publishing.folder import whole_folder
+from pith2rdf.publishing.layout import FOLDERS
+from pith2rdf.publishing.parcels import Plan
+from pith2rdf.publishing.signing import read_secret_key, write_key_pair
+from pith2rdf.reporting import log
+from pith2rdf.validation.engines import choose_engine
+from pith2rdf.validation.report import ValidationReport
+
+_COMPRESSIONS = {"gzip": ".gz", "zstd": ".zst"}
+
+
+@dataclass(frozen=True)
+class Release:
+    """What went into a dump."""
+
+    folder: Path
+    iri: str
+    """Of the dataset; the next release gives it as `previous_version`."""
+    version: str
+    records: int
+    bundles: int
+    unverified: int
+    """Kept with `keep_unverified`, and counted above too."""
+    shards: int
+    triples: int
+    """Distinct, the links included."""
+
+
+class KeyPair(NamedTuple):
+    secret: Path
+    public: Path
+
+
+def dump(
+    inputs: Inputs,
+    output: str | PathLike[str],
+    *,
+    base: str | None = None,
+    license: str | None = None,
+    title: str = "Pith citation observations as linked data",
+    description: str | None = None,
+    publisher: str | None = None,
+    publisher_url: str | None = None,
+    version: str | None = None,
+    previous_version: str | None = None,
+    issued: str | None = None,
+    url: str | None = None,
+    formats: Iterable[str] = (),
+    compression: str = "gzip",
+    shard_size: float = 500,
+    sign: str | PathLike[str] | None = None,
+    force: bool = False,
+    overrides: str | PathLike[str] | None = None,
+    scheduler: str | None = None,
+    **reading: Unpack[Reading],
+) -> Release:
+    """Verify, link and validate Pith's documents, and write a folder to publish, whole or not at all.
+
+    N-Quads are always written, in shards of at most `shard_size` megabytes before compression;
+    `formats` adds "turtle" or "jsonld". `url` is where the folder will be served, `sign` is a secret key
+    from `keygen`, and `scheduler` is the address of a Dask cluster that shares the folders.
+    """
+    named, iris, folder = (
+        documents_only(inputs),
+        Iris(DEFAULT_BASE if base is None else base),
+        _folder(output),
+    )
+    details = Details(
+        title, description, license, publisher, publisher_url, version, previous_version, issued, url
+    )
+    written = _formats(formats)
+    if compression not in _COMPRESSIONS:
+        raise UsageError(f"there is no compression {compression!r}; choose from {', '.join(_COMPRESSIONS)}")
+    if not shard_size > 0:
+        raise UsageError("the size of a shard must be more than 0 megabytes")
+    key = None if sign is None else read_secret_key(sign)
+    decisions = read_overrides(overrides) if overrides else []
+    with whole_folder(folder, force) as (draft, scratch):
+        _warn_of_gaps(iris, details)
+        plan = Plan(iris, written, _COMPRESSIONS[compression], choose_engine(), scratch)
+        with (
+            cluster_runner(scheduler, scratch) if scheduler else nullcontext() as runner,
+            Corpus(named, scratch, **reading) as corpus,
+        ):
+            contents = DataWriter(corpus, plan, draft, runner).write(shard_size * 10**6, decisions)
+        described, report = Description(details, contents, iris), ValidationReport(plan.engine)
+        write_companions(draft, described, key)
+        validate_description(draft, report)
+        report.require()
+    counts = contents.records, contents.bundles, contents.unverified, contents.shards, contents.whole.triples
+    return Release(folder, described.iri, described.version, *counts)
+
+
+def _folder(output: str | PathLike[str]) -> Path:
+    if fspath(output) in ("", "-"):
+        raise UsageError("a dump is a folder, so it cannot go to standard output; name one")
+    return Path(output)
+
+
+def _formats(wanted: Iterable[str]) -> tuple[str, ...]:
+    chosen = {"nquads", *([wanted] if isinstance(wanted, str) else wanted)}
+    if unknown := chosen - FOLDERS.keys():
+        raise UsageError(f"a dump cannot be written as {min(unknown)!r}; choose from {', '.join(FOLDERS)}")
+    return tuple(format for format in FOLDERS if format in chosen)
+
+
+def _warn_of_gaps(iris: Iris, details: Details) -> None:
+    if not details.license:
+        log.warning("the dump states no licence, so others will not know how they may use it; give --license")
+    if iris.base == DEFAULT_BASE:
+        log.warning(
+            "the IRIs will not resolve, as %s is not registered; give --base, under a host of yours",
+            iris.base,
+        )
+
+
+def keygen(name: str | PathLike[str]) -> KeyPair:
+    """Write NAME.key, which signs dumps and has no password, and NAME.pub. Neither may exist."""
+    pair = KeyPair(Path(f"{fspath(name)}.key"), Path(f"{fspath(name)}.pub"))
+    if pair.secret.name == ".key":
+        raise UsageError("name the key, as in `pith2rdf keygen publisher`")
+    write_key_pair(*pair)
+    return pair

@@ -1,0 +1,26 @@
+"""A dump against the shapes."""
+
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, parse, serialize
+
+from pith2rdf.publishing.layout import DESCRIPTION, DESCRIPTION_SHAPES, open_dump
+from pith2rdf.validation.engines import engine_for
+from pith2rdf.validation.graphs import validate_files
+from pith2rdf.validation.report import ValidationReport
+from pith2rdf.workers import Workers
+
+
+def validate_description(folder: Path, report: ValidationReport) -> None:
+    path = (folder / DESCRIPTION).absolute()
+    triples = list(parse(path=path, base_iri=path.as_uri()))
+    report.triples += len(triples)
+    text = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+    report.faults += engine_for(report.engine, DESCRIPTION_SHAPES).faults(text)
+
+
+def validate_dump(folder: Path, report: ValidationReport, workers: Workers) -> None:
+    """By our shapes, not the copies in the dump. Each dump is a graph apart, as links do not merge."""
+    dump = open_dump(folder)
+    validate_description(folder, report)
+    validate_files([*dump.shards, dump.links], report, workers)

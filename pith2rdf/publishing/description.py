@@ -1,0 +1,121 @@
+"""What a dump says about itself: in DCAT 3 and VoID, and on a landing page with schema.org markup."""
+
+from hashlib import sha256
+from pathlib import PurePosixPath
+from typing import Any
+
+from pith2rdf.mapping.description import timestamp
+from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, part
+from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.publishing import layout
+from pith2rdf.publishing.data_files import Contents
+from pith2rdf.publishing.details import Details
+from pith2rdf.publishing.rendering import render
+from pith2rdf.questions.catalogue import QUESTIONS
+from pith2rdf.reporting import counted
+from pith2rdf.resources import VERSION
+
+_COMPRESSIONS = {".gz": "application/gzip", ".zst": "application/zstd"}
+_ROLES = {
+    "documents": "What Pith states: one shard of the documents.",
+    "links": "The inferred links.",
+    "citations": "Only the stated citations and the works' identifiers.",
+    "sources": "The source documents, with their digests and what was verified.",
+}
+_CAUTIONS = (
+    "That one paper cites another does not carry the other's findings over to it: Pith's caution holds here too.",
+    "The links between references to one work are inferred by pith2rdf, not stated by Pith, and some will be "
+    "wrong. They are in a graph and a file of their own.",
+    "Pith caps its lists, and knows only the citing papers that it has read, so citation counts are lower bounds.",
+)
+
+
+class Description:
+    def __init__(self, details: Details, contents: Contents, iris: Iris) -> None:
+        self._details, self.contents, self.iris = details, contents, iris
+        self._period = [timestamp(moment) or "" for moment in contents.period]
+        # Two dumps of one day with other data must not share a name.
+        data = sha256("".join(file.sha256 for file in contents.files).encode()).hexdigest()
+        self.version = details.version or f"{self._period[1][:10]}-{data[:8]}"
+        self.iri = iris.base + part("", "dataset", self.version).removeprefix("/")
+
+    def turtle(self) -> str:
+        whole = self.contents.whole
+        used = {curie.partition(":")[0] for curie in (*whole.classes, *whole.properties)}
+        return self._render(
+            "dataset.ttl",
+            format=f"{layout.FORMAT}{layout.FORMAT_VERSION}",
+            prefixes=PREFIXES,
+            # https://www.w3.org/TR/void/#vocabularies: a trailing # is dropped, and a trailing / is kept.
+            vocabularies=[PREFIXES[prefix].removesuffix("#") for prefix in sorted(used)],
+            compression_type=lambda name: _COMPRESSIONS.get(PurePosixPath(name).suffix),
+        )
+
+    def landing_page(self) -> str:
+        return self._render("index.html", markup=self._markup(), questions=QUESTIONS, layout=layout)
+
+    def _render(self, template: str, **values: Any) -> str:
+        return render(
+            template,
+            details=self._details,
+            contents=self.contents,
+            whole=self.contents.whole,
+            iris=self.iris,
+            has_default_base=self.iris.base == DEFAULT_BASE,
+            dataset=self.iri,
+            version=self.version,
+            period=self._period,
+            summary=self._summary(),
+            cautions=self._cautions(),
+            folder=self._details.url or "",
+            source=f"{PITH_SITE}/",
+            release=VERSION,
+            roles=_ROLES,
+            **values,
+        )
+
+    def _summary(self) -> str:
+        contents = self.contents
+        documents = (
+            f"{counted(contents.records, 'citation record')} and {counted(contents.bundles, 'bundle')}"
+        )
+        summary = (
+            f"What Pith observes about arXiv papers and their references, converted to RDF from {documents}."
+        )
+        return " ".join(filter(None, [self._details.description, summary]))
+
+    def _cautions(self) -> list[str]:
+        failed = counted(self.contents.unverified, "document")
+        vouched = f"The publisher kept {failed} that failed verification; the data marks each as failed."
+        return [*_CAUTIONS, vouched] if self.contents.unverified else [*_CAUTIONS]
+
+    def _markup(self) -> dict[str, Any]:
+        """The context is inline, so that a reader of JSON-LD need fetch nothing."""
+        details = self._details
+        publisher = {"@type": "Organization", "name": details.publisher, "url": details.publisher_url}
+        markup = {
+            "@context": {"@vocab": "https://schema.org/"},
+            "@type": "Dataset",
+            "@id": self.iri,
+            "name": details.title,
+            "description": " ".join([self._summary(), *self._cautions()]),
+            "version": self.version,
+            "url": details.url,
+            "license": details.license,
+            "publisher": details.publisher and {key: value for key, value in publisher.items() if value},
+            "datePublished": details.issued,
+            "temporalCoverage": "/".join(self._period),
+            "isBasedOn": f"{PITH_SITE}/",
+            "distribution": [
+                {
+                    "@type": "DataDownload",
+                    "name": file.name,
+                    "contentUrl": (details.url or "") + file.name,
+                    "encodingFormat": _COMPRESSIONS.get(PurePosixPath(file.name).suffix, file.media_type),
+                    "contentSize": f"{file.size} B",
+                    "sha256": file.sha256,
+                }
+                for file in self.contents.files
+            ],
+        }
+        return {key: value for key, value in markup.items() if value}

@@ -1,0 +1,130 @@
+"""A dump's folder appears whole or not at all, and replaces nothing but a dump."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import portalocker
+
+from pith2rdf.errors import OutputError
+from pith2rdf.publishing import layout
+from pith2rdf.publishing.checksums import CHECKSUMS, SIGNATURE, entries
+from pith2rdf.questions.catalogue import QUESTIONS
+
+_LOCK = "lock"
+_REPLACED = "replaced"
+_MOST_NAMED = 5
+
+
+class Site(NamedTuple):
+    draft: Path
+    """Becomes the dump."""
+    scratch: Path
+    """On the same disk, so that what is made there can be renamed into the draft."""
+
+
+@contextmanager
+def whole_folder(output: Path, force: bool) -> Iterator[Site]:
+    """The work happens in a hidden sibling. Its name is fixed, so that the next run clears what a kill left."""
+    target = output.resolve()
+    _refuse_losing(output, force)
+    workshop = target.with_name(f".{target.name[:100]}.pith2rdf-draft")
+    site = Site(workshop / "dump", workshop / "scratch")
+    try:
+        with _locked(workshop, output):
+            try:
+                _clear(workshop, target)
+                _refuse_losing(output, force)
+                for folder in site:
+                    folder.mkdir()
+                yield site
+                _flush(site.draft)
+                # Hours may have passed.
+                _refuse_losing(output, force)
+                if target.exists():
+                    shutil.copymode(target, site.draft)
+                    target.rename(workshop / _REPLACED)
+                site.draft.rename(target)
+            finally:
+                _clear(workshop, target)
+    except OSError as error:
+        raise OutputError(
+            f"{output}: cannot be written: {error.strerror or error}; nothing was changed. "
+            f"A dump is made in {target.parent}, which must exist, and needs room there and in TMPDIR"
+        ) from error
+
+
+@contextmanager
+def _locked(workshop: Path, output: Path) -> Iterator[None]:
+    workshop.mkdir(exist_ok=True)
+    lock = portalocker.Lock(workshop / _LOCK, fail_when_locked=True)
+    try:
+        lock.acquire()
+    except portalocker.AlreadyLocked as error:
+        raise OutputError(f"{output} is being written by another dump; wait for it to end") from error
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            (workshop / _LOCK).unlink()
+            workshop.rmdir()
+
+
+def _clear(workshop: Path, target: Path) -> None:
+    replaced = workshop / _REPLACED
+    # While the draft has not taken its place, the replaced dump is the only one.
+    if replaced.exists() and (workshop / "dump").exists() and not target.exists():
+        replaced.rename(target)
+    for folder in (replaced, workshop / "scratch", workshop / "dump"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _flush(draft: Path) -> None:
+    for path in filter(Path.is_file, draft.rglob("*")):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+
+
+def _refuse_losing(output: Path, force: bool) -> None:
+    if not output.exists():
+        return
+    if not output.is_dir() or (any(output.iterdir()) and not layout.is_dump(output)):
+        raise OutputError(f"{output} exists and is no dump, so it is never replaced; name a new folder")
+    if output.resolve().is_mount() or Path.cwd().is_relative_to(output.resolve()):
+        raise OutputError(
+            f"{output} cannot be replaced whole, as it is a mount point or holds the working folder; "
+            "name a new folder, or run this from outside it"
+        )
+    if not any(output.iterdir()):
+        return
+    if not force:
+        raise OutputError(f"{output} is a dump already; replace it with --force, or name a new folder")
+    if foreign := _foreign_files(output):
+        more = f" and {len(foreign) - _MOST_NAMED:,} more" if len(foreign) > _MOST_NAMED else ""
+        raise OutputError(
+            f"{output} holds files that are no part of a dump and would be lost: "
+            f"{', '.join(foreign[:_MOST_NAMED])}{more}. Move them out, or name a new folder"
+        )
+
+
+def _foreign_files(dump: Path) -> list[str]:
+    """Being listed in SHA256SUMS is not enough: a publisher may add a file there and sign again."""
+    own = {
+        CHECKSUMS,
+        SIGNATURE,
+        layout.DESCRIPTION,
+        layout.LANDING_PAGE,
+        layout.ONTOLOGY_PAGE,
+        layout.SOURCES,
+    }
+    own |= {*layout.COPIES, *map(layout.QUERY.format, QUESTIONS)}
+    inner = {f"{folder}/any" for folder in layout.FOLDERS.values()}
+    return [
+        name
+        for name in entries(dump, own | inner)
+        if name not in own and not layout.DATA_FILE.fullmatch(name)
+    ]
