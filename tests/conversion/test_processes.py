@@ -156,5 +156,5 @@ def test_standard_output_that_is_full_fails_and_one_that_is_closed_does_not(comm
         assert outcome(full) == (1, "error: reading or writing: No space left on device\n")
     reader, writer = os.pipe()
     os.close(reader)
-    with open(writer, "wb") as closed:
+    with os.fdopen(writer, "wb") as closed:
         assert outcome(closed) == (0, "")

@@ -97,7 +97,7 @@ def test_a_bad_file_is_named_with_its_cause(name, tmp_path):
         convert(tmp_path / name, tmp_path / "out.ttl", skip_bad=True)
     (problem,) = refusal.value.problems
     assert problem.file == str(tmp_path / name) and cause in problem.message
-    assert os.listdir(tmp_path) == [name]
+    assert [*tmp_path.iterdir()] == [tmp_path / name]
 
 
 @pytest.mark.parametrize("command", ["convert", "verify", "validate"])

@@ -1,0 +1,114 @@
+"""The code, the ontology, the context and the shapes say the same of every term."""
+
+import pyoxigraph
+import pytest
+from rdflib import OWL, RDF, RDFS, SH, SKOS, Graph, URIRef
+
+from examples.build import RECORDS
+from examples.builder import STATES, seal
+from pith2rdf import to_graph
+from pith2rdf.mapping.description import RESOLUTION_STATES, STANDING_STATES
+from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PREFIXES, PROPERTIES, expand
+from pith2rdf.resources import ONTOLOGY, SHAPES
+from tests.factory import TEST_KEY, citing, full_bundle
+from tests.strategies import changed, full_record
+
+ontology, shapes = Graph().parse(ONTOLOGY), Graph().parse(SHAPES)
+properties = {URIRef(expand(term.curie)): term for term in PROPERTIES.values()}
+named = {URIRef(expand(curie)) for curie in CLASSES_AND_CONCEPTS.values()}
+
+
+def ours(terms):
+    return {term for term in terms if isinstance(term, URIRef) and term.startswith(PREFIXES["p2r"])}
+
+
+@pytest.fixture(scope="module")
+def data():
+    """Output that uses every property."""
+    about = changed(
+        citing(arxiv_id_of_paper="2401.00002", pith_arxiv_id="2401.00003", arxiv_id="2401.00004"),
+        ("paper", "latest_version"),
+        None,
+    )
+    keyed = changed(full_bundle(), ("public_keys", 0, "rotates_at"), "2030-01-01T00:00:00Z")
+    documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed]
+    return to_graph(documents, trust_keys=[TEST_KEY], keep_unverified=True, links=True)
+
+
+@pytest.mark.parametrize("path", [ONTOLOGY, SHAPES])
+def test_the_files_parse_strictly(path):
+    assert len(set(pyoxigraph.parse(path=path))) == len(ontology if path == ONTOLOGY else shapes)
+
+
+def test_every_term_has_one_label_and_one_definition():
+    for term in ours(ontology.subjects()):
+        assert [len([*ontology.objects(term, about)]) for about in (RDFS.label, SKOS.definition)] == [1, 1], (
+            term
+        )
+
+
+def test_the_context_names_exactly_the_ontologys_terms():
+    defined = ours(ontology.subjects()) - set(ontology.subjects(RDF.type, SKOS.ConceptScheme))
+    assert ours({*properties, *named}) == defined
+    assert len(properties) == len(PROPERTIES)
+    assert ours(ontology.objects()) | ours(shapes.objects()) <= ours(ontology.subjects())
+
+
+def test_the_shapes_cover_exactly_the_classes_and_properties():
+    assert set(shapes.objects(None, SH.path)) == set(properties)
+    assert set(shapes.objects(None, SH.targetClass)) == ours(ontology.subjects(RDF.type, OWL.Class))
+
+
+def test_the_code_writes_every_property_and_class(data):
+    # Only overrides give p2r:decisions.
+    assert set(properties) - set(data.predicates()) <= {URIRef(expand("p2r:decisions"))}
+    assert ours(data.objects(None, RDF.type)) == ours(ontology.subjects(RDF.type, OWL.Class))
+    assert ours(data.objects()) <= named
+
+
+def test_all_agree_on_what_a_property_holds():
+    for name, term in properties.items():
+        datatype = None if term.range in ("@id", "@vocab") else URIRef(expand(term.range or "xsd:string"))
+        rules = [
+            rule
+            for rule in shapes.subjects(SH.path, name)
+            if len({*shapes.predicates(rule)} - {SH.minCount}) > 2
+        ]
+        assert {shapes.value(rule, SH.datatype) for rule in rules} == {datatype}, name
+        assert {shapes.value(rule, SH.maxCount) is None for rule in rules} == {term.is_set}, name
+        if ours([name]):
+            kinds = [OWL.DatatypeProperty] if datatype else [OWL.ObjectProperty, OWL.AnnotationProperty]
+            assert ontology.value(name, RDF.type) in kinds, name
+            assert not datatype or ontology.value(name, RDFS.range) == datatype, name
+
+
+def test_a_reasoner_would_add_no_class_of_ours_to_the_data(data):
+    for side, ends in ((RDFS.domain, data.subjects), (RDFS.range, lambda name: data.objects(None, name))):
+        for name, kind in ontology.subject_objects(side):
+            if ours([kind]):
+                assert all((node, RDF.type, kind) in data for node in ends(name)), name
+
+
+def test_the_states_are_concepts_with_piths_words():
+    assert RESOLUTION_STATES == STATES
+    for kind, words in (("ResolutionState", RESOLUTION_STATES), ("StandingState", STANDING_STATES)):
+        concepts = ontology.subjects(RDF.type, URIRef(expand(f"p2r:{kind}")))
+        notations = {str(concept): str(ontology.value(concept, SKOS.notation)) for concept in concepts}
+        assert notations == {expand(f"p2r:{word}"): word for word in words}
+
+
+def test_the_shapes_are_core_with_a_message_on_every_rule():
+    core = (
+        "targetClass targetSubjectsOf property path message closed ignoredProperties nodeKind class datatype "
+    )
+    core += "minCount maxCount minInclusive minLength maxLength pattern in"
+    assert {name for name in shapes.predicates() if name.startswith(str(SH))} <= {
+        SH[name] for name in core.split()
+    }
+    for rule, path in shapes.subject_objects(SH.path):
+        assert properties[path].curie in shapes.value(rule, SH.message)
+    assert all(shapes.value(rule, SH.message) for rule in shapes.subjects(SH.closed))
+
+
+def test_the_ontology_imports_nothing():
+    assert (None, OWL.imports, None) not in ontology
