@@ -1,0 +1,41 @@
+"""What is being served. It cannot change while the server runs, because the store stays locked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlencode
+
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.questions.notes import warnings_on
+from pith2rdf.stores.summary import Summary
+from pith2rdf.web.limits import Limits
+
+
+@dataclass(frozen=True)
+class Site:
+    folder: Path
+    iris: Iris
+    summary: Summary
+    wants_links: bool
+    limits: Limits
+
+    @property
+    def links(self) -> bool:
+        """Whether pages use the inferred links."""
+        return self.wants_links and self.summary.links == "current"
+
+    @property
+    def cites(self) -> str:
+        return "p2r:citesWork" if self.links else "cito:cites"
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(warnings_on(self.summary, self.wants_links))
+
+    def path(self, iri: str) -> str | None:
+        """Where this server describes an IRI, if it is under the base."""
+        if not iri.startswith(self.iris.base):
+            return None
+        name = iri.removeprefix(self.iris.base)
+        # A browser collapses dot segments even when they are escaped.
+        dots = {".", ".."}.intersection(name.upper().replace("%2E", ".").split("/"))
+        return f"/id/?{urlencode({'iri': iri})}" if dots or "?" in name or "#" in name else f"/id/{name}"
