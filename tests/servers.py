@@ -1,11 +1,13 @@
 """Real triplestores on loopback, each in a folder of its own."""
 
+import os
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import httpx
 
@@ -46,6 +48,9 @@ class Server:
     def __exit__(self, *exception):
         self.process.kill()
         self.process.wait()
+
+    def logged_in(self):
+        return patch.dict(os.environ, self.credentials)
 
     def select(self, query):
         headers = {"Accept": "application/sparql-results+json"}

@@ -28,7 +28,7 @@ def bind(store: Store, question: Question, texts: Sequence[str], links: bool) ->
     for parameter, text in zip(question.parameters, texts, strict=False):
         work, representative, _ = resolve(store, text, links)
         if parameter == "WORK":
-            arguments |= {"WORK": representative, "ASKED": work}
+            arguments |= {"WORK": representative} | ({} if work == representative else {"ASKED": work})
         elif papers := [iri for iri in (work, representative) if iri != name_of(iri, store.iris)]:
             arguments[parameter] = papers[0]
         else:
@@ -44,7 +44,7 @@ def bind_without_data(iris: Iris, question: Question, texts: Sequence[str]) -> d
         if (iri := minted(text, iris)) is None:
             raise UsageError(f"finding the work for {text!r} needs the data: add -d, --store or --endpoint")
         arguments[parameter] = iri
-    return arguments | ({"ASKED": arguments["WORK"]} if "WORK" in arguments else {})
+    return arguments
 
 
 def answer(

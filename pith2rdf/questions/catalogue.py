@@ -1,8 +1,9 @@
 """The questions, and how their files are bound to a base, a mode and arguments.
 
-A file runs as it stands. Its arguments are prefixes, such as `WORK:`, so binding one replaces an IRI and
-never splices text. A line that ends in `# if MODE` is dropped in other modes; one that starts with
-`# if MODE:` is switched on in that mode. The modes are `links` or `stated`, and `all` or `one`.
+A file runs as it stands: its arguments are prefixes, such as `WORK:`, that name an example. A line that
+ends in `# if MODE` is dropped in other modes; one that starts with `# if MODE:` is switched on in that
+mode. The modes are `links` or `stated`; `all`, or `one` if there is an argument; and `representative`, or
+`member` if the work that was ASKED for has another as its representative.
 """
 
 import re
@@ -13,9 +14,10 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from pith2rdf.errors import UsageError
-from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 
 _LINE = re.compile(r"(?P<indent> *)(?:# if (?P<off>\w+): )?(?P<code>.*?)(?: # if (?P<on>\w+))?")
+_PARAMETER = re.compile(r"(?<=[\s(])(PAPER|OTHER|WORK|ASKED):")
 
 
 class Question(NamedTuple):
@@ -38,7 +40,12 @@ class Question(NamedTuple):
 
     def text(self, iris: Iris, arguments: Mapping[str, str] | None = None, *, links: bool = True) -> str:
         """The query. Without `arguments`, which are IRIs by parameter, it keeps its examples."""
-        modes = {"links" if links else "stated", "one" if arguments else "all"}
+        arguments = arguments or {}
+        modes = {
+            "links" if links else "stated",
+            "one" if arguments else "all",
+            "member" if "ASKED" in arguments else "representative",
+        }
         lines = []
         for line in self._file().split("\n"):
             found = _LINE.fullmatch(line)
@@ -53,11 +60,12 @@ class Question(NamedTuple):
                     "PREFIX arxiv:", "PREFIX cito: <http://purl.org/spar/cito/>\nPREFIX arxiv:"
                 )
 
-        def bind(declared: re.Match[str]) -> str:
-            iri = (arguments or {}).get(declared[1]) or iris.paper(declared[2])
-            return f"PREFIX {declared[1]}: {NamedNode(iri)}"
-
-        return re.sub(rf"PREFIX (\w+): <{re.escape(Iris().paper(''))}(.*)>", bind, text)
+        text = text.replace(f"<{DEFAULT_BASE}", f"<{iris.base}")
+        for name in self.parameters:
+            if name in arguments or self.is_optional:
+                text = re.sub(rf"PREFIX {name}: .*\n", "", text)
+        # In one pass, and through NamedNode, so that an argument is only ever a term.
+        return _PARAMETER.sub(lambda found: str(NamedNode(arguments[found[1]])), text) if arguments else text
 
 
 QUESTIONS = {

@@ -85,6 +85,8 @@ class RemoteStore(Store):
         select = text[len(prologue) :]
         names = projection(select)
         columns = " ".join(f"?{name}" for name in names)
+        if limit != 1 and "ORDER BY" not in select:
+            select += f" ORDER BY {columns}"
         given, previous = 0, set[tuple[Any, ...]]()
         while given != limit:
             # Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
