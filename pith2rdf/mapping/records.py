@@ -108,7 +108,7 @@ def _paper(graph: Description, details: PaperDetails, number: int | None) -> tup
 
 
 class _Observations:
-    """The hot path. A record repeats its own paper and its sources in every observation, so they are cached."""
+    """The hot path. Every observation repeats its record's paper and sources, so they are cached."""
 
     def __init__(self, graph: Description) -> None:
         self.graph = graph

@@ -31,7 +31,7 @@ def prefixes_for(iris: Iris) -> dict[str, str]:
 
 @lru_cache(maxsize=4)
 def _forms(base: str) -> tuple[Callable[[str], str], dict[str, tuple[str, Callable[[Any], str], bool]]]:
-    """How to spell an IRI, and for each property its text, how to spell a value, and whether it has several."""
+    """How to spell an IRI, and for each property its text, how to spell a value, and whether it is a set."""
     by_namespace = {namespace: prefix for prefix, namespace in prefixes_for(Iris(base)).items()}
 
     @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """Several cores, and runs that end badly."""
 
+import json
 import os
 import resource
 import signal
@@ -29,7 +30,9 @@ def _record(number, title):
 def large(tmp_path_factory):
     """Enough bytes to start the pool."""
     path = tmp_path_factory.mktemp("large") / "large.jsonl"
-    return write(path, *(_record(number * 37 % 101, "long " * 70_000) for number in range(101)))
+    lines = (json.dumps(_record(number * 37 % 101, "Cited")) for number in range(101))
+    path.write_text("".join(f"{line:<350000}\n" for line in lines))
+    return path
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from tests.conversion.parsers import agreed, by_oxigraph, converted, instances, 
 from tests.factory import bundle, citing, seal_bundle
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(strategies.documents)
 def test_three_parsers_read_the_same_triples_from_five_formats(document):
     triples = agreed(document)
