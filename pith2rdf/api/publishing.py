@@ -115,6 +115,11 @@ def dump(
 def _folder(output: str | PathLike[str]) -> Path:
     if fspath(output) in ("", "-"):
         raise UsageError("a dump is a folder, so it cannot go to standard output; name one")
+    try:
+        # DuckDB can open no other paths.
+        str(Path(output).resolve()).encode()
+    except UnicodeEncodeError as error:
+        raise UsageError(f"the path of {output} is not valid Unicode; name another folder") from error
     return Path(output)
 
 

@@ -23,10 +23,10 @@ _ROLES = {
     "sources": "The source documents, with their digests and what was verified.",
 }
 _CAUTIONS = (
-    "That one paper cites another does not carry the other's findings over to it: Pith's caution holds here too.",
+    "As Pith cautions, citing a paper does not carry its findings over to the paper that cites it.",
     "The links between references to one work are inferred by pith2rdf, not stated by Pith, and some will be "
     "wrong. They are in a graph and a file of their own.",
-    "Pith caps its lists, and knows only the citing papers that it has read, so citation counts are lower bounds.",
+    "Pith caps its lists and knows only the citing papers that it has read, so citations are missing.",
 )
 
 
@@ -75,10 +75,8 @@ class Description:
         )
 
     def _summary(self) -> str:
-        contents = self.contents
-        documents = (
-            f"{counted(contents.records, 'citation record')} and {counted(contents.bundles, 'bundle')}"
-        )
+        sizes = {"citation record": self.contents.records, "bundle": self.contents.bundles}
+        documents = " and ".join(counted(size, noun) for noun, size in sizes.items() if size)
         summary = (
             f"What Pith observes about arXiv papers and their references, converted to RDF from {documents}."
         )
