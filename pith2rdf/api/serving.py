@@ -38,10 +38,8 @@ def serve(
         raise Pith2RdfError(
             f'serving needs {", ".join(missing)}; in a clone of pith2rdf, run: pip install ".[serve]"'
         )
-    from pith2rdf.web.app import application
-    from pith2rdf.web.home import home_page
     from pith2rdf.web.limits import Limits
-    from pith2rdf.web.listening import address_of, bound, run
+    from pith2rdf.web.listening import bound, run
     from pith2rdf.web.site import Site
 
     if source.get("endpoint"):
@@ -59,7 +57,4 @@ def serve(
         site = Site(store.folder.absolute(), store.iris, store.summary(), links, limits)
         for warning in site.warnings:
             log.warning("%s", warning)
-        app = application(site, home_page(store, site))
-        on_listening(address_of(listener))
-        log.info("serving pages at /, SPARQL at /sparql and IRIs at /id/; Ctrl-C stops it")
-        run(app, listener)
+        run(store, site, listener, on_listening)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -5,7 +6,9 @@ import click
 from pith2rdf.cli import options
 
 
-def _number(name: str, default: float, metavar: str, help: str) -> Any:
+def _number(
+    name: str, default: float, metavar: str, help: str
+) -> Callable[[options.Command], options.Command]:
     return click.option(name, default=default, show_default=True, metavar=metavar, help=help)
 
 

@@ -1,8 +1,8 @@
 """The ASGI application: routes, the way to the workers, and the headers of every response."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
-from contextlib import ExitStack, asynccontextmanager, suppress
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from http import HTTPStatus
 from importlib.resources import files
 from math import ceil
@@ -86,22 +86,12 @@ class _Endpoint:
                 deadline.reschedule(asyncio.get_running_loop().time() + patience)
 
 
-def application(site: Site, home: Reply) -> Starlette:
-    pools: dict[routes.Lane, Pool] = {"queries": Pool(site), "pages": Pool(site)}
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with ExitStack() as running:
-            for pool in pools.values():
-                running.callback(pool.close)
-                pool.warm_up()
-            yield
-
+def application(site: Site, pools: Mapping[routes.Lane, Pool], home: Reply) -> Starlette:
     def route(path: str, handler: routes.Handler, *methods: str) -> Route:
         return Route(path, _Endpoint(site, pools, handler), methods=["GET", *methods])
 
     def fixed(path: str, reply: Reply) -> Route:
-        return route(path, lambda *request: reply)
+        return route(path, lambda site, request, parameters: reply)
 
     async def unrouted(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
@@ -135,5 +125,4 @@ def application(site: Site, home: Reply) -> Starlette:
             )
         ],
         exception_handlers={HTTPException: unrouted},
-        lifespan=lifespan,
     )

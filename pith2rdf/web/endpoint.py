@@ -64,7 +64,7 @@ def answer_query(
 
 
 def service_description(site: Site, address: str, media_type: str) -> Reply:
-    formats = [format.iri for format in (*_STANDARD, *RDF_FORMATS.values())]
+    formats = [format.iri for format in _STANDARD] + [format.iri for format in RDF_FORMATS.values()]
     turtle = render("service.ttl", site, formats=formats)
     try:
         quads = parse(turtle, RdfFormat.TURTLE, base_iri=address)

@@ -1,4 +1,4 @@
-"""Keeping SERVICE from making a request. pyoxigraph follows it, has no switch for it and shows no parse tree."""
+"""Keeping SERVICE from making a request. pyoxigraph follows it, with no switch and no parse tree to check."""
 
 import ctypes
 import errno

@@ -1,12 +1,21 @@
-"""The socket, and uvicorn on it."""
+"""The socket, and the life of the server on it."""
 
 import os
 import socket
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import get_args
 
 import uvicorn
-from starlette.types import ASGIApp
 
 from pith2rdf.errors import Pith2RdfError
+from pith2rdf.reporting import log
+from pith2rdf.stores.store import Store
+from pith2rdf.web.app import application
+from pith2rdf.web.home import home_page
+from pith2rdf.web.pool import Pool
+from pith2rdf.web.routes import Lane
+from pith2rdf.web.site import Site
 
 _SHUTDOWN_SECONDS = 2
 
@@ -19,27 +28,45 @@ def bound(host: str, port: int) -> socket.socket:
         code = getattr(error, "errno", None) or 0
         cause = os.strerror(code) if code > 0 else "no such host"
         raise Pith2RdfError(
-            f"cannot listen on {host}, port {port}: {cause}; choose another --host or --port (0 picks a free one)"
+            f"cannot listen on {host}, port {port}: {cause}; "
+            "choose another --host or --port (0 picks a free one)"
         ) from error
     # Connections inherit this. Without it, each response on a kept connection waits for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
-def address_of(listener: socket.socket) -> str:
+def _address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
-    config = uvicorn.Config(
-        app,
-        http="h11",
-        ws="none",
-        lifespan="on",
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-    )
-    uvicorn.Server(config).run([listener])
+def run(store: Store, site: Site, listener: socket.socket, on_listening: Callable[[str], object]) -> None:
+    with ExitStack() as workers:
+        pools = {lane: workers.enter_context(closing(Pool(site))) for lane in get_args(Lane)}
+        app = application(site, pools, home_page(store, site))
+        for pool in pools.values():
+            pool.wait_until_ready()
+
+        class Server(uvicorn.Server):
+            async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+                await super().startup(sockets)
+                on_listening(_address(listener))
+                log.info("serving pages at /, SPARQL at /sparql and IRIs at /id/; Ctrl-C stops it")
+
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                # uvicorn would wait for the queries that are running.
+                workers.close()
+                await super().shutdown(sockets)
+
+        config = uvicorn.Config(
+            app,
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        Server(config).run([listener])

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from time import monotonic
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
+from pith2rdf.errors import Pith2RdfError
 from pith2rdf.web.limits import MIB, MOST_WAITING
 from pith2rdf.web.replies import Refusal, Reply
 from pith2rdf.web.site import Site
@@ -41,19 +42,27 @@ class _Worker:
 
     @property
     def memory(self) -> float:
-        return float(self._usage.memory_info().rss / MIB) if self.is_alive else 0
+        try:
+            return float(self._usage.memory_info().rss / MIB)
+        except psutil.NoSuchProcess:
+            return 0
 
     @property
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
+    def wait_until_ready(self) -> None:
+        if not self._is_ready:
+            if not self._pipe.poll(_START_SECONDS):
+                raise TimeoutError
+            self._pipe.recv()
+            self._is_ready = True
+
     async def run(self, job: Job, has_left: HasLeft) -> Reply | Refusal:
         """A refusal that is raised, and not returned, leaves the worker unfit for another job."""
         loop = asyncio.get_running_loop()
         try:
-            if not self._is_ready:
-                await asyncio.wait_for(loop.run_in_executor(self._thread, self._pipe.recv), _START_SECONDS)
-                self._is_ready = True
+            await loop.run_in_executor(self._thread, self.wait_until_ready)
             return await self._watch(loop.run_in_executor(self._thread, self._exchange, job), has_left)
         except (EOFError, OSError) as error:
             raise Refusal(
@@ -83,8 +92,11 @@ class _Worker:
         finally:
             outcome.cancel()
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         self._process.kill()
+
+    def stop(self) -> None:
+        self.kill()
         # The thread may be reading the pipe, and the kernel takes a while to free gigabytes.
         self._thread.submit(self._pipe.close)
         self._thread.submit(self._process.join)
@@ -92,16 +104,23 @@ class _Worker:
 
 
 class Pool:
-    """Workers start when they are first needed. Use it from one event loop."""
+    """One worker starts at once, and the others when they are needed. Use it from one event loop."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._idle: list[_Worker] = []
+        self._idle = [_Worker(site)]
+        self._working: set[_Worker] = set()
         self._turns = asyncio.Semaphore(site.limits.workers)
         self._admitted = 0
+        self._is_closed = False
 
-    def warm_up(self) -> None:
-        self._idle.append(_Worker(self._site))
+    def wait_until_ready(self) -> None:
+        try:
+            self._idle[0].wait_until_ready()
+        except (EOFError, OSError) as error:
+            raise Pith2RdfError(
+                'a worker process did not start; in a script, call serve under `if __name__ == "__main__":`'
+            ) from error
 
     @contextmanager
     def admission(self) -> Iterator[None]:
@@ -129,23 +148,34 @@ class Pool:
         return outcome
 
     async def _run(self, job: Job, has_left: HasLeft) -> Reply | Refusal:
-        if await has_left():
-            return Refusal(408, "The client left while the request was waiting.")
+        if self._is_closed or await has_left():
+            return _busy()
         while self._idle and not self._idle[-1].is_alive:
             self._idle.pop().stop()
-        worker = self._idle.pop() if self._idle else _Worker(self._site)
+        try:
+            worker = self._idle.pop() if self._idle else _Worker(self._site)
+        except OSError:
+            return _busy()
+        self._working.add(worker)
         is_fit = False
         try:
             outcome = await worker.run(job, has_left)
             # What one job leaves behind must not count against the next.
             is_fit = worker.memory < 0.75 * self._site.limits.memory
             return outcome
+        except Refusal as refusal:
+            return _busy() if self._is_closed else refusal
         finally:
+            self._working.remove(worker)
             if is_fit:
                 self._idle.append(worker)
             else:
                 worker.stop()
 
     def close(self) -> None:
+        """Requests that are waiting or running are told to try again."""
+        self._is_closed = True
+        for worker in self._working:
+            worker.kill()
         while self._idle:
             self._idle.pop().stop()

@@ -2,9 +2,11 @@
 
 import io
 import re
+import string
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
 
 from pyoxigraph import RdfFormat
 
@@ -40,7 +42,7 @@ class Refusal(Exception):
 
 
 def redirect(path: str) -> Reply:
-    return Reply(b"", status=303, headers={"Location": path})
+    return Reply(b"", status=303, headers={"Location": quote(path, safe=string.punctuation)})
 
 
 def too_large(limit: int) -> Refusal:

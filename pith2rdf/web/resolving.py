@@ -68,8 +68,8 @@ def _shown(triples: Iterable[Triple]) -> list[Triple]:
 def _matching(
     store: LocalStore, site: Site, subject: NamedNode | None, value: NamedNode | None
 ) -> Iterator[Triple]:
-    links = [NamedNode(site.iris.links_graph)] if site.links else []
-    for graph in (DefaultGraph(), *links):
+    graphs: list[DefaultGraph | NamedNode] = [DefaultGraph(), NamedNode(site.iris.links_graph)]
+    for graph in graphs if site.links else graphs[:1]:
         yield from (quad.triple for quad in store.engine.quads_for_pattern(subject, None, value, graph))
 
 

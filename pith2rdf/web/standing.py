@@ -38,7 +38,7 @@ def _representative(site: Site) -> str:
 
 
 def checks_by(store: Store, site: Site, paper: str) -> dict[tuple[int, str], Standing]:
-    """By reference index and work. As in `ask unchecked`, the paper's own record decides, then a check made."""
+    """By index and work. As in `ask unchecked`, the paper's own record decides, then a check made."""
     rows = store.select(f"""SELECT ?index ?work ?state ?has_identifier ?is_own WHERE {{
         ?seen cito:hasCitingEntity <{paper}> ; cito:hasCitedEntity ?cited ;
               p2r:referenceIndex ?index ; p2r:standingState ?state .

@@ -112,7 +112,8 @@ def _links(store: Store, site: Site, chosen: str, end: str) -> list[tuple[Label,
     if not site.links:
         return []
     query = f"""SELECT DISTINCT ?{end} ?basis WHERE {{ {chosen}
-        ?link p2r:linkedWork ?member ; p2r:representative ?representative ; p2r:basis ?basis }} ORDER BY ?{end}"""
+        ?link p2r:linkedWork ?member ; p2r:representative ?representative ; p2r:basis ?basis
+      }} ORDER BY ?{end}"""
     return [
         (label_of(store, site, other), word_of(basis).removeprefix("by_").replace("_", " "))
         for other, basis in store.select(query)
@@ -137,8 +138,10 @@ def _documents(store: Store, work: str) -> list[Row]:
     """The work's own records and bundles."""
     own = _rows(
         store,
-        f"""SELECT DISTINCT ?document ?time ?outcome ?number ?listed ?total ?outbound_capped ?inbound_capped WHERE {{
-          ?document p2r:paper <{work}> ; p2r:asOf ?time ; p2r:verification ?check . ?check p2r:outcome ?outcome
+        f"""SELECT DISTINCT ?document ?time ?outcome ?number ?listed ?total ?outbound_capped ?inbound_capped
+        WHERE {{
+          ?document p2r:paper <{work}> ; p2r:asOf ?time ; p2r:verification ?check .
+          ?check p2r:outcome ?outcome
           OPTIONAL {{ ?document p2r:pithNumber ?number }}
           OPTIONAL {{ ?document p2r:displayedReferences ?listed ; p2r:totalReferences ?total ;
                                 p2r:outboundCapped ?outbound_capped ; p2r:inboundCapped ?inbound_capped }}

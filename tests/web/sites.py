@@ -1,0 +1,121 @@
+"""Servers as a user starts them, and a corpus of what is hard to serve."""
+
+import subprocess
+from contextlib import contextmanager
+from random import Random
+from tempfile import TemporaryFile
+
+import httpx
+import psutil
+
+from examples.builder import observation, paper, record
+from tests import factory
+from tests.conftest import COMMAND, ROOT
+
+RECORDS = ROOT / "examples" / "records"
+BASE = "https://w3id.org/pith2rdf/id/"
+HTML = {"Accept": "text/html"}
+ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+
+HOSTILE_TITLES = [
+    '</title></text></svg><script>document.title="run"</script><img src=x onerror=alert(1)>',
+    '=HYPERLINK("x") & "quotes" </textarea> {{ 7 * 7 }}',
+    "javascript:alert(1)",
+    "W" * 400,
+    "\u202eعنوان 標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題 🙂",
+]
+AWKWARD_DOIS = [
+    "10.1002/1234-5678(200001)41:2<224::aid-x70>3.0.co;2-z",
+    "10.1580/1080(2004)15[231:ab]2.0.co;2",
+    "10.1000/a#b?c",
+    "10.1000/50%x",
+    "10.1000/a%2fb",
+    "10.1000/../up",
+    "10.1000/é",
+]
+HOSTILE, HUB, FLAGGED, ALTERED = "2401.00001", "2402.00001", "2403.00001", "2404.00001"
+UNEXAMINED, EXAMINED, FAULTED = "2405.00001", "2405.00002", "2405.00003"
+
+
+class Site(httpx.Client):
+    def query(self, text, accept="application/sparql-results+json", **options):
+        return self.post("/sparql", data={"query": text}, headers={"Accept": accept}, **options)
+
+    def values(self, text):
+        reply = self.query(text)
+        assert reply.status_code == 200, reply.text
+        return [term["value"] for row in reply.json()["results"]["bindings"] for term in row.values()]
+
+    def workers(self):
+        children = psutil.Process(self.process.pid).children()
+        alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+        return [child for child in alive if "--multiprocessing-fork" in child.cmdline()]
+
+    def errors(self):
+        self.log.seek(0)
+        return self.log.read().decode()
+
+
+@contextmanager
+def served(*arguments, **options):
+    command = [*COMMAND, "serve", "--port", "0", *map(str, arguments)]
+    with (
+        TemporaryFile("a+b") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, **options) as process,
+    ):
+        address = process.stdout.readline().strip()
+        with Site(base_url=address, timeout=120, trust_env=False) as site:
+            site.process, site.log, site.address = process, log, address
+            try:
+                assert address, site.errors()
+                yield site
+            finally:
+                process.terminate()
+                process.wait()
+            assert "Traceback" not in site.errors()
+
+
+def _title(number):
+    chance = Random(number)
+    words = ("".join(chance.choices("aeioulnrstdkm", k=chance.randint(3, 9))) for _ in range(9))
+    return " ".join(words).capitalize()
+
+
+def _hub():
+    """100 references and 100 citers, both capped. The last reference has a notice."""
+    hub = paper(HUB, "A Paper with Full Lists")
+    references = [
+        observation(hub, n, _title(n), doi=f"10.1000/{n}", checked=n % 3 == 0) for n in range(1, 100)
+    ] + [observation(hub, 100, "A Withdrawn Result", doi="10.1000/gone", events=[{"type": "<b>retraction"}])]
+    citers = [
+        observation(paper(f"2501.{n:05}", _title(1000 + n)), 1, hub["title"], cited_paper=hub)
+        for n in range(100)
+    ]
+    return record(hub, references, citers, total=130, total_inbound=250)
+
+
+def write_awkward(folder):
+    hostile, flagged = paper(HOSTILE, HOSTILE_TITLES[0]), paper(FLAGGED, "A Paper Checked Too Early")
+    references = [
+        *({"title": title} for title in HOSTILE_TITLES),
+        *({"title": _title(2000 + n), "doi": doi} for n, doi in enumerate(AWKWARD_DOIS)),
+        {"title": "An Old Preprint", "arxiv_id": "hep-th/0205002"},
+        {"title": "A Slash in Its Id", "work_id": "a/b c", "status": 'new"><i>state'},
+    ]
+    altered = factory.citing(arxiv_id_of_paper=ALTERED)
+    altered["paper"]["title"] = "Changed After Sealing"
+    return factory.write(
+        folder / "awkward.jsonl",
+        record(hostile, [observation(hostile, n, **fields) for n, fields in enumerate(references, 1)]),
+        _hub(),
+        record(flagged, [observation(flagged, 1, "A Withdrawn Result", doi="10.1000/gone", checked=True)]),
+        altered,
+        factory.bundle(UNEXAMINED, "No Detector Ran"),
+        factory.bundle(EXAMINED, "A Detector Ran", detectors=[factory.detector_run(findings_count=0)]),
+        factory.bundle(
+            FAULTED,
+            "A Detector Found Something",
+            detectors=[factory.detector_run()],
+            findings=[factory.finding()],
+        ),
+    )

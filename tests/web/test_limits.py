@@ -1,0 +1,171 @@
+"""Each limit stops its request and nothing else."""
+
+import os
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from urllib.parse import quote
+
+import httpx
+import psutil
+import pytest
+
+from pith2rdf.web.limits import MOST_WAITING
+from tests.web.sites import ENDLESS, HTML, RECORDS, served
+
+PAGE = "/id/arxiv/2505.21661"
+PAIRS = "SELECT * { ?a ?b ?c . ?d ?e ?f }"
+
+
+@pytest.fixture(scope="module")
+def hasty():
+    with served("-d", RECORDS, "--workers", 1, "--time-limit", 2) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def patient():
+    limits = ("--time-limit", 600, "--size-limit", 1, "--memory-limit", 200)
+    with served("-d", RECORDS, "--workers", 1, *limits) as running:
+        yield running
+
+
+def is_well(site):
+    return site.query("ASK { ?s ?p ?o }").json()["boolean"] and site.get(PAGE, headers=HTML).is_success
+
+
+def eventually(find):
+    for _ in range(1200):
+        if found := find():
+            return found
+        time.sleep(0.05)
+    raise AssertionError("it never came about")
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def sent(site, query):
+    """A connection that has asked, and reads only when told to."""
+    connection = socket.create_connection((site.base_url.host, site.base_url.port), timeout=120)
+    connection.sendall(f"GET /sparql?query={quote(query)} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+    return connection
+
+
+def occupied(site):
+    """A connection with an endless query, and the worker that has begun on it."""
+    assert is_well(site)
+    before = {worker: worker.cpu_times().user for worker in site.workers()}
+    connection = sent(site, ENDLESS)
+    (worker,) = eventually(lambda: [one for one in before if one.cpu_times().user > before[one] + 0.1])
+    return connection, worker
+
+
+def test_time(hasty):
+    before = set(hasty.workers())
+    reply = hasty.query(ENDLESS)
+    assert reply.status_code == 500 and "time limit of 2 s" in reply.text
+    assert len(eventually(lambda: list(filter(has_ended, before)))) == 1
+    assert hasty.values("SELECT (1 AS ?one) {}") == ["1"]
+
+
+def test_the_editor_keeps_a_query_that_was_stopped(hasty):
+    reply = hasty.post("/query", data={"query": ENDLESS})
+    assert "time limit of 2 s" in reply.text and f"{ENDLESS}</textarea>" in reply.text
+
+
+def test_a_body_that_never_arrives(hasty):
+    with socket.create_connection((hasty.base_url.host, hasty.base_url.port), timeout=120) as connection:
+        connection.sendall(
+            b"POST /sparql HTTP/1.1\r\nHost: test\r\nContent-Type: application/sparql-query\r\n"
+            b"Content-Length: 6\r\n\r\nASK"
+        )
+        assert connection.recv(12) == b"HTTP/1.1 408"
+
+
+def test_a_client_that_stops_reading_is_dropped(hasty):
+    with sent(hasty, f"{PAIRS} LIMIT 20000") as connection:
+        eventually(lambda: "without completing response" in hasty.errors())
+        assert not connection.makefile("rb").read().endswith(b"]}}")
+
+
+def test_size(patient):
+    before = is_well(patient) and patient.workers()
+    for reply in (
+        patient.query(PAIRS),
+        patient.query("CONSTRUCT { [] ?b ?f } { ?a ?b ?c . ?d ?e ?f }", "text/turtle"),
+        patient.post("/query", data={"query": PAIRS, "format": "csv"}),
+        patient.post(
+            "/query", data={"query": "SELECT (GROUP_CONCAT(STR(?a)) AS ?all) {{ " + PAIRS + " LIMIT 30000 }}"}
+        ),
+    ):
+        assert reply.status_code == 500 and "size limit of 1 MiB" in reply.text
+    assert patient.workers() == before
+
+
+def test_memory(patient):
+    doubling = " ".join(f"BIND (CONCAT(?v{n}, ?v{n}) AS ?v{n + 1})" for n in range(30))
+    for query in (
+        f'SELECT (STRLEN(?v30) AS ?n) {{ BIND ("x" AS ?v0) {doubling} }}',
+        f"{PAIRS} ORDER BY ?f ?a",
+    ):
+        reply = patient.query(query)
+        assert reply.status_code == 500 and "memory limit of 200 MiB" in reply.text
+    assert is_well(patient)
+
+
+def test_a_stack_overflow_costs_one_worker(patient):
+    before = is_well(patient) and patient.workers()
+    reply = patient.query("ASK " + "{" * 100_000 + "}" * 100_000)
+    assert reply.status_code == 500 and "deeply nested" in reply.text
+    assert is_well(patient)
+    assert len(list(filter(has_ended, before))) == 1
+
+
+def test_workers_that_are_killed_are_replaced(patient):
+    connection, _ = occupied(patient)
+    with connection:
+        workers = patient.workers()
+        for worker in workers:
+            worker.kill()
+        assert connection.recv(12) == b"HTTP/1.1 500"
+    # A process shows as ended before its last thread has.
+    eventually(lambda: all(not worker.is_running() or worker.num_threads() == 1 for worker in workers))
+    assert is_well(patient)
+
+
+def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
+    connection, worker = occupied(patient)
+    with ThreadPoolExecutor(MOST_WAITING + 1) as threads:
+        with connection:
+            replies = as_completed([threads.submit(patient.query, "ASK {}") for _ in range(MOST_WAITING + 1)])
+            refused = next(replies).result()
+            assert (refused.status_code, refused.headers["Retry-After"]) == (503, "600")
+            assert patient.get("/").is_success and patient.get(PAGE, headers=HTML).is_success
+        # Leaving frees the worker long before the time limit.
+        assert [reply.result().status_code for reply in replies] == [200] * MOST_WAITING
+    assert has_ended(worker)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_the_server(number, tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with served("-d", RECORDS, "--quiet", env=environment, start_new_session=True) as site:
+        workers = site.workers()
+        connection, _ = occupied(site)
+        with connection:
+            # Ctrl-C reaches the whole group.
+            (os.killpg if number == signal.SIGINT else os.kill)(site.process.pid, number)
+            site.process.wait()
+            eventually(lambda: all(map(has_ended, workers)))
+            if number != signal.SIGKILL:
+                assert (site.process.returncode, connection.recv(12)) == (128 + number, b"HTTP/1.1 503")
+                assert list(tmp_path.iterdir()) == []
+        assert site.errors() in ("", "interrupted\n")
+        with pytest.raises(httpx.TransportError):
+            site.get("/")

@@ -1,0 +1,103 @@
+"""What can be served, and what stops the server from starting."""
+
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import pith2rdf
+from pith2rdf.api.serving import serve
+from pith2rdf.stores.embedded import open_embedded
+from tests.conftest import run
+from tests.web.sites import BASE, HTML, RECORDS, served
+
+TVM = "/id/arxiv/1802.04799"
+
+
+def test_it_listens_on_loopback_unless_told_otherwise(site):
+    assert site.base_url.host == "127.0.0.1"
+
+
+@pytest.mark.parametrize(
+    ("damage", "state"),
+    [
+        (f"DROP GRAPH <{BASE}graph/links>", "missing"),
+        (f"DELETE WHERE {{ GRAPH ?graph {{ <{BASE}links> p2r:count ?count }} }}", "out of date"),
+    ],
+)
+def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damage, state):
+    pith2rdf.load(RECORDS, store=tmp_path)
+    with open_embedded(tmp_path, write=True) as store:
+        store.engine.update(damage, prefixes=store.prefixes)
+    with served("--store", tmp_path) as site:
+        for path in ("/", "/query", TVM):
+            assert f"The links are {state}" in site.get(path, headers=HTML).text
+        assert "inferred by" not in site.get(TVM, headers=HTML).text
+        assert "citesWork" not in site.get(TVM).text
+        with pytest.raises(pith2rdf.StoreError, match="in use"):
+            pith2rdf.load(RECORDS, store=tmp_path)
+
+
+def test_another_base_without_links(tmp_path):
+    pith2rdf.load(RECORDS, store=tmp_path, base="https://example.org/cites#")
+    with served("--store", tmp_path, "--no-links") as site:
+        assert "https://example.org/cites#arxiv/" in site.get(TVM).text
+        page = site.get(TVM, headers=HTML).text
+        assert 'href="/id/arxiv/2608.00029"' in page and "inferred by" not in page and "callout" not in page
+        assert site.values("SELECT * { ?paper p2r:citesWork ?work }") == []
+
+
+def test_rdf_without_documents(tmp_path):
+    data = tmp_path / "other.nt"
+    data.write_text(f"<{BASE}é> <urn:x:p> <javascript:alert(1)> .\n<{BASE}é> <urn:x:p> _:blank .\n", "utf-8")
+    with served("-d", data) as site:
+        assert "no Pith documents" in site.get("/").text
+        page = site.get("/id/é", headers=HTML).text
+        assert "<bdi>javascript:alert(1)</bdi>" in page and 'href="javascript' not in page
+
+
+def test_the_real_files(shared):
+    with served("-d", shared / "pith") as site:
+        for paper in site.values("SELECT ?id { ?document p2r:paper/fabio:hasArXivId ?id }"):
+            assert "<figure>" in site.get(f"/id/arxiv/{paper}", headers=HTML).text
+        assert "not examined" in site.get("/id/arxiv/2607.22432", headers=HTML).text
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"data": None}, "-d PATH or --store DIR"),
+        ({"port": 65536}, "port"),
+        ({"workers": 0}, "workers"),
+        ({"time_limit": float("nan")}, "time limit"),
+        ({"size_limit": 0}, "size limit"),
+        ({"memory_limit": 10}, "memory limit"),
+    ],
+)
+def test_wrong_usage(options, words):
+    with pytest.raises(pith2rdf.UsageError, match=words):
+        serve(**{"data": RECORDS, "port": 0} | options)
+
+
+def test_an_endpoint_is_refused(site):
+    assert "use -d or --store" in run("serve", "--endpoint", f"{site.address}sparql", expect=2).stderr
+
+
+def test_a_port_that_is_taken():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run("serve", "-d", RECORDS, "--port", taken.getsockname()[1], expect=1)
+    assert "in use" in done.stderr and "--port" in done.stderr and not done.stdout
+
+
+def test_a_missing_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(pith2rdf.Pith2RdfError, match=r'uvicorn.*pip install "\.\[serve\]"'):
+        serve(data=RECORDS, port=0)
+
+
+def test_a_script_without_a_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"from pith2rdf.api.serving import serve\nserve(data={str(RECORDS)!r}, port=0)\n")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1 and "call serve under" in done.stderr.splitlines()[-1]
