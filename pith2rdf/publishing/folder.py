@@ -65,6 +65,10 @@ def _locked(workshop: Path, output: Path) -> Iterator[None]:
         lock.acquire()
     except portalocker.AlreadyLocked as error:
         raise OutputError(f"{output} is being written by another dump; wait for it to end") from error
+    except portalocker.LockException as error:
+        raise OutputError(
+            f"{workshop} cannot be locked: {error}; use a file system that has locks"
+        ) from error
     try:
         yield
     finally:

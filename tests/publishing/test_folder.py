@@ -145,7 +145,7 @@ def test_two_cores_give_the_same_bytes_in_any_time_zone(large, tmp_path, monkeyp
     alone = dump(large, tmp_path / "one", shard_size=1.5, jobs=1)
     monkeypatch.setenv("TZ", "Pacific/Kiritimati")
     process, _ = _with_workers(large, "-o", tmp_path / "two", "--shard-size", 1.5)
-    assert "in 4 shards" in process.communicate()[1]
+    assert f"in {alone.shards} shards" in process.communicate()[1] and alone.shards > 2
     assert snapshot(tmp_path / "two") == snapshot(alone.folder)
 
 
