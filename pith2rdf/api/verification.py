@@ -22,7 +22,7 @@ from pith2rdf.reporting import progress
 
 @dataclass(frozen=True)
 class Verdict:
-    """The result for one document or dump. A file that holds no document has a failed verdict without a `subject`."""
+    """The result for a document or a dump. A file that holds no document fails, and has no `subject`."""
 
     file: str
     line: int | None
@@ -132,6 +132,6 @@ def verify(
 ) -> list[Verdict]:
     """Check every digest, signature and Pith Number, and a dump's files. A failure is in its verdict.
 
-    `public_key` is the publisher's if there is a dump among the inputs, and otherwise one to trust for bundles.
+    `public_key` is the publisher's if an input is a dump, and otherwise one to trust for bundles.
     """
     return list(each_verdict(inputs, public_key=public_key, trust_keys=trust_keys, jobs=jobs))

@@ -95,5 +95,5 @@ def _explaining_failure() -> Iterator[None]:
     except Exception as error:
         raise Pith2RdfError(
             f"the cluster failed: {type(error).__name__}: {error}\n"
-            "Nothing was changed. Check that the scheduler runs and that its workers have pith2rdf, and run again."
+            "Nothing was changed. Check that the scheduler runs and its workers have pith2rdf; run again."
         ) from error

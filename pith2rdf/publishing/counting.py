@@ -119,7 +119,8 @@ def count(space: "Workspace", censuses: Sequence[Census]) -> Counts:
 
 def write_citations(space: "Workspace", censuses: Sequence[Census], stream: BinaryIO) -> int:
     """Write the stated citations and the works' identifiers as sorted N-Triples, and count them."""
-    rows = f"""read_json({_files(censuses, _CITATIONS)}, format = 'newline_delimited', columns = {{triple: 'VARCHAR'}})"""
+    rows = f"""read_json({_files(censuses, _CITATIONS)}, format = 'newline_delimited',
+        columns = {{triple: 'VARCHAR'}})"""
     written = 0
     with progress("Writing citations", None) as advance:
         for (triple,) in space.rows(f"SELECT DISTINCT triple FROM {rows} ORDER BY triple"):

@@ -28,7 +28,7 @@ class Site(NamedTuple):
 
 @contextmanager
 def whole_folder(output: Path, force: bool) -> Iterator[Site]:
-    """The work happens in a hidden sibling. Its name is fixed, so that the next run clears what a kill left."""
+    """The work is done in a hidden sibling of a fixed name, so that the next run clears what a kill left."""
     target = output.resolve()
     _refuse_losing(output, force)
     workshop = target.with_name(f".{target.name[:100]}.pith2rdf-draft")

@@ -1,4 +1,4 @@
-"""The templates of a dump's pages and description. Values are escaped in HTML, and `text` quotes in Turtle."""
+"""The templates of a dump's pages and description. HTML is escaped; in Turtle, `text` quotes a value."""
 
 from typing import Any
 

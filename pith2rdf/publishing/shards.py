@@ -25,7 +25,7 @@ class Shard(NamedTuple):
 
 
 class Division:
-    """Graphs, in order, divided among shards of at most `limit` bytes. A larger graph has a shard to itself."""
+    """Graphs, in order, divided among shards of at most `limit` bytes. A larger one stands alone."""
 
     def __init__(self, limit: float) -> None:
         self.shards: list[list[Span]] = []
