@@ -8,6 +8,7 @@ from importlib.resources import files
 from math import ceil
 
 from starlette.applications import Starlette
+from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -32,6 +33,15 @@ _HEADERS = {
 _STATIC = {"style.css": "text/css", "icon.svg": "image/svg+xml"}
 _CHUNK_BYTES = 2**16
 _LONGEST_MESSAGE = 2000
+
+
+class _Anything(PathConvertor):
+    """Routes see the decoded path, and Starlette's `path` stops at a line break."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("anything", _Anything())
 
 
 def _response(site: Site, reply: Reply) -> Response:
@@ -108,7 +118,7 @@ def application(site: Site, pools: Mapping[routes.Lane, Pool], home: Reply) -> S
             route("/search", routes.search),
             route("/query", routes.query, "POST"),
             route("/sparql", routes.sparql, "POST"),
-            route("/id/{name:path}", routes.resource),
+            route("/id/{name:anything}", routes.resource),
             route("/ontology", routes.vocabulary),
             *(
                 fixed(f"/static/{name}", Reply((static / name).read_bytes(), kind))

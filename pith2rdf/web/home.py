@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.questions.works import search
 from pith2rdf.stores.store import Store
 from pith2rdf.web.labels import label_of, ranked
@@ -11,20 +12,13 @@ from pith2rdf.web.site import Site
 from pith2rdf.web.standing import standing_of, word_of
 
 _MOST_CITED = 10
+_MOST_FAILED = 20
 _MOST_MATCHES = 100
-_RESOLUTION_STATES = (
-    "verified_exact",
-    "verified_fuzzy",
-    "unresolved",
-    "metadata_mismatch",
-    "malformed_identifier",
-    "parse_uncertain",
-)
 
 
 def home_page(store: Store, site: Site) -> Reply:
     """It reads the whole corpus and depends on no request, so it is made once."""
-    states = Counter(dict.fromkeys(_RESOLUTION_STATES, 0))
+    states = Counter(dict.fromkeys(RESOLUTION_STATES, 0))
     standings = Counter(dict.fromkeys(("checked", "no_identifier", "unchecked", "notice"), 0))
     for state, standing, has_identifier, has_notice, count in store.rows("""
         SELECT ?state ?standing ?has_identifier ?has_notice (COUNT(*) AS ?count) WHERE {
@@ -36,7 +30,18 @@ def home_page(store: Store, site: Site) -> Reply:
         states[word_of(state)] += count
         standings[standing_of(standing, has_identifier, has_notice)] += count
     most_cited = ranked(store, site, f"?by {site.cites} ?work", _MOST_CITED)
-    return page("home.html", site, states=states, standings=standings, most_cited=most_cited)
+    failed = """SELECT DISTINCT ?paper WHERE {
+        ?check p2r:outcome p2r:failed . ?document p2r:verification ?check ; p2r:paper ?paper
+      } ORDER BY ?paper"""
+    return page(
+        "home.html",
+        site,
+        states=states,
+        standings=standings,
+        most_cited=most_cited,
+        failed=[paper for (paper,) in store.rows(failed, _MOST_FAILED)],
+        most_failed=_MOST_FAILED,
+    )
 
 
 def search_page(store: Store, site: Site, *, text: str) -> Reply:

@@ -82,7 +82,7 @@ def query(site: Site, request: Request, parameters: Parameters) -> Reply | Task:
         raise Refusal(404, f"There is no question {name!r}. Choose from {', '.join(QUESTIONS)}.")
     form = Form(
         QUESTIONS[name] if name else None,
-        [text.strip() for text in parameters.getlist("argument") if text.strip()],
+        [text.strip() for text in parameters.getlist("argument")],
         parameters.get("query", ""),
         wants_csv=parameters.get("format") == "csv",
     )

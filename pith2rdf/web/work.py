@@ -164,10 +164,18 @@ def _snapshots(store: Store, work: str) -> list[Row]:
         }} ORDER BY DESC(?time) DESC(?created)""",
     )
     for snapshot in snapshots:
+        report = f"<{snapshot['snapshot']}> p2r:integrity ?report"
+        snapshot["runs"] = _rows(
+            store,
+            f"""SELECT DISTINCT ?run ?detector ?status WHERE {{
+              {report} . ?report p2r:detectorRun ?run
+              OPTIONAL {{ ?run p2r:detector ?detector }} OPTIONAL {{ ?run p2r:status ?status }}
+            }} ORDER BY ?run""",
+        )
         snapshot["findings"] = _rows(
             store,
             f"""SELECT DISTINCT ?finding ?severity ?verdict ?kind ?note WHERE {{
-              <{snapshot["snapshot"]}> p2r:integrity ?report . ?report p2r:finding ?finding
+              {report} . ?report p2r:finding ?finding
               OPTIONAL {{ ?finding p2r:severity ?severity }} OPTIONAL {{ ?finding p2r:verdictClass ?verdict }}
               OPTIONAL {{ ?finding p2r:kind ?kind }} OPTIONAL {{ ?finding rdfs:comment ?note }}
             }} ORDER BY ?finding""",

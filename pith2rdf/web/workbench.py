@@ -43,7 +43,8 @@ class Form(NamedTuple):
     @property
     def is_complete(self) -> bool:
         if self.question:
-            return bool(self.arguments) or self.question.is_optional or not self.question.parameters
+            # Over the whole corpus a question can be slow, so one with a blank waits for the form to be sent.
+            return bool(self.arguments) or not self.question.parameters
         return bool(self.sparql.strip())
 
 
@@ -76,7 +77,7 @@ def form_page(site: Site, form: Form, table: Table | None = None, refusal: Refus
 
 def answer_form(store: LocalStore, site: Site, *, form: Form) -> Reply:
     if question := form.question:
-        texts = arguments_for(question, form.arguments)
+        texts = arguments_for(question, [text for text in form.arguments if text])
         table = answer(store, question, texts, site.wants_links, None if form.wants_csv else _MOST_SHOWN + 1)
         text = question.text(store.iris, bind(store, question, texts, site.links), links=site.links)
         return _shown(site, form._replace(sparql=text), table.columns, table.rows, table.notes)

@@ -100,7 +100,7 @@ def write_awkward(folder):
         *({"title": title} for title in HOSTILE_TITLES),
         *({"title": _title(2000 + n), "doi": doi} for n, doi in enumerate(AWKWARD_DOIS)),
         {"title": "An Old Preprint", "arxiv_id": "hep-th/0205002"},
-        {"title": "A Slash in Its Id", "work_id": "a/b c", "status": 'new"><i>state'},
+        {"title": "A Slash in Its Id", "work_id": "a/b\nc", "status": 'new"><i>state'},
     ]
     altered = factory.citing(arxiv_id_of_paper=ALTERED)
     altered["paper"]["title"] = "Changed After Sealing"

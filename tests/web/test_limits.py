@@ -66,17 +66,14 @@ def occupied(site):
     return connection, worker
 
 
-def test_time(hasty):
-    before = set(hasty.workers())
-    reply = hasty.query(ENDLESS)
-    assert reply.status_code == 500 and "time limit of 2 s" in reply.text
+def test_running_time_and_waiting_time(hasty):
+    before = hasty.workers()
+    with ThreadPoolExecutor(4) as threads:
+        replies = list(threads.map(hasty.query, [ENDLESS] * 4))
+    assert {reply.status_code for reply in replies} == {500, 503}
+    assert all("time limit of 2 s" in reply.text for reply in replies if reply.status_code == 500)
     assert len(eventually(lambda: list(filter(has_ended, before)))) == 1
     assert hasty.values("SELECT (1 AS ?one) {}") == ["1"]
-
-
-def test_the_editor_keeps_a_query_that_was_stopped(hasty):
-    reply = hasty.post("/query", data={"query": ENDLESS})
-    assert "time limit of 2 s" in reply.text and f"{ENDLESS}</textarea>" in reply.text
 
 
 def test_a_body_that_never_arrives(hasty):
@@ -106,6 +103,10 @@ def test_size(patient):
     ):
         assert reply.status_code == 500 and "size limit of 1 MiB" in reply.text
     assert patient.workers() == before
+
+
+def test_the_editor_keeps_a_query_that_was_stopped(patient):
+    assert f"{PAIRS}</textarea>" in patient.post("/query", data={"query": PAIRS, "format": "csv"}).text
 
 
 def test_memory(patient):
@@ -149,7 +150,7 @@ def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
             assert patient.get("/").is_success and patient.get(PAGE, headers=HTML).is_success
         # Leaving frees the worker long before the time limit.
         assert [reply.result().status_code for reply in replies] == [200] * MOST_WAITING
-    assert has_ended(worker)
+    assert eventually(lambda: has_ended(worker))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

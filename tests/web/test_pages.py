@@ -116,6 +116,7 @@ def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
         across = min(one["right"], other["right"]) - max(one["left"], other["left"])
         down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
         assert min(across, down) < 1
+    assert texts(tab, ".picture:visible .caveat") == ["· capped"] * 2
     assert "A Withdrawn Result" in texts(tab, ".picture:visible .references text")
     assert "capped at 100 of 130" in tab.inner_text("#references h2") and "capped" in tab.inner_text(
         "#citers h2"
@@ -142,8 +143,12 @@ def test_integrity_and_verification(tab, awkward):
         assert texts(tab, "#sources .badge") == ["signed by a trusted key"]
         assert "1 document here failed verification" in tab.inner_text(".warning")
         assert texts(tab, ".danger") == []
-    visit(tab, awkward, sites.ALTERED)
-    assert "failed verification" in tab.inner_text(".danger")
+    visit(tab, awkward, sites.UNEXAMINED)
+    tab.get_by_role("link", name="Details").click()
+    assert "No detector was run" in texts(tab, ".warning")[-1]
+    tab.goto(awkward.address)
+    tab.click(".danger a")
+    assert sites.ALTERED in tab.url and "failed verification" in tab.inner_text(".danger")
 
 
 def test_titles_stay_text_and_their_links_lead_somewhere(tab, awkward):
@@ -186,6 +191,12 @@ def test_every_question_runs(site, question):
     arguments = [{"PAPER": KPERFIR, "OTHER": NOVA, "WORK": TVM}[name] for name in question.parameters]
     assert "<textarea" in site.get("/query", params={"question": question.name}).raise_for_status().text
     assert 'id="answer"' in site.get("/query", params={"question": question.name, "argument": arguments}).text
+
+
+def test_an_optional_argument_may_be_sent_blank(site):
+    assert 'id="answer"' not in site.get("/query?question=coupling").text
+    rows = len(pith2rdf.ask("coupling", data=RECORDS))
+    assert f"{rows} rows" in site.get("/query?question=coupling&argument=").text
 
 
 def test_an_ambiguous_argument_lists_the_candidates(site):

@@ -32,7 +32,7 @@ def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damag
         store.engine.update(damage, prefixes=store.prefixes)
     with served("--store", tmp_path) as site:
         for path in ("/", "/query", TVM):
-            assert f"The links are {state}" in site.get(path, headers=HTML).text
+            assert f"the links are {state}" in site.get(path, headers=HTML).text
         assert "inferred by" not in site.get(TVM, headers=HTML).text
         assert "citesWork" not in site.get(TVM).text
         with pytest.raises(pith2rdf.StoreError, match="in use"):
