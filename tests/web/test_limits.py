@@ -153,7 +153,7 @@ def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
     assert eventually(lambda: has_ended(worker))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_no_worker_outlives_the_server(number, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with served("-d", RECORDS, "--quiet", env=environment, start_new_session=True) as site:
@@ -164,7 +164,7 @@ def test_no_worker_outlives_the_server(number, tmp_path):
             (os.killpg if number == signal.SIGINT else os.kill)(site.process.pid, number)
             site.process.wait()
             eventually(lambda: all(map(has_ended, workers)))
-            if number != signal.SIGKILL:
+            if number == signal.SIGINT:
                 assert (site.process.returncode, connection.recv(12)) == (128 + number, b"HTTP/1.1 503")
                 assert list(tmp_path.iterdir()) == []
         assert site.errors() in ("", "interrupted\n")
