@@ -1,5 +1,6 @@
 """What can be served, and what stops the server from starting."""
 
+import signal
 import socket
 import subprocess
 import sys
@@ -55,6 +56,7 @@ def test_rdf_without_documents(tmp_path):
         assert "no Pith documents" in site.get("/").text
         page = site.get("/id/é", headers=HTML).text
         assert "<bdi>javascript:alert(1)</bdi>" in page and 'href="javascript' not in page
+    assert site.process.returncode == 128 + signal.SIGTERM
 
 
 def test_the_real_files(shared):
