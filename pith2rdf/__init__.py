@@ -18,9 +18,12 @@ from pith2rdf.resources import VERSION as __version__
 
 if TYPE_CHECKING:
     from pith2rdf.api.conversion import Conversion, convert, to_dataset, to_graph
+    from pith2rdf.api.downloads import Fetched, diff, fetch
     from pith2rdf.api.linking import link
     from pith2rdf.api.loading import Loading, load
+    from pith2rdf.api.publishing import KeyPair, Release, dump, keygen
     from pith2rdf.api.querying import ask, list_questions, query, sparql_for, write_query
+    from pith2rdf.api.serving import serve
     from pith2rdf.api.validation import validate
     from pith2rdf.api.verification import Verdict, verify
     from pith2rdf.validation.report import Fault, ValidationReport
@@ -29,6 +32,9 @@ if TYPE_CHECKING:
 # Imported on first use, so that `--help` loads no RDF library.
 _LAZY = {
     "api.conversion": ("Conversion", "convert", "to_dataset", "to_graph"),
+    "api.downloads": ("Fetched", "diff", "fetch"),
+    "api.publishing": ("KeyPair", "Release", "dump", "keygen"),
+    "api.serving": ("serve",),
     "api.linking": ("link",),
     "api.loading": ("Loading", "load"),
     "api.querying": ("ask", "list_questions", "query", "sparql_for", "write_query"),
@@ -41,13 +47,16 @@ _LAZY = {
 __all__ = [
     "Conversion",
     "Fault",
+    "Fetched",
     "HttpError",
     "InputError",
+    "KeyPair",
     "Loading",
     "OutputError",
     "Pith2RdfError",
     "Problem",
     "QueryError",
+    "Release",
     "ShapeError",
     "StoreError",
     "Table",
@@ -57,10 +66,15 @@ __all__ = [
     "__version__",
     "ask",
     "convert",
+    "diff",
+    "dump",
+    "fetch",
+    "keygen",
     "link",
     "list_questions",
     "load",
     "query",
+    "serve",
     "sparql_for",
     "to_dataset",
     "to_graph",

@@ -28,14 +28,18 @@ def progress(task: str, total: int | None) -> AbstractContextManager[Advance]:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """>>> counted(1, "record"), counted(1200, "record")
+    """A number with its noun.
+
+    >>> counted(1, "record"), counted(1200, "record")
     ('1 record', '1,200 records')
     """
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def visible(text: str) -> str:
-    r""">>> print(visible("a\x1b[2J"))
+    r"""Text that a terminal shows and does not obey.
+
+    >>> print(visible("a\x1b[2J"))
     a\x1b[2J
     """
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -72,3 +72,8 @@ def open_workspace() -> Iterator[Workspace]:
             raise OutputError(
                 f"linking ran out of room in {folder}; set TMPDIR to a larger disk: {error}"
             ) from error
+        except RuntimeError as error:
+            # DuckDB swallows the signal's own exception.
+            if "Query interrupted" in str(error):
+                raise KeyboardInterrupt from error
+            raise

@@ -43,19 +43,31 @@ class EmbeddedStore(LocalStore):
         return super().summary()
 
     def put(self, graphs: Iterable[NamedGraph]) -> None:
-        self._remember(None)
-        super().put(graphs)
+        with self._changing():
+            super().put(graphs)
 
     def put_links(self, chunks: Iterator[bytes]) -> None:
-        self._remember(None)
-        super().put_links(chunks)
+        with self._changing():
+            super().put_links(chunks)
 
     def settle(self, compact: bool) -> None:
         """Leave the store quick to open and to ask."""
-        self.engine.flush()
-        if compact:
-            self.engine.optimize()
-        self._remember(self.summary())
+        summary = self.summary()
+        with self._changing():
+            self.engine.flush()
+            if compact:
+                self.engine.optimize()
+        self._remember(summary)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        self._remember(None)
+        try:
+            yield
+        except (OSError, RuntimeError) as error:
+            raise StoreError(
+                f"{self.name}: cannot be written ({error}); each graph in it is whole, so make room and run again"
+            ) from error
 
     def _remember(self, summary: Summary | None) -> None:
         self._summary = summary

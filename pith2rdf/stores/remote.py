@@ -7,13 +7,13 @@ from typing import Any
 
 import httpx
 import pyoxigraph
-from pyoxigraph import QueryResultsFormat, RdfFormat
+from pyoxigraph import QueryResultsFormat, QuerySolutions, RdfFormat
 
 from pith2rdf.errors import QueryError, StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.network import Http, check_url
 from pith2rdf.reporting import log
-from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, projection, solutions_of
+from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of, projection, solutions_of
 
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
@@ -77,7 +77,11 @@ class RemoteStore(Store):
                 "the server cut the result at its limit of %s rows; page with LIMIT and OFFSET, or raise the limit",
                 most,
             )
-        return self._parse(response)
+        result = self._parse(response)
+        # Virtuoso answers ASK with one row or none.
+        if isinstance(result, QuerySolutions) and columns_of(result) == ("__ASK_RETVAL",):
+            return pyoxigraph.Store().query(f"ASK {{ FILTER ({str(any(True for _ in result)).lower()}) }}")
+        return result
 
     def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:
         """A server may cut a result without a word, so pages are asked for until one is short."""

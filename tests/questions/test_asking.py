@@ -1,0 +1,137 @@
+"""`ask` as people use it, and its answers on the real files."""
+
+import json
+from collections import Counter
+
+import pytest
+
+import pith2rdf
+from examples import builder
+from tests import factory
+from tests.conftest import ROOT, run
+
+EXAMPLES = ROOT / "examples" / "records"
+
+
+@pytest.fixture(scope="module")
+def real(shared, tmp_path_factory):
+    store = tmp_path_factory.mktemp("real")
+    pith2rdf.load(shared / "pith", store=store)
+    return lambda *question, **options: pith2rdf.ask(*question, store=store, **options)
+
+
+def test_the_real_files(real):
+    assert [row["paper"] for row in real("who-cites", "1802.04799")] == [
+        "2505.21661",
+        "2603.23566",
+        "2608.00029",
+    ]
+    assert [row["paper"] for row in real("who-cites", "1802.04799", links=False)] == ["2608.00029"]
+    assert real("coupling").rows == [
+        ("2505.21661", "2608.00029", 5),
+        ("2603.23566", "2608.00029", 5),
+        ("2505.21661", "2603.23566", 4),
+        ("2607.20145", "2607.20518", 1),
+    ]
+    assert Counter(row["reason"] for row in real("unchecked")) == {"unavailable": 58, "no_identifier": 60}
+    assert real("path", "2607.22432", "1802.04799").rows == [(2, "2607.22432 > 2505.21661 > 1802.04799")]
+    assert ("2505.21661", 11, "wrong year") in [row[:3] for row in real("suspect").rows]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["pith:2026:YJSD7HINQ5IHXFIFS2U7G7NRNF", "pith:YJSD7HIN", "YJSD7HINQ5IHXFIFS2U7G7NRNF", "tilesight"],
+)
+def test_a_pith_number_names_its_paper(real, name):
+    assert [row["work"] for row in real("references", name)] == ["2505.21661"]
+
+
+def test_ask_alone_lists_the_questions():
+    assert len(json.loads(run("ask", "-f", "json").stdout)) == 13
+
+
+def test_rows_go_to_standard_output_and_notes_to_standard_error():
+    done = run(
+        "ask",
+        "who-cites",
+        "automated",
+        "end-to-end",
+        "optimizing",
+        "-d",
+        EXAMPLES,
+        "-f",
+        "json",
+        "--limit",
+        "2",
+    )
+    assert [(row["paper"], row["reference_index"], row["basis"]) for row in json.loads(done.stdout)] == [
+        ("2505.21661", 13, "title"),
+        ("2603.23566", 7, "title"),
+    ]
+    assert "3 records" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cause"),
+    [
+        (["who-cites", "compiler"], 1, "  1802.04799  TVM"),
+        (["who-cites", "1111.22222"], 1, "no work here"),
+        (["who-cites", '"} ; DROP ALL # \\u0022'], 1, "no work here"),
+        (["who-cites", "http://a/> } DROP ALL {"], 1, "no work here"),
+        (["references", "ansor"], 1, "not an arXiv paper"),
+        (["path", "2505.21661"], 2, "path PAPER WORK"),
+        (["who-knows"], 2, "choose from who-cites"),
+    ],
+)
+def test_a_question_that_cannot_be_answered_is_an_error(arguments, code, cause):
+    assert cause in run("ask", *arguments, "-d", EXAMPLES, expect=code).stderr
+
+
+@pytest.mark.parametrize(
+    "question", [["who-cites", "arXiv:1802.04799v3"], ["coupling", "2505.21661"], ["suspect"]]
+)
+def test_the_shown_query_gives_the_same_rows_in_another_engine(question):
+    rows = pith2rdf.to_graph(EXAMPLES, links=True).query(run("ask", *question, "--show-sparql").stdout)
+    expected = pith2rdf.ask(*question, data=EXAMPLES).rows
+    assert expected
+    assert [
+        tuple(None if cell is None or str(cell) == "" else cell.toPython() for cell in row) for row in rows
+    ] == expected
+
+
+def test_the_basis_is_judged_from_the_work_that_was_asked_for():
+    title = "A Long And Rather Particular Title About Tiles"
+    cited, citers = (
+        builder.paper("2301.00009", title),
+        [builder.paper(f"2401.0000{n}", "Citer") for n in (1, 2, 3)],
+    )
+    ways = [
+        {"cited_paper": cited},
+        {"doi": "10.1000/X", "title": title},
+        {"cited_paper": cited, "doi": "10.1000/X"},
+    ]
+    records = [
+        builder.record(by, [builder.observation(by, 1, **way)]) for by, way in zip(citers, ways, strict=True)
+    ]
+
+    def bases(work, data, **options):
+        return [row["basis"] for row in pith2rdf.ask("who-cites", work, data=data, **options)]
+
+    assert bases("2301.00009", records[:2]) == ["stated", "title"]
+    assert bases("doi:10.1000/x", records[:2]) == ["title", "stated"]
+    assert bases("2301.00009", records) == ["stated", "identifier", "stated"]
+    assert bases("https://doi.org/10.1000/x", records[2:], links=False) == ["stated"]
+
+
+@pytest.mark.parametrize("year", [0, 202, 2031])
+def test_an_impossible_year_is_suspect(year):
+    assert [row["problem"] for row in pith2rdf.ask("suspect", data=factory.citing(year=year))] == [
+        "wrong year"
+    ]
+
+
+def test_an_unknown_standing_state_does_not_read_as_checked():
+    record = factory.citing(arxiv_id="2301.00009", checked=True)
+    assert not pith2rdf.ask("unchecked", data=record).rows
+    record["outbound"][0]["standing_notice"]["state"] = "pending"
+    assert [row["reason"] for row in pith2rdf.ask("unchecked", data=builder.seal(record))] == ["pending"]

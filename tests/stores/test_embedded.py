@@ -1,0 +1,125 @@
+import json
+import resource
+import signal
+import subprocess
+import time
+
+import pyoxigraph
+import pytest
+
+import pith2rdf
+from benchmarks.corpus import Corpus
+from examples import builder
+from pith2rdf.stores.embedded import MARKER, open_embedded
+from tests.conftest import COMMAND, ROOT, run
+
+EXAMPLES = ROOT / "examples" / "records"
+
+
+@pytest.fixture
+def store(tmp_path):
+    pith2rdf.load(EXAMPLES, store=tmp_path / "store", base="https://example.org/id")
+    return tmp_path / "store"
+
+
+def test_the_store_keeps_its_base_and_refuses_another(store):
+    assert len(pith2rdf.load(EXAMPLES, store=store).unchanged) == 3
+    assert pith2rdf.query("ASK { <https://example.org/id/arxiv/2505.21661> a p2r:Paper }", store=store)
+    refused = run("load", EXAMPLES, "--store", store, "--base", "https://example.com/", expect=1)
+    assert "under the base https://example.org/id/" in refused.stderr
+
+
+def test_a_later_format_or_a_damaged_marker_is_refused(store):
+    marker = json.loads((store / MARKER).read_text())
+    for text, cause in (
+        (json.dumps(marker | {"format_version": 2}), "upgrade pith2rdf"),
+        ("{", "is damaged"),
+    ):
+        (store / MARKER).write_text(text)
+        with pytest.raises(pith2rdf.StoreError, match=cause):
+            pith2rdf.ask("most-cited", store=store)
+
+
+def test_a_store_in_use_is_refused(store):
+    with open_embedded(store):
+        assert "in use" in run("load", EXAMPLES, "--store", store, expect=1).stderr
+        assert "1802.04799" in run("ask", "most-cited", "--store", store).stdout
+    with open_embedded(store, write=True):
+        assert "in use" in run("ask", "most-cited", "--store", store, expect=1).stderr
+    foreign = pyoxigraph.Store(store)
+    assert "in use" in run("load", EXAMPLES, "--store", store, expect=1).stderr
+    assert len(foreign)
+
+
+def test_a_folder_that_is_no_store_is_left_alone(tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert "not a pith2rdf store" in run("load", EXAMPLES, "--store", tmp_path, expect=1).stderr
+    assert "no store here" in run("ask", "frontier", "--store", tmp_path / "new", expect=1).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_a_dry_run_or_bad_input_makes_no_store(tmp_path):
+    planned = run("load", EXAMPLES, "--store", tmp_path / "store", "--dry-run")
+    assert planned.stdout.count("would add") == 3
+    run("load", EXAMPLES, "-", "--store", tmp_path / "store", stdin=b"{", expect=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_links_that_another_program_removed_are_reported(store):
+    pyoxigraph.Store(store).remove_graph(pyoxigraph.NamedNode("https://example.org/id/graph/links"))
+    assert "links are missing" in run("ask", "most-cited", "--store", store).stderr
+    assert pith2rdf.load(EXAMPLES, store=store).relinked
+
+
+def graph_sizes(store):
+    query = (
+        "SELECT ?g (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } FILTER (!STRENDS(STR(?g), 'links')) } GROUP BY ?g"
+    )
+    union = "ASK { { ?s ?p ?o FILTER NOT EXISTS { GRAPH ?g { ?s ?p ?o } } } UNION { GRAPH ?g { ?s ?p ?o } FILTER NOT EXISTS { ?s ?p ?o } } }"
+    assert not pith2rdf.query(union, store=store)
+    return set(pith2rdf.query(query, store=store).rows)
+
+
+@pytest.fixture(scope="module")
+def weeks(tmp_path_factory):
+    """Two downloads, the second with shorter lists and more papers, and the graph sizes that each gives."""
+    folder, corpus = tmp_path_factory.mktemp("weeks"), Corpus(18)
+    old = [corpus.record(number) for number in range(6)]
+    new = [corpus.record(number) for number in range(18)]
+    for record in new:
+        del record["outbound"][0]
+        builder.seal(record)["as_of"] = "2026-09-01T00:00:00Z"
+    (folder / "new.jsonl").write_text("\n".join(map(json.dumps, new)))
+    for name, documents in (("old", old), ("new", new)):
+        pith2rdf.load(documents, store=folder / name)
+    return folder, graph_sizes(folder / "old"), graph_sizes(folder / "new")
+
+
+@pytest.mark.parametrize("mishap", ["killed early", "killed later", "disk full"])
+def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(weeks, tmp_path, mishap):
+    folder, old, new = weeks
+    store = tmp_path / "store"
+    pyoxigraph.Store(folder / "old").backup(store)
+    (store / MARKER).write_bytes((folder / "old" / MARKER).read_bytes())
+    arguments = ["load", folder / "new.jsonl", "--store", store, "--jobs", "1"]
+    if mishap == "disk full":
+        full = run(
+            *arguments, expect=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**21, 2**21))
+        )
+        assert "run again" in full.stderr
+    else:
+        process = subprocess.Popen([*COMMAND, *arguments])
+        while json.loads((store / MARKER).read_text())["summary"]:
+            assert process.poll() is None
+            time.sleep(0.005)
+        time.sleep(0.02 if mishap == "killed early" else 0.5)
+        process.kill()
+        assert process.wait() == -signal.SIGKILL
+    held = graph_sizes(store)
+    assert held <= old | new
+    assert {graph for graph, _ in held} >= {graph for graph, _ in old}
+    if held not in (old, new):
+        assert "out of date" in " ".join(pith2rdf.ask("resolution", store=store).notes)
+    run(*arguments)
+    assert graph_sizes(store) == new
+    assert pith2rdf.ask("coupling", store=store) == pith2rdf.ask("coupling", store=folder / "new")

@@ -1,0 +1,277 @@
+"""After any sequence of loads, a store answers as a fresh load of the newest documents would."""
+
+import io
+from contextlib import ExitStack
+from random import Random
+
+import httpx
+import pyoxigraph
+import pytest
+
+import pith2rdf
+from examples import builder
+from pith2rdf.api.sources import open_source
+from tests import factory
+from tests.conftest import ROOT, run
+from tests.servers import Oxigraph, Virtuoso
+from tests.stores.flaky import Flaky
+
+BASE = "https://w3id.org/pith2rdf/id/"
+EXAMPLES = ROOT / "examples" / "records"
+TITLE = 'A Study of "Tiles" \\u0041 \\n 数据 😀 That Is Long Enough To Link'
+CITED = builder.paper("2301.00009", TITLE, "2023-01-01T00:00:00Z")
+
+
+def record(number, day, *references):
+    about = builder.paper(f"2401.0000{number}", f"Paper number {number}")
+    kinds = {
+        "by id": {"cited_paper": CITED},
+        "by title": {"title": TITLE},
+        "other": {"title": f"Other {number}\r\n\t."},
+    }
+    outbound = [builder.observation(about, index, **kinds[kind]) for index, kind in enumerate(references, 1)]
+    return builder.record(about, outbound, as_of=f"2026-08-{day:02}T00:00:00.5Z")
+
+
+OLD, NEW, SECOND, THIRD = (
+    record(1, 1, "by id", "other"),
+    record(1, 9, "other"),
+    record(2, 1, "by title"),
+    record(3, 1, "by title"),
+)
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    with ExitStack() as stack:
+        running = {}
+
+        def server(kind):
+            if kind not in running:
+                running[kind] = stack.enter_context(kind(tmp_path_factory.mktemp("server")))
+            running[kind].clear()
+            return running[kind]
+
+        yield server
+
+
+@pytest.fixture(params=[Oxigraph, Virtuoso])
+def server(request, servers):
+    chosen = servers(request.param)
+    with chosen.logged_in():
+        yield chosen
+
+
+@pytest.fixture(params=[None, Oxigraph, Virtuoso], ids=["embedded", "oxigraph", "virtuoso"])
+def target(request, servers, tmp_path):
+    """The keywords that name a store to `load`."""
+    if request.param is None:
+        yield {"store": tmp_path / "store"}
+        return
+    chosen = servers(request.param)
+    with chosen.logged_in():
+        yield {"endpoint": chosen.endpoint, "graph_store": chosen.graph_store}
+
+
+def source(target):
+    return {key: value for key, value in target.items() if key != "graph_store"}
+
+
+def content(**source):
+    """Our quads, with times left out because stores rewrite them; and the triples that queries see."""
+    ours = f'FILTER (STRSTARTS(STR(?s), "{BASE}") && COALESCE(DATATYPE(?o) != xsd:dateTime, true) && ?p NOT IN (p2r:outboundCapped, p2r:inboundCapped))'
+    with open_source(**source) as store:
+        return (
+            set(store.rows(f"SELECT DISTINCT ?g ?s ?p ?o WHERE {{ GRAPH ?g {{ ?s ?p ?o }} {ours} }}")),
+            set(store.rows(f"SELECT DISTINCT ?s ?p ?o WHERE {{ ?s ?p ?o {ours} }}")),
+        )
+
+
+def citers(target, work="2301.00009"):
+    return [(row["paper"], row["basis"]) for row in pith2rdf.ask("who-cites", work, **source(target))]
+
+
+def test_any_sequence_of_loads_equals_a_fresh_load(target):
+    chance, loaded = Random(3), []
+    documents = [OLD, NEW, SECOND, THIRD, record(2, 5, "by id", "by title"), factory.bundle()]
+    for _ in range(5):
+        some = chance.sample(documents, 2)
+        loaded += some
+        pith2rdf.load(some, trust_keys=[factory.TEST_KEY], **target)
+        assert content(**source(target)) == content(data=loaded, trust_keys=[factory.TEST_KEY])
+
+
+def test_links_cover_the_store_and_a_removed_reference_disappears(target):
+    pith2rdf.load(OLD, **target)
+    pith2rdf.load(SECOND, **target)
+    assert citers(target) == [("2401.00001", "stated"), ("2401.00002", "title")]
+    assert pith2rdf.load(NEW, **target).replaced == [f"{BASE}graph/record/2401.00001"]
+    with pytest.raises(pith2rdf.QueryError, match="no work here"):
+        citers(target)
+
+
+def test_unchanged_and_older_documents_are_not_sent_unless_forced(target):
+    pith2rdf.load([NEW, SECOND], **target)
+    before = content(**source(target))
+    again = pith2rdf.load([OLD, SECOND], **target)
+    assert (len(again.older), len(again.unchanged), again.relinked) == (1, 1, False)
+    assert pith2rdf.load([OLD, THIRD], force=True, dry_run=True, **target).replaced == again.older
+    assert content(**source(target)) == before
+    pith2rdf.load(OLD, force=True, **target)
+    assert content(**source(target)) == content(data=[OLD, SECOND])
+
+
+def test_nothing_is_sent_if_one_document_is_bad(target):
+    pith2rdf.load(OLD, **target)
+    before = content(**source(target))
+    with pytest.raises(pith2rdf.InputError, match="context_digest"):
+        pith2rdf.load([NEW, THIRD | {"thesis": "changed"}], **target)
+    assert content(**source(target)) == before
+
+
+def test_an_unverified_document_is_counted_until_a_verified_one_replaces_it(target):
+    signed = factory.bundle()
+    pith2rdf.load([signed, OLD], keep_unverified=True, **target)
+    assert "1 document here failed verification" in " ".join(
+        pith2rdf.ask("most-cited", **source(target)).notes
+    )
+    assert len(pith2rdf.load(signed, trust_keys=[factory.TEST_KEY], **target).replaced) == 1
+    assert "failed" not in " ".join(pith2rdf.ask("most-cited", **source(target)).notes)
+
+
+def test_overrides_last_until_others_are_given(target, tmp_path):
+    pith2rdf.link([OLD, SECOND], sheet := io.BytesIO(), format="csv")
+    (tmp_path / "none.csv").write_bytes(sheet.getvalue())
+    (tmp_path / "apart.csv").write_bytes(sheet.getvalue().replace(b"\n,by_title", b"\ndifferent,by_title"))
+    pith2rdf.load([OLD, SECOND], overrides=tmp_path / "apart.csv", **target)
+    pith2rdf.load(record(4, 1, "other"), **target)
+    assert citers(target) == [("2401.00001", "stated")]
+    assert pith2rdf.load(OLD, overrides=tmp_path / "none.csv", **target).relinked
+    assert len(citers(target)) == 2
+
+
+def test_a_dump_loads_like_its_documents(target, tmp_path):
+    pith2rdf.dump([OLD, SECOND], tmp_path / "release")
+    pith2rdf.load(NEW, **target)
+    done = pith2rdf.load([tmp_path / "release", THIRD], **target)
+    assert (len(done.added), len(done.older)) == (2, 1)
+    assert content(**source(target)) == content(data=[NEW, SECOND, THIRD])
+    assert content(data=tmp_path / "release") == content(data=[OLD, SECOND])
+
+
+def put(server, graph, turtle):
+    auth = httpx.DigestAuth("dba", "dba")
+    url = httpx.URL(server.graph_store, params={"graph": graph})
+    httpx.put(url, content=turtle, headers={"Content-Type": "text/turtle"}, auth=auth).raise_for_status()
+
+
+def test_other_graphs_are_neither_touched_nor_counted(server):
+    put(
+        server,
+        "http://example.org/graph/theirs",
+        f"<urn:a> <http://purl.org/spar/cito/cites> <{BASE}arxiv/2301.00009> .",
+    )
+    for document in (OLD, record(1, 9, "by id")):
+        pith2rdf.load(document, endpoint=server.endpoint, graph_store=server.graph_store)
+    assert len(server.select("SELECT * { GRAPH <http://example.org/graph/theirs> { ?s ?p ?o } }")) == 1
+    assert [row["citers"] for row in pith2rdf.ask("most-cited", endpoint=server.endpoint, links=False)] == [1]
+
+
+def test_missing_and_stale_links_are_reported_and_not_used(server):
+    def sneak_in(document):
+        pith2rdf.convert(document, text := io.BytesIO())
+        put(server, f"{BASE}graph/record/{document['paper']['arxiv_id']}", text.getvalue())
+
+    def ask():
+        return run("ask", "who-cites", "2301.00009", "--endpoint", server.endpoint, "--quiet")
+
+    sneak_in(OLD)
+    assert "links are missing" in ask().stderr
+    pith2rdf.load(SECOND, endpoint=server.endpoint, graph_store=server.graph_store)
+    assert "2401.00002" in ask().stdout
+    sneak_in(THIRD)
+    stale = ask()
+    assert "links are out of date" in stale.stderr
+    assert "2401.00002" not in stale.stdout
+
+
+@pytest.mark.parametrize("uploads", [1, 2, 4])
+def test_a_lost_connection_leaves_whole_graphs_and_a_second_run_completes(server, uploads, monkeypatch):
+    monkeypatch.setattr("pith2rdf.network.FIRST_WAIT", 0)
+    direct = {"endpoint": server.endpoint, "graph_store": server.graph_store}
+    before, after = [OLD, SECOND], [NEW, record(2, 5, "by id")]
+    pith2rdf.load(before, **direct)
+    with Flaky(server, uploads=uploads) as proxy, pytest.raises(pith2rdf.HttpError):
+        pith2rdf.load(after, endpoint=server.endpoint, graph_store=proxy.graph_store)
+
+    def documents(quads):
+        return {quad for quad in quads[0] if not quad[0].endswith("links")}
+
+    expected = [NEW, SECOND] if uploads == 1 else after
+    assert documents(content(endpoint=server.endpoint)) == documents(content(data=expected))
+    assert "out of date" in " ".join(pith2rdf.ask("most-cited", endpoint=server.endpoint).notes)
+    pith2rdf.load(after, **direct)
+    assert content(endpoint=server.endpoint) == content(data=after)
+
+
+def test_a_result_that_is_cut_without_a_word_is_paged(servers):
+    server = servers(Oxigraph)
+    pith2rdf.load(EXAMPLES, endpoint=server.endpoint, graph_store=server.graph_store)
+    with Flaky(server, rows=7) as proxy:
+        rows = pith2rdf.ask("most-cited", endpoint=proxy.endpoint).rows
+    assert len(rows) > 14
+    assert rows == pith2rdf.ask("most-cited", data=EXAMPLES).rows
+
+
+def test_a_server_without_a_union_default_graph_is_explained(tmp_path):
+    with Oxigraph(tmp_path / "server", union=False) as server:
+        loaded = run("load", EXAMPLES, "--endpoint", server.endpoint, "--graph-store", server.graph_store)
+        asked = run("ask", "most-cited", "--endpoint", server.endpoint, expect=1)
+        queried = run("query", "ASK { ?s ?p ?o }", "--endpoint", server.endpoint, expect=1)
+    assert all("--union-default-graph" in done.stderr for done in (loaded, asked, queried))
+
+
+def test_an_endpoint_that_does_not_show_the_upload_is_an_error(servers):
+    with pytest.raises(pith2rdf.StoreError, match="name one dataset"):
+        pith2rdf.load(OLD, endpoint=servers(Virtuoso).endpoint, graph_store=servers(Oxigraph).graph_store)
+
+
+def test_every_query_form_runs_on_a_server(server):
+    pith2rdf.load(OLD, endpoint=server.endpoint, graph_store=server.graph_store)
+    pattern = "arxiv:2301.00009 dcterms:title ?title"
+
+    def query(text):
+        return pith2rdf.query(text, endpoint=server.endpoint)
+
+    assert query(f"PREFIX dcterms: <http://purl.org/dc/terms/> SELECT ?title {{ {pattern} }}").rows == [
+        (TITLE,)
+    ]
+    assert query(f"ASK {{ {pattern} }}") is True
+    assert query("ASK { arxiv:2301.00009 dcterms:title 1 }") is False
+    assert [str(title) for title in query(f"CONSTRUCT WHERE {{ {pattern} }}").objects()] == [TITLE]
+    assert len(query("DESCRIBE arxiv:2301.00009")) > 5
+    with pytest.raises(pith2rdf.HttpError, match=r"error at 1:|syntax error"):
+        query("SELECT { nonsense")
+
+
+def test_virtuoso_says_when_it_cuts_a_query_and_when_it_refuses_a_load(servers, monkeypatch):
+    server = servers(Virtuoso)
+    everything = "SELECT * { ?s ?p ?o . VALUES ?n { 1 2 3 4 5 6 7 8 9 } }"
+    assert (
+        "limit of 10000 rows" in run("query", everything, "--endpoint", server.endpoint, "-f", "csv").stderr
+    )
+    monkeypatch.setenv("PITH2RDF_USER", "dba")
+    monkeypatch.setenv("PITH2RDF_PASSWORD", "not-the-password")
+    refused = run(
+        "load", EXAMPLES, "--endpoint", server.endpoint, "--graph-store", server.graph_store, expect=1
+    )
+    assert "PITH2RDF_PASSWORD" in refused.stderr
+    assert "not-the-password" not in refused.stderr
+
+
+def test_the_embedded_store_keeps_other_graphs(tmp_path):
+    pith2rdf.load(OLD, store=tmp_path)
+    theirs = pyoxigraph.Quad(*map(pyoxigraph.NamedNode, ("urn:s", "urn:p", "urn:o", "urn:g")))
+    pyoxigraph.Store(tmp_path).add(theirs)
+    pith2rdf.load(NEW, store=tmp_path)
+    assert theirs in pyoxigraph.Store.read_only(str(tmp_path))
