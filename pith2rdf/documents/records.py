@@ -51,7 +51,7 @@ class Resolution(Model):
     observed_at: Moment | None = None
 
 
-class SourceCheck(Model, frozen=True):  # type: ignore[misc]
+class SourceCheck(Model):
     source: Word
     observed_at: Moment | None = None
 

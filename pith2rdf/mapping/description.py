@@ -66,7 +66,6 @@ class Description:
         self._cautions = checked.document.cautions
         self._own: dict[str, Node] = {}
         self._works: dict[str, Node] = {}
-        self._states: dict[tuple[str, str], str] = {}
 
     def nodes(self) -> list[Node]:
         return [*self._own.values(), *self._works.values()]
@@ -132,15 +131,13 @@ class Description:
 
     def state(self, scheme: str, word: str, path: JsonPath) -> str:
         """The concept for Pith's word. Its notation is written out, so that no query needs the ontology."""
-        if (concept := self._states.get((scheme, word))) is None:
-            kind, known = _SCHEMES[scheme]
-            if word in known:
-                concept, iri = word, expand(CLASSES_AND_CONCEPTS[word])
-            else:
-                concept = iri = self.iris.state(scheme, word)
-                self.caution(f"the unknown {scheme} state {word!r} is kept as a concept of its own", path)
-            self._works[iri] = {"id": iri, "type": (kind, "Concept"), "notation": word}
-            self._states[scheme, word] = concept
+        kind, known = _SCHEMES[scheme]
+        if word in known:
+            concept, iri = word, expand(CLASSES_AND_CONCEPTS[word])
+        else:
+            concept = iri = self.iris.state(scheme, word)
+            self.caution(f"the unknown {scheme} state {word!r} is kept as a concept of its own", path)
+        self._works[iri] = {"id": iri, "type": (kind, "Concept"), "notation": word}
         return concept
 
     def work(self, iri: str, doi: str | None = None) -> Node:

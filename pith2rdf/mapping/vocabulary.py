@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from pith2rdf.resources import CONTEXT
 
 Node = dict[str, Any]
-"""One subject, as compact JSON-LD: "id", "type" (class names), and property names with their values.
+"""One subject, as compact JSON-LD: "id", "type" (a tuple of class names), and property names with their values.
 
-A property that the context declares a set holds a list; None means no value. Text is plain text, times
+A property that the context declares a set holds a list, never empty; None means no value. Text is plain text, times
 are xsd:dateTime strings, and a concept is its name in the context or an absolute IRI.
 """
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
 
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PREFIXES, PROPERTIES, Node, Property
-from pith2rdf.writers.writer import Writer, quoted
+from pith2rdf.writers.layouts import Form, Layouts
+from pith2rdf.writers.writer import Writer, quoted, spell_boolean
 
 # The part of PN_LOCAL that needs no escape and that every parser reads.
 _LOCAL_NAME = re.compile(r"\w[\w.-]*(?<!\.)", re.ASCII).fullmatch
@@ -30,8 +30,8 @@ def prefixes_for(iris: Iris) -> dict[str, str]:
 
 
 @lru_cache(maxsize=4)
-def _forms(base: str) -> tuple[Callable[[str], str], dict[str, tuple[str, Callable[[Any], str], bool]]]:
-    """How to spell an IRI, and for each property its text, how to spell a value, and whether it is a set."""
+def _spellings(base: str) -> tuple[Callable[[str], str], Layouts]:
+    """How to spell an IRI, and a node's statements."""
     by_namespace = {namespace: prefix for prefix, namespace in prefixes_for(Iris(base)).items()}
 
     @lru_cache(maxsize=1024)
@@ -40,17 +40,27 @@ def _forms(base: str) -> tuple[Callable[[str], str], dict[str, tuple[str, Callab
         prefix = by_namespace.get(text[:cut])
         return f"{prefix}:{text[cut:]}" if prefix and _LOCAL_NAME(text, cut) else f"<{text}>"
 
-    spellings: dict[str | None, Callable[[Any], str]] = {
-        None: quoted,
-        "@id": iri,
-        "@vocab": lambda name: CLASSES_AND_CONCEPTS.get(name) or iri(name),
-        "xsd:integer": str,
-        "xsd:boolean": {True: "true", False: "false"}.__getitem__,
-        "xsd:dateTime": lambda text: f'"{text}"^^xsd:dateTime',
-        "rdf:JSON": lambda text: f"{quoted(text)}^^rdf:JSON",
+    def concept(name: str) -> str:
+        return CLASSES_AND_CONCEPTS.get(name) or iri(name)
+
+    values = {
+        None: Form("", quoted),
+        "@id": Form("", iri),
+        "@vocab": Form("", concept),
+        "xsd:integer": Form(""),
+        "xsd:boolean": Form("", spell_boolean),
+        "xsd:dateTime": Form('"', None, '"^^xsd:dateTime'),
+        "rdf:JSON": Form("", quoted, "^^rdf:JSON"),
     }
-    terms = {"type": Property("a", "@vocab", True), **PROPERTIES}
-    return iri, {name: (term.curie, spellings[term.range], term.is_set) for name, term in terms.items()}
+
+    def form(term: Property) -> Form:
+        before, spell, after, _ = values[term.range]
+        between = f"{after},\n        {before}"
+        several = (lambda members: between.join(map(spell or str, members))) if term.is_set else None
+        return Form(f"{term.curie} {before}", several or spell, after)
+
+    types = Form("a ", cache(lambda names: ", ".join(map(concept, names))))
+    return iri, Layouts({"type": types} | {name: form(term) for name, term in PROPERTIES.items()})
 
 
 class Turtle(Writer):
@@ -64,23 +74,12 @@ class Turtle(Writer):
         ).encode()
 
     def graph(self, nodes: list[Node], name: str = "") -> bytes:
-        iri, forms = _forms(self.iris.base)
+        iri, layouts = _spellings(self.iris.base)
         blocks = []
         for node in nodes:
-            lines = []
-            for term, value in node.items():
-                if value is None or term == "id":
-                    continue
-                predicate, spell, is_set = forms[term]
-                if not is_set:
-                    lines.append(f"{predicate} {spell(value)}")
-                elif value:
-                    between = ", " if term == "type" else ",\n        "
-                    lines.append(f"{predicate} {between.join(map(spell, value))}")
-            if lines:
-                body = " ;\n    ".join(lines)
-                blocks.append(f"\n{iri(node['id'])} {body} .\n")
-        return "".join(blocks).encode()
+            if body := " ;\n    ".join(layouts[tuple(node)](node)):
+                blocks.append(f"\n{iri(node['id'])} {body} .\n".encode())
+        return b"".join(blocks)
 
 
 class TriG(Turtle):

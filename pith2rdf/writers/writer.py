@@ -10,6 +10,7 @@ from pith2rdf.mapping.vocabulary import Node
 
 # JSON's escapes are a subset of those of N-Triples and Turtle (ECHAR and UCHAR), and leave no raw line break.
 quoted = encode_basestring
+spell_boolean = {True: "true", False: "false"}.__getitem__
 
 
 class Writer(ABC):
