@@ -51,7 +51,7 @@ def _run_into_file(run: Callable[[Task], object], task: Task, scratch: Path) -> 
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def interrupts_held() -> Iterator[None]:
     """So that no worker is left half started. It inherits the mask, and is safe until it ignores Ctrl-C."""
     if sys.platform == "win32":
         yield
@@ -83,7 +83,7 @@ class Workers:
             while True:
                 # A short queue keeps the workers busy and the memory flat.
                 for task in islice(waiting, 3 * self.jobs - len(running)):
-                    with _interrupts_held():
+                    with interrupts_held():
                         running.append(pool.submit(_run_into_file, run, task, self._scratch))
                 if not running:
                     return

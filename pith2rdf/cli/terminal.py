@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
 from typing import Any
 
 import click
@@ -36,6 +35,8 @@ def _bar(task: str, total: int | None) -> Iterator[Advance]:
     from rich.console import Console
     from rich.text import Text
 
+    from pith2rdf.workers import interrupts_held
+
     class Rate(progress.ProgressColumn):
         def render(self, task: progress.Task) -> Text:
             return Text(f"{task.speed or 0:,.0f}/s")
@@ -48,16 +49,16 @@ def _bar(task: str, total: int | None) -> Iterator[Advance]:
         progress.TimeRemainingColumn(),
     )
     bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    row, started = bar.add_task(task, total=total), monotonic()
-
-    def advance(done: int) -> None:
-        bar.advance(row, done)
-        if not bar.live.is_started and monotonic() - started > _PATIENCE_SECONDS:
-            bar.start()
-
+    row, timer = bar.add_task(task, total=total), threading.Timer(_PATIENCE_SECONDS, bar.start)
+    timer.daemon = True
+    # The bar's threads inherit the mask, so they cannot take an interrupt that the main thread is holding.
+    with interrupts_held():
+        timer.start()
     try:
-        yield advance
+        yield lambda done: bar.advance(row, done)
     finally:
+        timer.cancel()
+        timer.join()
         if bar.live.is_started:
             bar.stop()
 

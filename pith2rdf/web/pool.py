@@ -1,10 +1,11 @@
 """Workers under watch. pyoxigraph cannot be interrupted, so a job that passes a limit costs its process."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context
+from multiprocessing import get_context, resource_tracker
 from time import monotonic
 
 import psutil  # type: ignore[import-untyped]
@@ -14,6 +15,7 @@ from pith2rdf.web.limits import MIB, MOST_WAITING
 from pith2rdf.web.replies import Refusal, Reply
 from pith2rdf.web.site import Site
 from pith2rdf.web.worker import Job, work
+from pith2rdf.workers import interrupts_held
 
 _WATCH_SECONDS = 0.02
 _START_SECONDS = 120
@@ -33,7 +35,10 @@ class _Worker:
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=work, args=(site, theirs), daemon=True)
-        with theirs:
+        if sys.platform != "win32":
+            # Left to `start`, launching the tracker would unblock the interrupts that are held.
+            resource_tracker.ensure_running()
+        with theirs, interrupts_held():
             self._process.start()
         self._usage = psutil.Process(self._process.pid)
         self._thread = ThreadPoolExecutor(1)
