@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,14 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "pith2rdf"]
+_OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 def run(*arguments, expect=0, stdin=None, **options):
@@ -44,3 +53,13 @@ def shared():
     if not os.environ.get("PITH2RDF_SHARED"):
         pytest.skip("PITH2RDF_SHARED does not name the folder of real Pith files")
     return Path(os.environ["PITH2RDF_SHARED"]).resolve()
+
+
+# Playwright keeps an event loop running in this thread, which must not outlast the module.
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)

@@ -1,5 +1,7 @@
 """The templates of a dump's pages and description. HTML is escaped; in Turtle, `text` quotes a value."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -11,22 +13,33 @@ from pith2rdf.writers.writer import quoted
 
 def compact(iri: str) -> str:
     """A CURIE, for an IRI of the data's vocabularies."""
-    return next(
-        (iri.replace(start, f"{prefix}:") for prefix, start in PREFIXES.items() if iri.startswith(start)), iri
+    for prefix, start in PREFIXES.items():
+        if iri.startswith(start):
+            return f"{prefix}:{iri.removeprefix(start)}"
+    return iri
+
+
+def is_web_address(iri: str) -> bool:
+    """Only these become links, as other schemes may run a script."""
+    return bool(re.fullmatch(r"https?://[^\s/]\S*", iri))
+
+
+def templates_of(package: str, **filters: Callable[[str], str]) -> Environment:
+    environment = Environment(
+        loader=PackageLoader(package),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
+    environment.filters.update(filters, compact=compact, counted=counted, number="{:,}".format)
+    environment.tests["web_address"] = is_web_address
+    return environment
 
 
-_ENVIRONMENT = Environment(
-    loader=PackageLoader("pith2rdf.publishing"),
-    autoescape=select_autoescape(),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_ENVIRONMENT.filters.update(text=quoted, compact=compact, counted=counted, number="{:,}".format)
-_ENVIRONMENT.tests["web_address"] = lambda iri: iri.startswith(("http://", "https://"))
+_TEMPLATES = templates_of("pith2rdf.publishing", text=quoted)
 
 
 def render(template: str, /, **values: Any) -> str:
-    return _ENVIRONMENT.get_template(template).render(values)
+    return _TEMPLATES.get_template(template).render(values)

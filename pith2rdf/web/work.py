@@ -45,7 +45,7 @@ def work_page(store: Store, site: Site, work: str) -> Reply:
             if site.summary.documents
             else Table((), [])
         )
-        # The footer and the banner have these on every page.
+        # Every page has the first note, on the size of the data, in its footer, and the warnings above.
         return list(table), [note for note in table.notes[1:] if note not in site.warnings]
 
     rows, citer_notes = ask("who-cites")

@@ -6,8 +6,6 @@ import resource
 import signal
 import subprocess
 import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -17,6 +15,7 @@ from examples.builder import observation, paper, record
 from tests.conftest import COMMAND, run
 from tests.conversion.parsers import converted
 from tests.factory import write
+from tests.processes import command_of, has_handlers, until, workers_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and /dev/full")
 
@@ -43,21 +42,6 @@ def out(tmp_path, monkeypatch):
     return tmp_path / "out.nt"
 
 
-def _until(condition):
-    for _ in range(12_000):
-        if found := condition():
-            return found
-        time.sleep(0.005)
-    pytest.fail("waited a minute in vain")
-
-
-def _command_of(pid):
-    """Empty once the process has ended."""
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    return b""
-
-
 def _with_workers(*arguments):
     """The running command, and its two workers as soon as they exist."""
     command = [*COMMAND, "convert", "--jobs", "2", *map(str, arguments)]
@@ -65,11 +49,10 @@ def _with_workers(*arguments):
 
     def workers():
         assert process.poll() is None, "no pool was started"
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        found = [int(pid) for pid in children if b"spawn_main" in _command_of(pid)]
+        found = workers_of(process)
         return len(found) == 2 and found
 
-    return process, _until(workers)
+    return process, until(workers)
 
 
 def _is_untouched(out):
@@ -93,39 +76,33 @@ def test_many_files_give_the_same_bytes_and_warnings_on_two_cores(tmp_path):
     assert "skipped" in notes and "U+FFFD" in notes and "converted 500 records" in notes
 
 
-def _has_handlers(pid):
-    """Python has started there, so Ctrl-C would raise rather than kill."""
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return (int(status["SigCgt"], 16) | int(status["SigIgn"], 16)) & 1 << signal.SIGINT - 1
-
-
 def test_ctrl_c_leaves_nothing_behind(large, out):
     process, workers = _with_workers(large, "-o", out)
-    _until(lambda: all(map(_has_handlers, workers)))
+    until(lambda: all(map(has_handlers, workers)))
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == ("interrupted\n", 130)
-    assert _is_untouched(out) and not any(map(_command_of, workers))
+    assert _is_untouched(out) and not any(map(command_of, workers))
 
 
 def test_termination_leaves_nothing_behind(large, out):
     process, workers = _with_workers(large, "-o", out)
     process.terminate()
     assert (process.communicate()[1], process.returncode) == ("", 143)
-    assert _is_untouched(out) and not any(map(_command_of, workers))
+    assert _is_untouched(out) and not any(map(command_of, workers))
 
 
 def test_a_kill_leaves_the_old_output_and_no_workers(large, out):
     process, workers = _with_workers(large, "-o", out)
     process.kill()
     process.communicate()
-    _until(lambda: not any(map(_command_of, workers)))
+    until(lambda: not any(map(command_of, workers)))
     assert out.read_text() == "before"
     assert [path for path in out.parent.iterdir() if not path.name.startswith(".")] == [out]
 
 
 def test_a_killed_worker_is_an_error(large, out):
     process, workers = _with_workers(large, "-o", out)
-    _until(lambda: all(map(_has_handlers, workers)))
+    until(lambda: all(map(has_handlers, workers)))
     os.kill(workers[0], signal.SIGKILL)
     assert process.communicate()[1].startswith("error: a worker process died") and process.returncode == 1
     assert _is_untouched(out)

@@ -1,10 +1,8 @@
 """What the tests of dumps share. Files are read back with other code than wrote them."""
 
 import gzip
-import time
 from hashlib import sha256
 
-import pytest
 from pyoxigraph import RdfFormat, parse
 from rdflib import Graph
 
@@ -75,11 +73,3 @@ def edit(path, old, new):
     assert old in content
     content = content.replace(old, new, 1)
     path.write_bytes(gzip.compress(content) if packed else content)
-
-
-def until(condition):
-    for _ in range(12_000):
-        if found := condition():
-            return found
-        time.sleep(0.01)
-    pytest.fail("waited two minutes in vain")

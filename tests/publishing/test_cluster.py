@@ -13,7 +13,8 @@ from pith2rdf import Pith2RdfError
 from pith2rdf.api.publishing import dump
 from pith2rdf.publishing import cluster
 from tests.conftest import run
-from tests.publishing.dumps import OPTIONS, snapshot, until
+from tests.processes import until
+from tests.publishing.dumps import OPTIONS, snapshot
 from tests.servers import free_port
 
 distributed = pytest.importorskip("distributed")

@@ -17,7 +17,8 @@ from pith2rdf.api.publishing import dump
 from pith2rdf.publishing.folder import whole_folder
 from tests.conftest import COMMAND, run
 from tests.factory import citing, write
-from tests.publishing.dumps import renew_checksums, snapshot, until
+from tests.processes import until
+from tests.publishing.dumps import renew_checksums, snapshot
 
 
 def _is_as_before(copy, release):

@@ -1,31 +1,21 @@
 """The pages of a dump, in a real browser."""
 
 import json
-import shutil
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 import pytest
-from playwright.sync_api import sync_playwright
 from rdflib import SKOS, Graph, Namespace, URIRef
 
 from pith2rdf.resources import ONTOLOGY
-from tests.conftest import need
 from tests.publishing.dumps import OPTIONS, snapshot
 
-_OFFLINE = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-)
 SCHEMA = Namespace("https://schema.org/")
 
 
 @pytest.fixture(scope="module")
-def phone():
-    program = need(shutil.which("chromium"), "Chromium")
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=[*_OFFLINE.split(), "--disable-sync"])
-        yield browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
-        browser.close()
+def phone(browser):
+    return browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
 
 
 def _open(page, path):

@@ -1,21 +1,8 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.conftest import need
+from examples.build import RECORDS
 from tests.factory import TEST_KEY
-from tests.web.sites import RECORDS, served, write_awkward
-
-_OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from tests.web.sites import served, write_awkward
 
 
 @pytest.fixture(scope="session")
@@ -29,14 +16,6 @@ def awkward(tmp_path_factory):
     data = write_awkward(tmp_path_factory.mktemp("awkward"))
     with served("-d", data, "--keep-unverified", "--trust-key", TEST_KEY) as running:
         yield running
-
-
-# Playwright keeps an event loop running in this thread, which must not outlast the module.
-@pytest.fixture(scope="module")
-def browser():
-    program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)
 
 
 @pytest.fixture

@@ -10,9 +10,8 @@ import psutil
 
 from examples.builder import observation, paper, record
 from tests import factory
-from tests.conftest import COMMAND, ROOT
+from tests.conftest import COMMAND
 
-RECORDS = ROOT / "examples" / "records"
 BASE = "https://w3id.org/pith2rdf/id/"
 HTML = {"Accept": "text/html"}
 ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"

@@ -11,8 +11,9 @@ import httpx
 import psutil
 import pytest
 
+from examples.build import RECORDS
 from pith2rdf.web.limits import MOST_WAITING
-from tests.web.sites import ENDLESS, HTML, RECORDS, served
+from tests.web.sites import ENDLESS, HTML, served
 
 PAGE = "/id/arxiv/2505.21661"
 PAIRS = "SELECT * { ?a ?b ?c . ?d ?e ?f }"

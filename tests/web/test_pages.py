@@ -8,10 +8,11 @@ from itertools import combinations
 import pytest
 
 import pith2rdf
+from examples.build import RECORDS
 from pith2rdf.questions.catalogue import QUESTIONS
 from tests.conftest import run
 from tests.web import sites
-from tests.web.sites import HOSTILE, HOSTILE_TITLES, HUB, RECORDS
+from tests.web.sites import HOSTILE, HOSTILE_TITLES, HUB
 
 KPERFIR, NOVA, TVM = "2505.21661", "2608.00029", "1802.04799"
 PHONE = {"width": 375, "height": 700}

@@ -9,8 +9,9 @@ from rdflib.query import Result
 from SPARQLWrapper import CSV, GET, JSON, POST, POSTDIRECTLY, TURTLE, URLENCODED, XML, SPARQLWrapper
 
 import pith2rdf
+from examples.build import RECORDS
 from pith2rdf.web.replies import Refusal, negotiate
-from tests.web.sites import BASE, HTML, RECORDS
+from tests.web.sites import BASE, HTML
 
 PAPERS = "SELECT ?paper { ?record p2r:paper ?paper } ORDER BY ?paper"
 EXPECTED = [f"{BASE}arxiv/{name}" for name in ("2505.21661", "2603.23566", "2608.00029")]

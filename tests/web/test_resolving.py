@@ -7,8 +7,9 @@ from rdflib import Graph, URIRef
 from rdflib.compare import isomorphic
 
 import pith2rdf
+from examples.build import RECORDS
 from pith2rdf.resources import ONTOLOGY
-from tests.web.sites import AWKWARD_DOIS, BASE, HOSTILE, HTML, RECORDS
+from tests.web.sites import AWKWARD_DOIS, BASE, HOSTILE, HTML, HUB
 
 FORMATS = ["text/turtle", "application/ld+json", "application/n-triples", "application/rdf+xml"]
 
@@ -93,3 +94,10 @@ def test_head_and_the_format_parameter(site):
     head, whole = site.head(path, headers=HTML), site.get(path, headers=HTML)
     assert whole.headers["Content-Type"] == "application/ld+json"
     assert (head.content, int(head.headers["Content-Length"])) == (b"", len(whole.content))
+
+
+def test_a_works_lists_have_every_note_of_their_answers_but_the_size_of_the_data(awkward):
+    page = awkward.get(f"/id/arxiv/{HUB}", headers=HTML).text
+    assert f"list of citers of {HUB} is capped" in page and f"reference list of {HUB} is capped" in page
+    assert "answered from" not in page
+    assert "answered from" in awkward.get("/query", params={"question": "who-cites", "argument": HUB}).text

@@ -1,5 +1,6 @@
 """What can be served, and what stops the server from starting."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -8,10 +9,12 @@ import sys
 import pytest
 
 import pith2rdf
+from examples.build import RECORDS
 from pith2rdf.api.serving import serve
 from pith2rdf.stores.embedded import open_embedded
-from tests.conftest import run
-from tests.web.sites import BASE, HTML, RECORDS, served
+from tests.conftest import COMMAND, run
+from tests.processes import command_of, has_handlers, has_interrupt_in, until, workers_of
+from tests.web.sites import BASE, HTML, served
 
 TVM = "/id/arxiv/1802.04799"
 
@@ -103,3 +106,16 @@ def test_a_script_without_a_main_guard(tmp_path):
     script.write_text(f"from pith2rdf.api.serving import serve\nserve(data={str(RECORDS)!r}, port=0)\n")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert done.returncode == 1 and "call serve under" in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_ctrl_c_while_the_workers_start():
+    command = [*COMMAND, "serve", "--port", "0", "-q", "-d", RECORDS]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        first = until(lambda: workers_of(process))[0]
+        until(lambda: has_handlers(first))
+        is_shielded = has_interrupt_in(first, "SigBlk", "SigIgn")
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == ("interrupted\n", 130)
+    assert is_shielded
+    until(lambda: not command_of(first))
