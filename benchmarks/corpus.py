@@ -1,7 +1,8 @@
 """A seeded corpus of citation records: valid digests, a skewed citation graph, noisy titles.
 
 The mix follows the real files: about 46 references a record; 16% verified_exact, 42% verified_fuzzy and
-42% unresolved; a quarter with an arXiv id; six in ten checked for retraction.
+42% unresolved; a quarter with an arXiv id; six in ten checked for retraction. Files are
+canonical JSON, as Pith serves them.
 
     python -m benchmarks.corpus 1000 corpus/
 """
@@ -101,7 +102,7 @@ class Corpus:
     def write(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
         for number in range(self.size):
-            text = json.dumps(self.record(number), separators=(",", ":"), ensure_ascii=False)
+            text = json.dumps(self.record(number), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
             (folder / f"{arxiv_id(number)}.citation-record.json").write_text(text, "utf-8")
 
 

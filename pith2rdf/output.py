@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import io
 import os
 import shutil
 import sys
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from pith2rdf.compression import compressing, compression_of
 from pith2rdf.errors import OutputError
@@ -26,6 +27,20 @@ def draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name[:100]}.{token_hex(4)}.part")
 
 
+class _Draft(io.FileIO):
+    """Has the system write to disk as the bytes come, so that the last fsync has little left to wait for."""
+
+    _unsent = 0
+
+    def write(self, data: Any) -> int:
+        written = super().write(data)
+        self._unsent += written
+        if self._unsent > 2**24 and hasattr(os, "posix_fadvise"):
+            os.posix_fadvise(self.fileno(), max(self.tell() - 2**27, 0), 0, os.POSIX_FADV_DONTNEED)
+            self._unsent = 0
+        return written
+
+
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes replace `path` only if the block ends without an error."""
@@ -39,7 +54,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
     draft = draft_of(target)
     try:
         with _blaming(path):
-            with draft.open("xb") as stream:
+            with io.BufferedWriter(_Draft(draft, "xb")) as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())

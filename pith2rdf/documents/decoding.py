@@ -17,6 +17,8 @@ TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels, which no Pit
 
 JsonPath = tuple[str | int, ...]
 XML_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# How canonical JSON spells the characters that XML forbids.
+_FORBIDDEN_ESCAPE = re.compile(rb"\\(?:u00|[bf])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -122,3 +124,10 @@ def check_depth(value: Any) -> None:
         if not level:
             return
     raise Unreadable(TOO_DEEP)
+
+
+def may_hold_forbidden(content: bytes) -> bool:
+    # Single bytes are found far faster than sequences, and most records have neither.
+    if b"\\" in content and _FORBIDDEN_ESCAPE.search(content):
+        return True
+    return b"\xef" in content and (b"\xef\xbf\xbe" in content or b"\xef\xbf\xbf" in content)

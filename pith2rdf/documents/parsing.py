@@ -1,6 +1,5 @@
 """A JSON value to a typed document, with the digests that its content really has."""
 
-import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
@@ -20,10 +19,12 @@ from pith2rdf.documents.decoding import (
     decode,
     explain_invalid,
     leaves,
+    may_hold_forbidden,
     spell_path,
 )
 from pith2rdf.documents.identifiers import parse_arxiv_id
 from pith2rdf.documents.records import RECORD_SCHEMA, Record
+from pith2rdf.documents.served import intact_record
 
 T = TypeVar("T")
 
@@ -34,8 +35,6 @@ _OTHER_KINDS = {
     "schema": ("pith-integrity/v1.json", "an integrity report (integrity.json)"),
 }
 _WANTED = "download a paper's citation-record.json or bundle.json"
-# How canonical JSON spells the characters that XML forbids.
-_FORBIDDEN_ESCAPE = re.compile(rb"\\(?:u00|[bf])")
 
 
 class Caution(NamedTuple):
@@ -46,8 +45,6 @@ class Caution(NamedTuple):
 
 
 class Parsed(Struct, kw_only=True):
-    raw: dict[str, Any]
-    """The JSON as it came. The typed model differs only in the characters that XML forbids."""
     digest: str
     """Recomputed, like every digest here: what a document states is for the checks to judge."""
     unknown: list[tuple[JsonPath, Any]]
@@ -71,9 +68,16 @@ class ParsedRecord(Parsed):
     def as_of(self) -> datetime:
         return self.record.as_of
 
+    @property
+    def uncovered(self) -> bytes:
+        """What its digest leaves out, other than `as_of`."""
+        return self.record.context_digest.encode()
+
 
 class ParsedBundle(Parsed):
     bundle: Bundle
+    raw: dict[str, Any]
+    """The JSON as it came. The typed model differs only in the characters that XML forbids."""
     event_digests: list[str]
     canonical_digests: dict[int | None, str]
     """Of the canonical record in each event that has one, and (None) of the bundle's own."""
@@ -90,6 +94,10 @@ class ParsedBundle(Parsed):
     def as_of(self) -> datetime:
         return self.bundle.built_at
 
+    @property
+    def uncovered(self) -> bytes:
+        return digests.canonical_json(self.raw.get("bundle_signature"))
+
 
 Document = ParsedRecord | ParsedBundle
 
@@ -99,9 +107,11 @@ def plain_arxiv_id(checked: str) -> str:
 
 
 def parse(data: bytes) -> Document:
+    if record := intact_record(data):
+        return _dated(_as_stated(record))
     raw = decode(data)
     if isinstance(raw, dict) and raw.get("schema") == RECORD_SCHEMA:
-        return _parse_record(raw)
+        return _dated(_parse_record(raw))
     check_depth(raw)
     if isinstance(raw, dict) and raw.get("bundle_type") == BUNDLE_TYPE:
         return _parse_bundle(raw)
@@ -125,6 +135,25 @@ def _other_version(found: object, known: str, path: str) -> Unreadable:
     return Unreadable(f"is {found!r}, and this release reads {known!r}; look for a newer pith2rdf", path)
 
 
+def _dated(document: ParsedRecord) -> ParsedRecord:
+    if not 1 < document.as_of.year < 9999:
+        raise Unreadable("is at the edge of the calendar, so cannot be when the record was made", "$.as_of")
+    return document
+
+
+def _as_stated(intact: Record) -> ParsedRecord:
+    lists = {"outbound": intact.outbound, "inbound": intact.inbound}
+    return ParsedRecord(
+        digest=intact.context_digest[-64:],
+        unknown=[],
+        cautions=[],
+        record=intact,
+        observation_digests={
+            name: [seen.observation_digest[-64:] for seen in listed] for name, listed in lists.items()
+        },
+    )
+
+
 def _parse_record(raw: dict[str, Any]) -> ParsedRecord:
     unknown: list[tuple[JsonPath, Any]] = []
     cautions: list[Caution] = []
@@ -133,19 +162,12 @@ def _parse_record(raw: dict[str, Any]) -> ParsedRecord:
     except msgspec.ValidationError:
         record = None
     # Only unknown keys and untyped items can nest deeply, so the usual record is spared the walk.
-    if (
-        record is None
-        or record.external_citation_measurements
-        or any(seen.standing_notice.events for seen in (*record.outbound, *record.inbound))
-    ):
+    if record is None or record.has_untyped_items:
         check_depth(raw)
     content = digests.record_content(raw)
-    if record is None or _may_hold_forbidden(content):
+    if record is None or may_hold_forbidden(content):
         record = _build(_replace_forbidden(raw, cautions), Record, unknown)
-    if not 1 < record.as_of.year < 9999:
-        raise Unreadable("is at the edge of the calendar, so cannot be when the record was made", "$.as_of")
     return ParsedRecord(
-        raw=raw,
         digest=sha256(content).hexdigest(),
         unknown=unknown,
         cautions=cautions,
@@ -178,13 +200,6 @@ def _parse_bundle(raw: dict[str, Any]) -> ParsedBundle:
         event_digests=[digests.event_digest(event) for event in raw["events"]],
         canonical_digests=canonical,
     )
-
-
-def _may_hold_forbidden(content: bytes) -> bool:
-    # Single bytes are found far faster than sequences, and most records have neither.
-    if b"\\" in content and _FORBIDDEN_ESCAPE.search(content):
-        return True
-    return b"\xef" in content and (b"\xef\xbf\xbe" in content or b"\xef\xbf\xbf" in content)
 
 
 def _replace_forbidden(raw: Any, cautions: list[Caution]) -> Any:

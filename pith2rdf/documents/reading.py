@@ -10,7 +10,6 @@ from pith2rdf.compression import DAMAGE
 from pith2rdf.documents.bundle_checks import check_bundle
 from pith2rdf.documents.checks import Checks, check_record
 from pith2rdf.documents.decoding import Unreadable
-from pith2rdf.documents.digests import canonical_json
 from pith2rdf.documents.parsing import Caution, Document, ParsedRecord, parse
 from pith2rdf.documents.scanning import Piece
 from pith2rdf.errors import Problem
@@ -50,8 +49,7 @@ def check_piece(piece: Piece, trusted: Sequence[bytes]) -> Checked | Problem:
 def _rank(checked: Checked) -> tuple[object, ...]:
     """The newer wins, then the greater digest. The rest orders what no digest covers."""
     document = checked.document
-    uncovered = [document.raw.get(key) for key in ("bundle_signature", "context_digest", "as_of")]
-    return document.as_of, document.digest, not checked.checks.failures, canonical_json(uncovered)
+    return document.as_of, document.digest, not checked.checks.failures, document.uncovered
 
 
 class Tally(Struct):

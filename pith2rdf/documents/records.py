@@ -123,3 +123,11 @@ class Record(Model):
     links: RecordLinks
     thesis: str | None = None
     refusal: str | None = None
+
+    @property
+    def has_untyped_items(self) -> bool:
+        """Whether it holds JSON that no type bounds, in depth or in the spelling of its numbers."""
+        observations = self.outbound + self.inbound
+        return bool(
+            self.external_citation_measurements or [1 for seen in observations if seen.standing_notice.events]
+        )
