@@ -17,6 +17,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pith2rdf
 
+bench: .venv/.use
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 

@@ -1,0 +1,70 @@
+"""Wall time and peak memory of whole processes."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple
+
+ROOT = Path(__file__).parent.parent
+LONG_SECONDS = 60
+
+
+class BenchmarkError(Exception):
+    """A command failed, or two results that must agree do not."""
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak RSS of the largest single process, children included."""
+    runs: int
+    stdout: str
+
+    def __str__(self):
+        return f"{self.seconds:,.2f} s, {self.megabytes:,.0f} MB (n={self.runs})"
+
+
+def require(holds, complaint):
+    if not holds:
+        raise BenchmarkError(complaint)
+
+
+def remove(path):
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def bytes_in(path):
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
+
+
+def run_once(command, status=0):
+    command = [str(word) for word in command]
+    with NamedTemporaryFile("r") as result:
+        watched = [sys.executable, "-I", "-S", ROOT / "benchmarks" / "stopwatch.py", result.name, *command]
+        done = subprocess.run(watched, cwd=ROOT, capture_output=True, encoding="utf-8")
+        require(done.returncode == 0, f"{command[0]} did not start: {done.stderr[-500:]}")
+        seconds, peak, ended = result.read().split()
+    said = (done.stdout + done.stderr)[-2000:]
+    require(int(ended) == status, f"`{shlex.join(command)}` exited with {ended}, not {status}: {said}")
+    return Timing(float(seconds), int(peak) / 1e6, 1, done.stdout)
+
+
+def measure(command, repeats, output=None):
+    """Medians. A long command runs once. `output` is removed before each run; the last one's stays."""
+    runs = []
+    while len(runs) < repeats and not (runs and runs[0].seconds > LONG_SECONDS):
+        if output:
+            remove(output)
+        # Or this run would pay for writing out the files of the one before.
+        os.sync()
+        runs.append(run_once(command))
+    seconds, megabytes, _, printed = zip(*runs, strict=True)
+    return Timing(median(seconds), median(megabytes), len(runs), printed[-1])

@@ -1,0 +1,1 @@
+"""What is measured. Each function takes a Bench and yields rows of the table."""

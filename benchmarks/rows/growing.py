@@ -1,0 +1,71 @@
+"""How time, memory and disk grow with the corpus."""
+
+from benchmarks.measuring import bytes_in, remove
+from benchmarks.table import Row
+
+_REFERENCES_A_RECORD = 46
+
+
+def _flat_memory(bench, work, timed):
+    small, large = timed(bench.small), timed(bench.large)
+    growth = large.megabytes / small.megabytes
+    return Row(
+        f"Memory of {work}, {bench.large:,} records against {bench.small:,}",
+        f"{large} against {small}",
+        f"{growth:.2f}×",
+        "under 200 MB, and under 1.25×",
+        large.megabytes < 200 and growth < 1.25,
+    )
+
+
+def convert_memory(bench):
+    output = bench.scratch / "memory.nt"
+    yield _flat_memory(bench, "`convert`, one job", lambda size: bench.conversion(size)[0])
+    yield _flat_memory(
+        bench,
+        "`convert`, every core",
+        lambda size: bench.ours("convert", bench.corpus(size), output=output, repeats=1),
+    )
+    remove(output)
+
+
+def validate_memory(bench):
+    yield _flat_memory(
+        bench, "`validate`, every core", lambda size: bench.ours("validate", bench.corpus(size), repeats=1)
+    )
+
+
+def link(bench):
+    """A hundred references for each record of the other rows' corpora."""
+    sizes = [100 * size // _REFERENCES_A_RECORD for size in (bench.small, bench.large)]
+    output = bench.scratch / "links.nt"
+    small, large = (bench.ours("link", bench.corpus(size), output=output) for size in sizes)
+    remove(output)
+    few, many = map(bench.references, sizes)
+    growth = large.seconds / small.seconds
+    yield Row(
+        f"`link`, every core, {many:,} references against {few:,}",
+        f"{large} against {small}",
+        f"{growth:.2f}×",
+        "under 2,000 MB, and under 13×",
+        large.megabytes < 2000 and growth < 13,
+    )
+
+
+def _on_disk(work, size, timing, folder):
+    return Row(
+        f"{work}, every core, {size:,} records", f"{timing}, {bytes_in(folder) / size:,.0f} bytes a record"
+    )
+
+
+def dump(bench):
+    output = bench.scratch / "dump"
+    timing = bench.ours("dump", bench.corpus(bench.small), output=output, repeats=1)
+    yield _on_disk("`dump` as gzipped N-Quads", bench.small, timing, output)
+    remove(output)
+
+
+def load(bench):
+    for size in (bench.small, bench.large):
+        timing = bench.load(size)
+        yield _on_disk("`load` into a new store", size, timing, bench.store(size))

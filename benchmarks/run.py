@@ -1,0 +1,71 @@
+"""Runs the benchmarks: `make bench`, or `python -m benchmarks.run --help`."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.measuring import BenchmarkError
+from benchmarks.rows import asking, converting, growing, validating
+from benchmarks.table import Row, markdown
+from benchmarks.workspace import Bench
+
+# The cheap ones first. `ask` uses the stores that `load` leaves.
+ROWS = {
+    "convert": converting.convert,
+    "convert-memory": growing.convert_memory,
+    "dump": growing.dump,
+    "formats": converting.formats,
+    "jobs": converting.jobs,
+    "pyshacl": validating.pyshacl,
+    "morph": converting.morph,
+    "validate-memory": growing.validate_memory,
+    "link": growing.link,
+    "rdflib": converting.rdflib,
+    "load": growing.load,
+    "ask": asking.ask,
+    "ask-rdflib": asking.ask_rdflib,
+}
+
+
+@click.command(context_settings={"show_default": True})
+@click.option(
+    "--size",
+    type=click.IntRange(min=20),
+    default=10_000,
+    help="Records in the corpus. The small one has a tenth, pySHACL's a fiftieth, "
+    "and `link` gets 100 references for each.",
+)
+@click.option("--repeats", type=click.IntRange(min=1), default=3, help="Runs behind a median.")
+@click.option("--only", type=click.Choice(list(ROWS)), multiple=True, help="Run these rows. Repeatable.")
+@click.option(
+    "--work",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default="build/bench",
+    help="Where corpora, stores and Morph-KGC are kept between runs.",
+)
+def main(size, repeats, only, work):
+    """Measure pith2rdf beside its peers, and print a Markdown table.
+
+    Exits with 1 if a command fails or a peer disagrees. A missed target is only reported.
+    """
+    work.mkdir(parents=True, exist_ok=True)
+    rows, failed = [], False
+    with TemporaryDirectory(prefix="scratch-", dir=work) as scratch:
+        bench = Bench(work, Path(scratch), size, repeats)
+        for name in (name for name in ROWS if name in (only or ROWS)):
+            try:
+                for row in ROWS[name](bench):
+                    print(row, file=sys.stderr)
+                    rows.append(row)
+            except BenchmarkError as error:
+                print(f"error: {name}: {error}", file=sys.stderr)
+                rows.append(Row(name, "failed", met=False))
+                failed = True
+    print(f"\n{markdown(rows, bench.peer_versions)}")
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""The work folder: corpora and stores that are kept, and scratch outputs that are not."""
+
+import json
+import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cached_property, partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from benchmarks.corpus import Corpus, arxiv_id
+from benchmarks.measuring import measure, remove
+from benchmarks.triples import fingerprint, lines_of
+from pith2rdf.workers import every_core
+
+BIN = Path(sys.executable).parent
+PITH2RDF = BIN / "pith2rdf"
+
+
+def write_share(size, folder, shares, share):
+    """Some of the files of `Corpus.write`. Returns how many references they list."""
+    corpus, references = Corpus(size), 0
+    for number in range(share, size, shares):
+        record = corpus.record(number)
+        references += len(record["outbound"])
+        text = json.dumps(record, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        (folder / f"{arxiv_id(number)}.citation-record.json").write_text(text, "utf-8")
+    return references
+
+
+class Bench:
+    """One run's settings, and the measurements that several rows share."""
+
+    def __init__(self, folder, scratch, size, repeats):
+        self.folder, self.scratch, self.repeats = folder, scratch, repeats
+        self.large, self.small = size, size // 10
+        self.peer_versions = {}
+        self._conversions = {}
+
+    def references(self, size):
+        """The references in a corpus, which is generated if need be. The count marks it as complete."""
+        folder, count = self.folder / f"corpus-{size}", self.folder / f"corpus-{size}.references"
+        if not (count.exists() and folder.exists()):
+            print(f"generating {size:,} records", file=sys.stderr)
+            count.unlink(missing_ok=True)
+            folder.mkdir(exist_ok=True)
+            cores = every_core()
+            with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
+                count.write_text(str(sum(pool.map(partial(write_share, size, folder, cores), range(cores)))))
+        return int(count.read_text())
+
+    def corpus(self, size):
+        self.references(size)
+        return self.folder / f"corpus-{size}"
+
+    def json_lines(self, size):
+        path = self.scratch / "corpus.jsonl"
+        with path.open("wb") as file:
+            file.writelines(record.read_bytes() + b"\n" for record in sorted(self.corpus(size).iterdir()))
+        return path
+
+    def ours(self, *arguments, output=None, repeats=None):
+        command = [PITH2RDF, *arguments, "--quiet", *(["--output", output] if output else [])]
+        return measure(command, repeats or self.repeats, output)
+
+    def conversion(self, size):
+        """The timing and the file of `convert` to N-Triples with one job."""
+        if size not in self._conversions:
+            output = self.scratch / f"ours-{size}.nt"
+            timing = self.ours("convert", self.corpus(size), "--jobs", 1, output=output)
+            self._conversions[size] = timing, output
+        return self._conversions[size]
+
+    @cached_property
+    def triples(self):
+        """The fingerprint of what we write for the large corpus."""
+        return fingerprint(lines_of(self.conversion(self.large)[1]))
+
+    def load(self, size):
+        """Make a store afresh. It gets its name only when it is complete."""
+        store, unfinished = self.folder / f"store-{size}", self.scratch / "store"
+        remove(store)
+        remove(unfinished)
+        timing = self.ours("load", self.corpus(size), "--store", unfinished, repeats=1)
+        shutil.move(unfinished, store)
+        return timing
+
+    def store(self, size):
+        store = self.folder / f"store-{size}"
+        if not store.exists():
+            self.load(size)
+        return store
