@@ -18,7 +18,7 @@ from pith2rdf.resources import VERSION as __version__
 
 if TYPE_CHECKING:
     from pith2rdf.api.conversion import Conversion, convert, to_dataset, to_graph
-    from pith2rdf.api.downloads import Fetched, diff, fetch
+    from pith2rdf.api.downloads import diff, fetch
     from pith2rdf.api.linking import link
     from pith2rdf.api.loading import Loading, load
     from pith2rdf.api.publishing import KeyPair, Release, dump, keygen
@@ -26,20 +26,22 @@ if TYPE_CHECKING:
     from pith2rdf.api.serving import serve
     from pith2rdf.api.validation import validate
     from pith2rdf.api.verification import Verdict, verify
+    from pith2rdf.downloads.fetching import Fetched
     from pith2rdf.validation.report import Fault, ValidationReport
     from pith2rdf.writers.tables import Table
 
 # Imported on first use, so that `--help` loads no RDF library.
 _LAZY = {
     "api.conversion": ("Conversion", "convert", "to_dataset", "to_graph"),
-    "api.downloads": ("Fetched", "diff", "fetch"),
-    "api.publishing": ("KeyPair", "Release", "dump", "keygen"),
-    "api.serving": ("serve",),
+    "api.downloads": ("diff", "fetch"),
     "api.linking": ("link",),
     "api.loading": ("Loading", "load"),
+    "api.publishing": ("KeyPair", "Release", "dump", "keygen"),
     "api.querying": ("ask", "list_questions", "query", "sparql_for", "write_query"),
+    "api.serving": ("serve",),
     "api.validation": ("validate",),
     "api.verification": ("Verdict", "verify"),
+    "downloads.fetching": ("Fetched",),
     "validation.report": ("Fault", "ValidationReport"),
     "writers.tables": ("Table",),
 }

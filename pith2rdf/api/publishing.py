@@ -56,7 +56,7 @@ def dump(
     inputs: Inputs,
     output: str | PathLike[str],
     *,
-    base: str | None = None,
+    base: str = DEFAULT_BASE,
     license: str | None = None,
     title: str = "Pith citation observations as linked data",
     description: str | None = None,
@@ -81,11 +81,7 @@ def dump(
     `formats` adds "turtle" or "jsonld". `url` is where the folder will be served, `sign` is a secret key
     from `keygen`, and `scheduler` is the address of a Dask cluster that shares the folders.
     """
-    named, iris, folder = (
-        documents_only(inputs),
-        Iris(DEFAULT_BASE if base is None else base),
-        _folder(output),
-    )
+    named, iris, folder = documents_only(inputs), Iris(base), _folder(output)
     details = Details(
         title, description, license, publisher, publisher_url, version, previous_version, issued, url
     )

@@ -102,7 +102,8 @@ def each_verdict(
     # A publisher's key is never trusted to speak for Pith.
     key = read_public_key(public_key) if public_key is not None and dumps else None
     if public_key is not None and not dumps:
-        trust_keys = [*trust_keys, read_key_file(public_key)]
+        others = [trust_keys] if isinstance(trust_keys, str) else trust_keys
+        trust_keys = [*others, read_key_file(public_key)]
     yield from (_dump_verdict(folder, key) for folder in dumps)
     if documents:
         yield from _document_verdicts(documents, trust_keys, jobs)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pith2rdf.linking.decisions import spell_identifier
 from pith2rdf.stores.store import Store
 from pith2rdf.web.site import Site
 
@@ -24,8 +25,7 @@ def iri_of(name: str, site: Site) -> str:
 
 def labelled(work: str, title: str | None, site: Site) -> Label:
     public = site.iris.public_identifier(work)
-    scheme = {"arxiv": "arXiv", "doi": "doi"}
-    return Label(work, (title or "").strip() or None, public and f"{scheme[public[0]]}:{public[1]}")
+    return Label(work, (title or "").strip() or None, public and spell_identifier(*public))
 
 
 def label_of(store: Store, site: Site, work: str) -> Label:

@@ -138,6 +138,7 @@ def test_a_key_is_trusted_only_when_given(tmp_path):
     key.write_text(f"{TEST_KEY}\r\n")
     assert not verdict(path, keys=()).ok
     assert "your trusted key" in run("verify", path, "--public-key", key).stdout
+    assert verify(path, public_key=key, trust_keys=TEST_KEY)[0].ok
     with pytest.raises(InputError, match="is not such a key"):
         verify(path, public_key=path)
 
