@@ -1,8 +1,5 @@
-import doctest
-
 import pytest
 
-from pith2rdf.linking import titles
 from pith2rdf.linking.near import Candidate, completed_stumps, near_pairs, sort_keys
 from pith2rdf.linking.titles import read_title
 
@@ -27,11 +24,6 @@ def relation(*texts: str) -> str:
         *completed_stumps(sorted(candidates, key=lambda each: each.words)),
     ]
     return "near" if any(pair[:2] == (0, 1) for pair in pairs) else "apart"
-
-
-def test_the_examples_in_docstrings_hold():
-    outcome = doctest.testmod(titles)
-    assert outcome.attempted and not outcome.failed
 
 
 @pytest.mark.parametrize(

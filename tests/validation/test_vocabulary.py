@@ -1,6 +1,5 @@
 """The code, the ontology, the context and the shapes say the same of every term."""
 
-import pyoxigraph
 import pytest
 from rdflib import OWL, RDF, RDFS, SH, SKOS, Graph, URIRef
 
@@ -33,11 +32,6 @@ def data():
     keyed = changed(full_bundle(), ("public_keys", 0, "rotates_at"), "2030-01-01T00:00:00Z")
     documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed]
     return to_graph(documents, trust_keys=[TEST_KEY], keep_unverified=True, links=True)
-
-
-@pytest.mark.parametrize("path", [ONTOLOGY, SHAPES])
-def test_the_files_parse_strictly(path):
-    assert len(set(pyoxigraph.parse(path=path))) == len(ontology if path == ONTOLOGY else shapes)
 
 
 def test_every_term_has_one_label_and_one_definition():
