@@ -10,10 +10,12 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.conftest import ROOT, need
+from tests.conftest import need
+from tests.pages import block, blocks
 from tests.publishing.dumps import BASE, BRACKETED_DOI, quads_in
 from tests.servers import Oxigraph, Virtuoso
 
+GUIDE = "docs/publishing.md"
 SIZES = (
     "SELECT ?g (COUNT(*) AS ?n) WHERE { GRAPH ?g { ?s ?p ?o } FILTER STRSTARTS(STR(?g), '%s') } GROUP BY ?g"
 )
@@ -61,6 +63,18 @@ def test_virtuosos_bulk_loader_takes_the_dump(copy):
         _assert_holds(server, copy)
 
 
+def test_the_guide_gives_the_landing_pages_commands_for_bulk_loaders(release):
+    advice = "\n".join(_advice(release.folder, ("oxigraph ", "ld_dir", "rdf_loader_run", "checkpoint")))
+    guide = block(GUIDE, "shell", "oxigraph load") + block(GUIDE, "sql", "ld_dir")
+    for theirs, ours in (
+        ("/srv/release", "/path/to/this/folder"),
+        ("release/", ""),
+        ("oxigraph/", "../oxigraph"),
+    ):
+        guide = guide.replace(theirs, ours)
+    assert guide.strip() == advice
+
+
 def test_serdi_reads_every_file_strictly(release):
     program, read = need(shutil.which("serdi"), "serdi"), 0
     for suffix, syntax in ((".nq", "nquads"), (".nt", "ntriples"), (".ttl", "turtle")):
@@ -96,7 +110,7 @@ STAND_IN = f"""
 
 
 def test_the_guides_federated_queries_join_local_stand_ins(oxigraph, tmp_path):
-    queries = re.findall(r"```sparql\n(.*?)```", (ROOT / "docs/publishing.md").read_text("utf-8"), re.DOTALL)
+    queries = [text for _, text in blocks(GUIDE, "sparql")]
     with Oxigraph(tmp_path / "stand-in", union=False) as other:
         headers = {"Content-Type": "text/turtle"}
         httpx.post(f"{other.graph_store}?default", content=STAND_IN, headers=headers).raise_for_status()

@@ -56,8 +56,8 @@ class Site(httpx.Client):
 
 
 @contextmanager
-def served(*arguments, **options):
-    command = [*COMMAND, "serve", "--port", "0", *map(str, arguments)]
+def served(*arguments, program=COMMAND, **options):
+    command = [*program, "serve", "--port", "0", *map(str, arguments)]
     with (
         TemporaryFile("a+b") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, **options) as process,
