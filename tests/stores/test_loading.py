@@ -79,7 +79,8 @@ def source(target):
 
 def content(**source):
     """Our quads, with times left out because stores rewrite them; and the triples that queries see."""
-    ours = f'FILTER (STRSTARTS(STR(?s), "{BASE}") && COALESCE(DATATYPE(?o) != xsd:dateTime, true) && ?p NOT IN (p2r:outboundCapped, p2r:inboundCapped))'
+    ours = f"""FILTER (STRSTARTS(STR(?s), "{BASE}") && COALESCE(DATATYPE(?o) != xsd:dateTime, true)
+        && ?p NOT IN (p2r:outboundCapped, p2r:inboundCapped))"""
     with open_source(**source) as store:
         return (
             set(store.rows(f"SELECT DISTINCT ?g ?s ?p ?o WHERE {{ GRAPH ?g {{ ?s ?p ?o }} {ours} }}")),
