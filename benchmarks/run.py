@@ -15,6 +15,7 @@ from benchmarks.workspace import Bench
 ROWS = {
     "convert": converting.convert,
     "convert-memory": growing.convert_memory,
+    "resaved": converting.resaved,
     "dump": growing.dump,
     "formats": converting.formats,
     "jobs": converting.jobs,

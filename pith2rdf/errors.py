@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pith2rdf.reporting import visible
+
 
 class Pith2RdfError(Exception):
     """Bad data or a failed operation. The message names the cause and, where it can, the remedy."""
@@ -22,7 +24,8 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
-        return ": ".join(part for part in (place, self.path, self.message) if part)
+        # A file's name need not be text, and a log must be.
+        return visible(": ".join(part for part in (place, self.path, self.message) if part))
 
 
 class InputError(Pith2RdfError):

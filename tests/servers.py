@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -34,16 +35,20 @@ class Server:
         log = self.folder.with_name(f"{self.folder.name}.log")
         with log.open("wb") as output:
             self.process = subprocess.Popen(self.command(), cwd=self.folder, stdout=output, stderr=output)
+        try:
+            self.wait_for(self.process)
+        except AssertionError:
+            self.__exit__()
+            raise AssertionError(f"the server did not start:\n{log.read_text()}") from None
+        return self
+
+    def wait_for(self, process):
         for _ in range(1200):
-            try:
-                self.select("SELECT (1 AS ?one) WHERE {}")
-                return self
-            except httpx.HTTPError:
-                if self.process.poll() is not None:
-                    break
-                time.sleep(0.1)
-        self.__exit__()
-        raise AssertionError(f"the server did not start:\n{log.read_text()}")
+            assert process.poll() is None
+            with suppress(httpx.HTTPError):
+                return self.select("SELECT (1 AS ?one) WHERE {}")
+            time.sleep(0.1)
+        raise AssertionError("the server does not answer")
 
     def __exit__(self, *exception):
         self.process.kill()

@@ -1,6 +1,7 @@
 """`convert`: beside its peers, in other formats, and with two jobs."""
 
 import filecmp
+import json
 import sys
 
 from benchmarks.measuring import bytes_in, measure, remove, require, run_once
@@ -22,6 +23,22 @@ def convert(bench):
         f"{bench.references(size) / size:.1f} references, {triples / size:,.0f} triples as written, "
         f"{bytes_in(bench.corpus(size)) / size:,.0f} bytes of JSON, "
         f"{bytes_in(output) / size:,.0f} bytes of N-Triples",
+    )
+
+
+def resaved(bench):
+    """Records that are not canonical JSON have to be encoded again before they are hashed."""
+    served, _ = bench.conversion(bench.small)
+    folder, output = bench.scratch / "resaved", bench.scratch / "resaved.nt"
+    folder.mkdir()
+    for path in bench.corpus(bench.small).iterdir():
+        (folder / path.name).write_text(json.dumps(json.loads(path.read_bytes())))
+    timing = bench.ours("convert", folder, "--jobs", 1, output=output)
+    remove(folder)
+    remove(output)
+    yield Row(
+        f"`convert`, {bench.small:,} records saved again by another program",
+        f"{timing} against {served} as served",
     )
 
 

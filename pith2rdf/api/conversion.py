@@ -4,12 +4,11 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from pith2rdf.api.inputs import documents_only, refuse_overwriting
 from pith2rdf.documents.corpus import Corpus, Reading
-from pith2rdf.documents.files import Inputs
+from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.reading import Checked
 from pith2rdf.errors import UsageError
 from pith2rdf.linking import Decision, evidence_of, read_overrides
@@ -27,8 +26,6 @@ from pith2rdf.writers.writer import Writer
 
 if TYPE_CHECKING:
     from rdflib import Dataset, Graph
-
-StrPath = str | PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Unpack
 
 from pith2rdf.api.inputs import SortedInputs, sort_inputs
-from pith2rdf.documents.corpus import Corpus, Reading, scratch_folder
+from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
 from pith2rdf.documents.files import Inputs
 from pith2rdf.errors import InputError, OutputError, Problem, StoreError, UsageError
 from pith2rdf.linking import Decision, decisions_from_json, read_overrides
@@ -21,11 +21,10 @@ from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.publishing.layout import Dump, open_dump
 from pith2rdf.reporting import counted, log, progress
 from pith2rdf.stores.embedded import is_vacant, open_embedded
-from pith2rdf.stores.evidence import relink, stored_decisions, stored_evidence
+from pith2rdf.stores.evidence import links_as_ntriples, stored_decisions, stored_evidence
 from pith2rdf.stores.staging import Stage, Staged, Stager
 from pith2rdf.stores.store import NamedGraph, Store, cell_of
 from pith2rdf.validation.engines import choose_engine
-from pith2rdf.validation.report import ValidationReport
 from pith2rdf.workers import Workers
 
 # From here on, the files that the bulk loader leaves slow queries down until they are merged.
@@ -64,6 +63,7 @@ def load(
     if bool(store) == bool(endpoint or graph_store) or bool(endpoint) != bool(graph_store):
         raise UsageError("name the store with --store DIR, or with both --endpoint URL and --graph-store URL")
     decisions = read_overrides(overrides) if overrides else None
+    check_keywords(reading)
     folder = Path(store) if store else None
     with scratch_folder() as scratch, ExitStack() as stack:
         found = sort_inputs(inputs, scratch)
@@ -76,39 +76,47 @@ def load(
         iris = target.iris if target else Iris(base or DEFAULT_BASE)
         try:
             stage = stack.enter_context(closing(Stage(scratch, target)))
-            report = ValidationReport(choose_engine())
-            for batch in _staged(
-                Stager(stage.inventory, iris, report.engine, force), found, dumps, scratch, reading
-            ):
-                report.documents += len(batch)
-                report.faults += [fault for staged in batch for fault in staged.faults]
-                stage.add(batch)
+            stager = Stager(stage.inventory, iris, choose_engine(), force)
+            stage.fill(_staged(stager, found, dumps, scratch, reading), stager.engine)
+            plan = _plan(stage, target, iris, decisions, dumps)
         except sqlite3.OperationalError as error:
             raise OutputError(f"cannot stage the load: {error}; set TMPDIR to a disk with room") from error
-        report.require()
-
-        graphs = stage.graphs_by_action()
-        added, replaced, unchanged, older = (
-            graphs.get(name, []) for name in ("add", "replace", "unchanged", "older")
-        )
-        kept = stored_decisions(target) if target else []
-        if decisions is None:
-            decisions = _decisions_in(dumps) or kept
-            if decisions:
-                log.info("the links use %s from earlier overrides", counted(len(decisions), "decision"))
-        relinked = (
-            bool(added or replaced)
-            or not target
-            or target.link_state() != "current"
-            or decisions_to_json(decisions) != decisions_to_json(kept)
-        )
         if not dry_run:
             if target is None:
                 assert folder
                 target = stack.enter_context(open_embedded(folder, iris.base, create=True))
-            if relinked:
-                _send(target, stage, len(added) + len(replaced), decisions)
-            target.settle(compact=len(added) >= _MANY_GRAPHS)
+            if plan.relinked:
+                _send(target, stage, len(plan.added) + len(plan.replaced))
+            target.settle(compact=len(plan.added) >= _MANY_GRAPHS)
+    return plan
+
+
+def _plan(
+    stage: Stage, target: Store | None, iris: Iris, decisions: list[Decision] | None, dumps: list[Dump]
+) -> Loading:
+    """The links are staged too, so that overrides which the data contradicts change nothing."""
+    graphs = stage.graphs_by_action()
+    added, replaced, unchanged, older = (
+        graphs.get(name, []) for name in ("add", "replace", "unchanged", "older")
+    )
+    kept = stored_decisions(target) if target else []
+    if decisions is None:
+        decisions = list({decisions_to_json([one]): one for one in kept + _decisions_in(dumps)}.values())
+        if decisions:
+            log.info(
+                "the links keep %s that came with the store or a dump", counted(len(decisions), "override")
+            )
+    is_current = (
+        target
+        and target.link_state() == "current"
+        and decisions_to_json(decisions) == decisions_to_json(kept)
+    )
+    relinked = bool(added or replaced or not is_current)
+    if relinked:
+        others = stored_evidence(target, stage.other_documents()) if target else ()
+        stage.hold_links(
+            links_as_ntriples(chain(map(unpack_evidence, stage.evidence()), others), iris, decisions)
+        )
     return Loading(added, replaced, unchanged, older, relinked)
 
 
@@ -160,7 +168,7 @@ def _decisions_in(dumps: list[Dump]) -> list[Decision]:
     return [decision for text in texts for decision in decisions_from_json(text)]
 
 
-def _send(target: Store, stage: Stage, count: int, decisions: list[Decision]) -> None:
+def _send(target: Store, stage: Stage, count: int) -> None:
     with progress("Loading", count) as advance:
 
         def counting(graphs: Iterable[NamedGraph]) -> Iterator[NamedGraph]:
@@ -169,8 +177,7 @@ def _send(target: Store, stage: Stage, count: int, decisions: list[Decision]) ->
                 advance(1)
 
         target.put(counting(stage.graphs()))
-    others = stored_evidence(target, stage.documents_without_evidence())
-    relink(target, chain(map(unpack_evidence, stage.evidence()), others), decisions)
+    target.put_links(stage.links())
     if target.link_state() != "current":
         raise StoreError(
             f"{target.name}: does not show all that was sent; check that --endpoint and --graph-store name "

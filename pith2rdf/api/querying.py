@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
+from pith2rdf.api.inputs import refuse_overwriting
 from pith2rdf.api.sources import Source, open_source
+from pith2rdf.documents.files import each_input
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
@@ -30,14 +32,18 @@ def list_questions() -> Table:
     )
 
 
+def _check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 0:
+        raise UsageError("the limit must be 0 or more")
+
+
 def ask(
     question: str, /, *arguments: str, links: bool = True, limit: int | None = None, **source: Unpack[Source]
 ) -> Table:
     """Answer a stock question. With `links=False`, use only what Pith states."""
     asked = question_named(question)
     texts = arguments_for(asked, arguments)
-    if limit is not None and limit < 0:
-        raise UsageError("the limit must be 0 or more")
+    _check_limit(limit)
     with open_source(links=links, graphs=False, **source) as store:
         return answer(store, asked, texts, links, limit)
 
@@ -48,6 +54,7 @@ def sparql_for(
     """A question's query, with its arguments bound. Identifiers need no source; title words do."""
     asked = question_named(question)
     texts = arguments_for(asked, arguments)
+    _check_limit(limit)
     if any(source.get(key) for key in ("data", "store", "endpoint")):
         with open_source(links=links, graphs=False, **source) as store:
             text = asked.text(store.iris, bind(store, asked, texts, links), links=links)
@@ -101,5 +108,8 @@ def write_query(
     **source: Unpack[Source],
 ) -> None:
     """Like `query`, but streams the result to a path, a binary stream or standard output."""
+    if data := source.get("data"):
+        source["data"] = named = each_input(data)
+        refuse_overwriting(output, [*named, *filter(None, [source.get("overrides")])])
     with _result(text, links, source) as (result, prefixes), open_output(output) as stream:
         write_result(result, stream, format or format_by_extension(output), prefixes)

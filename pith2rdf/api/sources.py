@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack, cast
 
 import pyoxigraph
 
 from pith2rdf.api.inputs import sort_inputs
-from pith2rdf.documents.corpus import Corpus, Reading, scratch_folder
-from pith2rdf.documents.files import Inputs
+from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
+from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.errors import UsageError
 from pith2rdf.linking import read_overrides
@@ -22,7 +21,6 @@ from pith2rdf.stores.filling import add_rdf, complete
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store
 
-StrPath = str | PathLike[str]
 # A store in memory takes about ten times the size of its input.
 _MOST_BYTES_IN_MEMORY = 48 * 2**20
 _TYPICAL_COMPRESSION = 15
@@ -50,6 +48,7 @@ def open_source(
     data, folder, endpoint, base, overrides = (
         rest.pop(key, None) for key in ("data", "store", "endpoint", "base", "overrides")
     )
+    check_keywords(cast(Reading, rest))
     if sum(map(bool, (data, folder, endpoint))) != 1:
         raise UsageError("name the data in one way: -d PATH, --store DIR or --endpoint URL")
     if overrides and not (data and links):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Unpack
 
 from pith2rdf.api.inputs import refuse_overwriting, sort_inputs
-from pith2rdf.documents.corpus import Corpus, Reading, scratch_folder
+from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
 from pith2rdf.documents.files import Inputs, each_input
 from pith2rdf.documents.reading import Checked
 from pith2rdf.mapping import describe
@@ -36,6 +36,7 @@ def validate(
     Faults are in the result, and in the W3C report if `report` names a place for it.
     """
     named, iris, found = each_input(inputs), Iris(base), ValidationReport(choose_engine(engine))
+    check_keywords(reading)
     refuse_overwriting(report, named)
     with scratch_folder() as scratch:
         documents, rdf, dumps = sort_inputs(named, scratch)

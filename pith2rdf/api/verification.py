@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 
+from pith2rdf.batches import batched
 from pith2rdf.documents.checks import Outcome
 from pith2rdf.documents.corpus import Corpus
 from pith2rdf.documents.files import Input, Inputs, each_input, folder_of
@@ -115,7 +115,7 @@ def _document_verdicts(
     with Corpus(documents, trust_keys=trust_keys, jobs=jobs) as corpus:
         yield from map(_unreadable, corpus.scan_problems)
         pieces = corpus.pieces()
-        tasks = iter(lambda: list(islice(pieces, 32)), [])
+        tasks = batched(pieces, 32)
         with progress("Verifying", corpus.size) as advance:
             for verdicts in corpus.workers.map(
                 partial(_verdicts, corpus.trusted), tasks, large=corpus.is_large()

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypedDict, TypeVar, Unpack
 
+from pith2rdf.batches import batched
 from pith2rdf.documents.files import Input, InputFile, find_files
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.documents.reading import Batch, Checked, Tally
@@ -44,6 +45,12 @@ class Reading(TypedDict, total=False):
     """Processes to use on large input; None for every core. The default is 1."""
 
 
+def check_keywords(reading: Reading) -> None:
+    """Python does not check keywords that come through `**reading`."""
+    if unknown := reading.keys() - Reading.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent, ignore_cleanup_errors=True) as folder:
@@ -74,8 +81,7 @@ class Corpus:
         /,
         **reading: Unpack[Reading],
     ) -> None:
-        if unknown := reading.keys() - Reading.__optional_keys__:
-            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        check_keywords(reading)
         self.trusted = trusted_keys(reading.get("trust_keys", ()))
         self.tally = Tally()
         self.scan_problems: list[Problem] = []
@@ -120,8 +126,7 @@ class Corpus:
         if len(first) < _MANY_FILES:
             # A few files may each be huge, so their pieces are streamed, not gathered.
             return (found for file in first for found in scan(file, self.scratch))
-        every = chain(first, files)
-        tasks = iter(lambda: list(islice(every, _FILES_PER_TASK)), [])
+        tasks = batched(chain(first, files), _FILES_PER_TASK)
         return chain.from_iterable(
             self.workers.map(partial(_scan_files, scratch=self.scratch), tasks, large=True)
         )
@@ -155,7 +160,7 @@ class Corpus:
                 Batch(some, self.trusted, self._reading.get("keep_unverified", False)),
                 skip_bad or not tally.problems,
             )
-            for some in iter(lambda: list(islice(slots, documents)), [])
+            for some in batched(slots, documents)
         )
         run = runner or partial(self.workers.map, large=self.is_large(costly))
         with progress(task, self.size) as advance:

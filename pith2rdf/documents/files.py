@@ -14,11 +14,13 @@ from pith2rdf.compression import compression_of, content_suffix
 from pith2rdf.errors import InputError, Problem, UsageError
 from pith2rdf.reporting import counted, log
 
-Input = str | PathLike[str] | Mapping[str, Any]
+StrPath = str | PathLike[str]
+Input = StrPath | Mapping[str, Any]
 """A file, a folder, "-" for standard input, or a document that is already parsed."""
 Inputs = Input | Iterable[Input]
 
 DOCUMENT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt")
+STORE_MARKER = "pith2rdf-store.json"
 
 
 class InputFile(NamedTuple):
@@ -67,7 +69,7 @@ def _spool(fill: Callable[[IO[bytes]], object], scratch: Path) -> str:
 
 
 def walk(folder: Path, on_problem: Callable[[Problem], None]) -> Iterator[Path]:
-    """Every file that is not hidden, at any depth, in name order."""
+    """Every file that is neither hidden nor part of a store, at any depth, in name order."""
     seen = {folder.resolve()}
 
     def report(error: OSError) -> None:
@@ -75,6 +77,8 @@ def walk(folder: Path, on_problem: Callable[[Problem], None]) -> Iterator[Path]:
 
     for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
         inner, folders[:] = sorted(folders), []
+        if STORE_MARKER in names:
+            continue
         for name in inner:
             if not name.startswith(".") and (real := Path(parent, name).resolve()) not in seen:
                 seen.add(real)

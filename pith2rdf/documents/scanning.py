@@ -20,7 +20,7 @@ from pith2rdf.documents.parsing import parse, plain_arxiv_id
 from pith2rdf.documents.records import RECORD_SCHEMA
 from pith2rdf.errors import Problem
 
-_BUFFER = 2**20
+_BUFFER = 2**17
 _MOST_FAULTS_IN_A_ROW = 1000
 _MALFORMED = (ValueError, RecursionError)
 
@@ -39,7 +39,8 @@ class Piece(NamedTuple):
     length: int
 
     def read(self) -> bytes:
-        with Path(self.path).open("rb") as file, decompressing(file, self.compression) as stream:
+        # Making a Path takes as long as reading a record.
+        with open(self.path, "rb") as file, decompressing(file, self.compression) as stream:  # noqa: PTH123
             stream.seek(self.offset)
             return stream.read(self.length)
 

@@ -8,6 +8,7 @@ from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, evidence_
 from pith2rdf.linking.links import Links
 from pith2rdf.linking.overrides import SHEET_COLUMNS, read_overrides
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.reporting import progress
 
 __all__ = [
     "SHEET_COLUMNS",
@@ -33,5 +34,6 @@ def find_links(
     from pith2rdf.linking.workspace import open_workspace
 
     with open_workspace() as space:
-        link(space, evidence, iris, decisions)
+        with progress("Linking", None):
+            link(space, evidence, iris, decisions)
         yield Links(space, iris, decisions)

@@ -1,6 +1,5 @@
 """Finding the works that a person's decisions are about, and imposing the decisions."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
@@ -9,8 +8,7 @@ from pith2rdf.linking.decisions import Decision, WorkKey, comparable_title, refu
 from pith2rdf.linking.groups import Groups, Step
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
-
-log = logging.getLogger("pith2rdf")
+from pith2rdf.reporting import log
 
 # The second part follows a work that was named by its DOI and has since gained an arXiv id.
 _BY_IDENTIFIER = """

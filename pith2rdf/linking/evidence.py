@@ -1,10 +1,10 @@
 """What the linker needs to know about a document. Papers and works are IRIs; values are as in the RDF."""
 
 from datetime import datetime
-from urllib.parse import unquote
 
 from msgspec import Struct
 
+from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import Node
 
 
@@ -72,8 +72,7 @@ def _reference(observation: Node, inbound: bool) -> Reference:
         observation["cited"],
         observation["referenceIndex"],
         inbound,
-        # A state that the ontology does not list is an IRI that ends in Pith's word.
-        unquote(observation["resolutionState"].rpartition("/")[2]),
+        word_of(observation["resolutionState"]),
         bool(observation.get("identifiersDisagree")),
         observation.get("citedTitle"),
         observation.get("citedYear"),

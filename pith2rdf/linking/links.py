@@ -1,10 +1,11 @@
 """The result of linking, as the links graph and as a sheet for review."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
+from pith2rdf.batches import batched
 from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.iris import Iris
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 BATCH = 1000
 """The most nodes in a batch, and the most values in a node's list."""
 
-T = TypeVar("T")
 
 # How a work is shown: by its own title and date if it has them, else as its first citer gives them.
 _SHOWN = """
@@ -70,12 +70,6 @@ SELECT citing, iri FROM (
 """
 
 
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
-
-
 class Links:
     """Readable any number of times, until the `find_links` block ends."""
 
@@ -93,13 +87,13 @@ class Links:
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
         yield [{"id": link_set, "type": ("LinkSet",), "decisions": decisions}]
-        yield from _batches(self._link_nodes())
-        for edges in _batches(self._space.rows(_EDGES)):
+        yield from batched(self._link_nodes(), BATCH)
+        for edges in batched(self._space.rows(_EDGES), BATCH):
             yield [
                 {"id": paper, "citesWork": [work for _, work in cited]}
                 for paper, cited in groupby(edges, itemgetter(0))
             ]
-        for documents in _batches(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri")):
+        for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
             yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
 
     def sheet_rows(self) -> Iterator[tuple[str | int | None, ...]]:

@@ -56,7 +56,7 @@ class Workspace:
 
 @contextmanager
 def open_workspace() -> Iterator[Workspace]:
-    with TemporaryDirectory(prefix="pith2rdf-links-") as folder:
+    with TemporaryDirectory(prefix=".pith2rdf-") as folder:
         settings: dict[str, Any] = {
             "memory_limit": MEMORY_LIMIT,
             "temp_directory": str(Path(folder, "spill")),

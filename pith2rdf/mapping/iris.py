@@ -59,6 +59,11 @@ def part(owner: str, kind: str, key: str | int) -> str:
     return f"{owner}/{kind}/{_escape(str(key))}"
 
 
+def word_of(state: str) -> str:
+    """Pith's word for a state, from its IRI or its name in the context."""
+    return unquote(state.replace("#", "/").rpartition("/")[2])
+
+
 def _named_by(*values: object) -> str:
     return digest_of(values)[:32]
 

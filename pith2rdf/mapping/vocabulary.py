@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from pith2rdf.resources import CONTEXT
 
 Node = dict[str, Any]
-"""One subject, as compact JSON-LD: "id", "type" (a tuple of class names), and property names with their values.
+"""One subject, as compact JSON-LD: "id", "type" (a tuple of class names), and properties by name.
 
-A property that the context declares a set holds a list, never empty; None means no value. Text is plain text, times
-are xsd:dateTime strings, and a concept is its name in the context or an absolute IRI.
+A property that the context declares a set holds a list, never empty; None means no value. Text is plain
+text, times are xsd:dateTime strings, and a concept is its name in the context or an absolute IRI.
 """
 
 
@@ -32,6 +32,14 @@ PROPERTIES = {
     for name, value in JSONLD_CONTEXT.items()
     if isinstance(value, dict)
 }
+
+
+def compact(iri: str) -> str:
+    """A CURIE for an IRI of the data's vocabularies; any other as it is."""
+    for prefix, start in PREFIXES.items():
+        if iri.startswith(start):
+            return f"{prefix}:{iri.removeprefix(start)}"
+    return iri
 
 
 def expand(curie: str) -> str:

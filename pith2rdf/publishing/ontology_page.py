@@ -5,8 +5,8 @@ from functools import cache
 
 from pyoxigraph import parse
 
-from pith2rdf.mapping.vocabulary import PREFIXES
-from pith2rdf.publishing.rendering import compact, render
+from pith2rdf.mapping.vocabulary import PREFIXES, compact
+from pith2rdf.publishing.rendering import render
 from pith2rdf.resources import ONTOLOGY
 
 _SECTIONS = {

@@ -6,17 +6,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.mapping.vocabulary import compact
 from pith2rdf.reporting import counted
 from pith2rdf.writers.writer import quoted
-
-
-def compact(iri: str) -> str:
-    """A CURIE, for an IRI of the data's vocabularies."""
-    for prefix, start in PREFIXES.items():
-        if iri.startswith(start):
-            return f"{prefix}:{iri.removeprefix(start)}"
-    return iri
 
 
 def is_web_address(iri: str) -> bool:

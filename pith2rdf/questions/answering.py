@@ -12,6 +12,9 @@ from pith2rdf.reporting import counted, log
 from pith2rdf.stores.store import Store, projection
 from pith2rdf.writers.tables import Table
 
+_MOST_PAIRED_BY_VIRTUOSO = 100
+_ALWAYS_BOUND = ("paper", "work", "reference_index", "basis", "citers")
+
 
 def arguments_for(question: Question, given: Sequence[str]) -> list[str]:
     """Title words need no quotes where a question takes one work."""
@@ -54,7 +57,17 @@ def answer(
     if not summary.documents:
         raise QueryError(
             store.hindrance()
-            or f"{store.name} holds no Pith documents under the base {store.iris.base}; `load` some first"
+            or f"{store.name} holds no Pith documents under {store.iris.base}; `load` some first"
+        )
+    if (
+        question.name == "co-citation"
+        and not texts
+        and "Virtuoso" in store.software
+        and summary.records > _MOST_PAIRED_BY_VIRTUOSO
+    ):
+        raise QueryError(
+            f"Virtuoso can miscount when it groups this many pairs, so all pairs are refused there beyond "
+            f"{_MOST_PAIRED_BY_VIRTUOSO} records; name a work, or ask an embedded store"
         )
     warnings = list(warnings_on(summary, links))
     links = links and summary.links == "current"
@@ -66,9 +79,10 @@ def answer(
     if question.name == "flagged":
         reasons = Counter(row["reason"] for row in _rows(store, QUESTIONS["unchecked"], {}, links))
         blind = reasons.pop("no_identifier", 0)
+        never = counted(reasons.total(), "reference was", "references were")
         # This is a warning, so that --quiet cannot make an empty answer read as clean.
         (warnings if reasons or blind else notes).append(
-            f"{counted(reasons.total(), 'reference was', 'references were')} never checked for retraction, and "
+            f"{never} never checked for retraction, and "
             f"{blind:,} had no DOI or arXiv id to look up; `ask unchecked` lists them"
         )
     for note in notes:
@@ -92,4 +106,9 @@ def _rows(
         )
         for row in store.rows(text, limit)
     ]
+    # Seen from Virtuoso 7.2 under strain: rows in which the result of a MIN is lost.
+    if any(row[at] is None for at, column in enumerate(columns) if column in _ALWAYS_BOUND for row in rows):
+        raise QueryError(
+            f"{store.name} gave rows that the query cannot give; restart it, or ask another store"
+        )
     return Table(columns, rows)

@@ -22,7 +22,7 @@ def warnings_on(summary: Summary, wants_links: bool) -> Iterator[str]:
         yield f"{counted(summary.unverified, 'document')} here failed verification and counted like any other"
     if repeated := summary.records - summary.papers_with_records:
         yield (
-            f"the data holds two records of one paper ({counted(repeated, 'record')} too many), and both count; "
+            f"the data holds two records of one paper ({repeated:,} too many), and both count; "
             "convert the documents together to keep only the newer"
         )
 
@@ -32,7 +32,8 @@ def notes_on(
 ) -> Iterator[str]:
     mode = "stated citations and inferred links" if links else "only what Pith states (no links)"
     dates = summary.first if summary.first == summary.last else f"{summary.first} to {summary.last}"
-    yield f"{counted(summary.records, 'record')} and {counted(summary.bundles, 'bundle')}, as of {dates}; answered from {mode}"
+    size = f"{counted(summary.records, 'record')} and {counted(summary.bundles, 'bundle')}"
+    yield f"{size}, as of {dates}; answered from {mode}"
 
     for parameter in question.parameters:
         if work := arguments.get(parameter):
@@ -49,7 +50,7 @@ def _on_argument(store: Store, work: str, as_citer: bool) -> Iterator[str]:
         ?record p2r:paper <{work}> ; p2r:outboundCapped ?outbound ; p2r:inboundCapped ?inbound ;
                 p2r:displayedReferences ?listed ; p2r:totalReferences ?total }}""")
     if as_citer and not lists:
-        yield f"{name} has no record here, so its list is partial: only what other papers' records observed of it"
+        yield f"{name} has no record here, so its list is partial: only what other records observed of it"
     for outbound, inbound, listed, total in lists:
         if as_citer and outbound:
             yield f"the reference list of {name} is capped at {listed:,} of {total:,}"
@@ -60,4 +61,5 @@ def _on_argument(store: Store, work: str, as_citer: bool) -> Iterator[str]:
 def _on_caps(capped: Capped, *noun: str) -> Iterator[str]:
     if capped.count:
         names = ", ".join(capped.examples) + (", …" if capped.count > len(capped.examples) else "")
-        yield f"{counted(capped.count, *(f'capped {form}' for form in noun))} may have cut this answer: {names}"
+        lists = counted(capped.count, *(f"capped {form}" for form in noun))
+        yield f"{lists} may have cut this answer: {names}"

@@ -82,7 +82,8 @@ def _by_identifier(store: Store, text: str) -> list[str] | None:
             return [iri]
         # Beside an arXiv id, a publisher's DOI stands only on the observation.
         doi = parse_doi(text)
-        cited = f"?seen p2r:citedDoi ?doi ; cito:hasCitedEntity ?work FILTER CONTAINS(LCASE(?doi), {Literal(doi or '')})"
+        cited = f"""?seen p2r:citedDoi ?doi ; cito:hasCitedEntity ?work
+            FILTER CONTAINS(LCASE(?doi), {Literal(doi or "")})"""
         rows = (
             store.select(f"SELECT DISTINCT ?work ?doi WHERE {{ {cited} }} ORDER BY ?work ?doi") if doi else []
         )

@@ -8,15 +8,16 @@ import msgspec
 import portalocker
 import pyoxigraph
 
+from pith2rdf.documents.files import STORE_MARKER as MARKER
 from pith2rdf.errors import StoreError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import whole_file
+from pith2rdf.reporting import progress
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import NamedGraph
 from pith2rdf.stores.summary import Summary
 
 FORMAT_VERSION = 1
-MARKER = "pith2rdf-store.json"
 # RocksDB locks out a second writer, but lets readers in beside one, with undefined results.
 _LOCK = "pith2rdf-store.lock"
 
@@ -56,7 +57,8 @@ class EmbeddedStore(LocalStore):
         with self._changing():
             self.engine.flush()
             if compact:
-                self.engine.optimize()
+                with progress("Compacting", None):
+                    self.engine.optimize()
         self._remember(summary)
 
     @contextmanager
@@ -66,7 +68,8 @@ class EmbeddedStore(LocalStore):
             yield
         except (OSError, RuntimeError) as error:
             raise StoreError(
-                f"{self.name}: cannot be written ({error}); each graph in it is whole, so make room and run again"
+                f"{self.name}: cannot be written ({error}); "
+                "each graph in it is whole, so make room and run again"
             ) from error
 
     def _remember(self, summary: Summary | None) -> None:
@@ -95,7 +98,7 @@ def read_marker(folder: Path, base: str | None) -> _Marker:
                 f"{folder}: there is no store here; make one with `pith2rdf load INPUT --store {folder}`"
             )
         raise StoreError(
-            f"{folder}: is not a pith2rdf store, as it has no {MARKER}; name a store, or a new or empty folder"
+            f"{folder}: is not a pith2rdf store, as it has no {MARKER}; name a store or an empty folder"
         )
     try:
         marker = msgspec.json.decode((folder / MARKER).read_bytes(), type=_Marker)

@@ -1,13 +1,14 @@
-"""Reading back from a store what the linker needs, and relinking the store."""
+"""Reading back from a store what the linker needs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import islice
-from urllib.parse import unquote
+from typing import Any
 
+from pith2rdf.batches import batched
 from pith2rdf.linking import Decision, Evidence, KnownPaper, Reference, decisions_from_json
 from pith2rdf.linking.graph import links_graph
+from pith2rdf.mapping.iris import Iris, word_of
 from pith2rdf.stores.store import Store
 from pith2rdf.writers.ntriples import NTriples
 
@@ -22,8 +23,7 @@ def _values(name: str, iris: Iterable[str]) -> str:
 
 def stored_evidence(store: Store, documents: Iterable[str]) -> Iterator[Evidence]:
     """What `evidence_of` gives for these documents, but that a batch's papers all come with its first."""
-    waiting = iter(documents)
-    while some := list(islice(waiting, _DOCUMENTS_PER_QUERY)):
+    for some in batched(documents, _DOCUMENTS_PER_QUERY):
         chosen, references = _values("document", some), defaultdict(list)
         optional = " ".join(f"OPTIONAL {{ ?seen p2r:{name} ?{name} }}" for name in _OPTIONAL)
         columns = " ".join(f"?{name}" for name in _OPTIONAL)
@@ -31,20 +31,29 @@ def stored_evidence(store: Store, documents: Iterable[str]) -> Iterator[Evidence
             pattern = store.in_one_graph(f"""{chosen} ?document p2r:{direction} ?seen .
                 ?seen cito:hasCitingEntity ?citing ; cito:hasCitedEntity ?cited ; p2r:referenceIndex ?index ;
                       p2r:resolutionState ?state {optional}""")
-            query = f"SELECT DISTINCT ?document ?seen ?citing ?cited ?index ?state {columns} WHERE {{ {pattern} }}"
+            query = f"""SELECT DISTINCT ?document ?seen ?citing ?cited ?index ?state {columns}
+                WHERE {{ {pattern} }}"""
             for document, seen, citing, cited, index, state, disagree, *rest in store.select(
                 f"{query} ORDER BY ?document ?seen"
             ):
-                word = unquote(state.replace("#", "/").rpartition("/")[2])
                 references[document].append(
                     (
                         seen,
-                        Reference(citing, cited, index, direction == "inbound", word, bool(disagree), *rest),
+                        Reference(
+                            citing,
+                            cited,
+                            index,
+                            direction == "inbound",
+                            word_of(state),
+                            bool(disagree),
+                            *rest,
+                        ),
                     )
                 )
 
         pattern = store.in_one_graph(
-            f"{chosen} ?document p2r:paper ?paper ; p2r:asOf ?time OPTIONAL {{ ?document p2r:outboundCapped ?capped }}"
+            f"""{chosen} ?document p2r:paper ?paper ; p2r:asOf ?time
+            OPTIONAL {{ ?document p2r:outboundCapped ?capped }}"""
         )
         headings = store.select(
             f"SELECT DISTINCT ?document ?paper ?time ?capped WHERE {{ {pattern} }} ORDER BY ?document"
@@ -66,10 +75,10 @@ def stored_evidence(store: Store, documents: Iterable[str]) -> Iterator[Evidence
 
 
 def _known_papers(store: Store, works: set[str]) -> list[KnownPaper]:
-    titles: dict[str, list[str]] = defaultdict(list)
+    titles: dict[str, list[Any]] = defaultdict(list)
     years: dict[str, list[str]] = defaultdict(list)
     waiting = (work for work in sorted(works) if work.startswith(store.iris.paper("")))
-    while some := list(islice(waiting, _PAPERS_PER_QUERY)):
+    for some in batched(waiting, _PAPERS_PER_QUERY):
         for found, predicate in ((titles, "dcterms:title"), (years, "dcterms:dateSubmitted")):
             pattern = store.in_one_graph(f"{_values('paper', some)} ?paper {predicate} ?value")
             for paper, value in store.select(
@@ -90,6 +99,7 @@ def stored_decisions(store: Store) -> list[Decision]:
     return [decision for (text,) in sorted(rows) for decision in decisions_from_json(text)]
 
 
-def relink(store: Store, evidence: Iterable[Evidence], decisions: Sequence[Decision]) -> None:
-    writer = NTriples(store.iris)
-    store.put_links(filter(None, map(writer.graph, links_graph(evidence, store.iris, decisions))))
+def links_as_ntriples(
+    evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision]
+) -> Iterator[bytes]:
+    return filter(None, map(NTriples(iris).graph, links_graph(evidence, iris, decisions)))

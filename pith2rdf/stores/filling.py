@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from pyoxigraph import DefaultGraph, Quad
 
+from pith2rdf.batches import batched
 from pith2rdf.documents.corpus import Corpus
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.documents.reading import Checked
@@ -13,7 +14,7 @@ from pith2rdf.linking import Decision, evidence_of
 from pith2rdf.linking.graph import EvidenceLog, pack_evidence
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.stores.evidence import relink, stored_decisions, stored_evidence
+from pith2rdf.stores.evidence import links_as_ntriples, stored_decisions, stored_evidence
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import NamedGraph
 from pith2rdf.writers.ntriples import NTriples
@@ -51,7 +52,7 @@ def add_rdf(store: LocalStore, files: Sequence[RdfFile]) -> None:
             yield quad
 
     quads = (quad for file in files for quad in in_union(file.quads()))
-    while some := list(islice(quads, _QUADS_PER_CALL)):
+    for some in batched(quads, _QUADS_PER_CALL):
         store.engine.bulk_extend(some)
 
 
@@ -75,5 +76,6 @@ def complete(store: LocalStore, corpus: Corpus | None, links: bool, decisions: l
             decisions = stored_decisions(store) if decisions is None else decisions
             _drop_links(store)
             if links:
-                relink(store, chain(evidence, stored_evidence(store, from_rdf)), decisions)
+                known = chain(evidence, stored_evidence(store, from_rdf))
+                store.put_links(links_as_ntriples(known, store.iris, decisions))
     store.settle(compact=True)

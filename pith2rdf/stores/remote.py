@@ -43,12 +43,11 @@ class RemoteStore(Store):
         response = self._http.request(
             "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}
         )
+        self.software = response.headers.get("Server", "")
         # Virtuoso answers 200 with what it has when its time runs out.
         if response.headers.get("X-SQL-State"):
             words = response.headers.get("X-SQL-Message", "")
-            raise StoreError(
-                f"{self.name}: the server gave only part of the answer ({words}); raise its time limit"
-            )
+            raise StoreError(f"{self.name}: the server gave up part-way ({words}); raise its time limit")
         return response
 
     def _parse(self, response: httpx.Response) -> Result:
@@ -63,7 +62,7 @@ class RemoteStore(Store):
         except SyntaxError as error:
             raise StoreError(f"{self.name}: the server's answer does not parse: {error.msg}") from error
         raise StoreError(
-            f"{self.name}: answered with {media_type or 'no type'}, not SPARQL results; is it the query endpoint?"
+            f"{self.name}: answered with {media_type!r}, not SPARQL results; is it the query endpoint?"
         )
 
     def query(self, text: str, links: bool = True) -> Result:
@@ -74,7 +73,7 @@ class RemoteStore(Store):
         response = self._send(text)
         if most := response.headers.get("X-SPARQL-MaxRows"):
             log.warning(
-                "the server cut the result at its limit of %s rows; page with LIMIT and OFFSET, or raise the limit",
+                "the server cut the result at its limit of %s rows; page with OFFSET, or raise the limit",
                 most,
             )
         result = self._parse(response)
@@ -94,7 +93,8 @@ class RemoteStore(Store):
         given, previous = 0, set[tuple[Any, ...]]()
         while given != limit:
             # Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
-            page = f"{prologue}SELECT {columns} WHERE {{ {{ {select}\n}} }} LIMIT {limit - given if limit else _PAGE_ROWS}"
+            size = limit - given if limit else _PAGE_ROWS
+            page = f"{prologue}SELECT {columns} WHERE {{ {{ {select}\n}} }} LIMIT {size}"
             solutions = solutions_of(self._parse(self._send(f"{page} OFFSET {given}" if given else page)))
             try:
                 rows = [tuple(cell_of(solution[name]) for name in names) for solution in solutions]
@@ -139,8 +139,10 @@ class RemoteStore(Store):
     def _upload(self, method: str, graph: str, ntriples: bytes) -> None:
         assert self._graph_store
         # N-Triples is Turtle, the one type that every server reads: Virtuoso drops N-Quads without a word.
-        url = httpx.URL(self._graph_store).copy_merge_params({"graph": graph})
-        self._http.request(method, str(url), content=ntriples, headers={"Content-Type": "text/turtle"})
+        headers = {"Content-Type": "text/turtle"}
+        self._http.request(
+            method, self._graph_store, params={"graph": graph}, content=ntriples, headers=headers
+        )
 
 
 def _prologue(text: str) -> str:

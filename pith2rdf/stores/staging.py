@@ -9,21 +9,24 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
+import pyoxigraph
 from pyoxigraph import Quad, RdfFormat, serialize
 
 from pith2rdf.compression import zstd
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.documents.reading import Checked
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.linking import evidence_of
+from pith2rdf.linking import Evidence, evidence_of
 from pith2rdf.linking.graph import pack_evidence
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import expand
+from pith2rdf.stores.evidence import stored_evidence
+from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import NamedGraph, Store, cell_of
 from pith2rdf.validation.engines import engine_for
 from pith2rdf.validation.graphs import node_faults
-from pith2rdf.validation.report import Fault
+from pith2rdf.validation.report import Fault, ValidationReport
 from pith2rdf.writers.ntriples import NTriples
 
 Action = Literal["add", "replace", "unchanged", "older"]
@@ -44,7 +47,7 @@ class Staged(NamedTuple):
     action: Action
     ntriples: bytes | None
     """Compressed; only for a graph that is to be sent."""
-    evidence: bytes | None
+    evidence: bytes
     faults: list[Fault]
 
 
@@ -80,7 +83,8 @@ class Stager(NamedTuple):
             self.iris.graph(checked.document.slot),
             snapshot,
             lambda: (NTriples(self.iris).graph(nodes), node_faults(nodes, self.iris, self.engine)),
-        )._replace(evidence=pack_evidence(evidence_of(nodes)))
+            evidence_of(nodes),
+        )
 
     def shard(self, shard: RdfFile) -> list[Staged]:
         with closing(sqlite3.connect(self.inventory)) as held:
@@ -113,7 +117,14 @@ class Stager(NamedTuple):
                     )
                 ]
             )
-        return self._stage(held, name, snapshot, content)
+        alone = LocalStore(pyoxigraph.Store(), name, self.iris)
+        alone.engine.extend(Quad(*quad.triple) for quad in quads)
+        evidence = list(stored_evidence(alone, [snapshot.document]))
+        if not evidence:
+            raise InputError(
+                [Problem(shard.file.name, f"the document in the graph {name} is about no paper")]
+            )
+        return self._stage(held, name, snapshot, content, evidence[0])
 
     def _stage(
         self,
@@ -121,6 +132,7 @@ class Stager(NamedTuple):
         graph: str,
         snapshot: Snapshot,
         content: Callable[[], tuple[bytes, list[Fault]]],
+        evidence: Evidence,
     ) -> Staged:
         olds = [
             _unpack_snapshot(old)
@@ -132,7 +144,9 @@ class Stager(NamedTuple):
         elif olds and snapshot < max(olds) and not self.force:
             action = "older"
         ntriples, faults = content() if action in ("add", "replace") else (None, [])
-        return Staged(graph, snapshot, action, ntriples and zstd.compress(ntriples, 1), None, faults)
+        return Staged(
+            graph, snapshot, action, ntriples and zstd.compress(ntriples, 1), pack_evidence(evidence), faults
+        )
 
 
 class Stage:
@@ -147,14 +161,24 @@ class Stage:
         self._db = sqlite3.connect(folder / "staged.sqlite", isolation_level=None)
         self._db.executescript("""
             PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-            CREATE TABLE staged (graph TEXT PRIMARY KEY, action TEXT, snapshot BLOB, evidence BLOB, ntriples BLOB);
+            CREATE TABLE staged (graph TEXT PRIMARY KEY, action, snapshot, evidence, ntriples);
+            CREATE TABLE links (ntriples);
         """)
         self._db.execute("ATTACH ? AS before", [str(self.inventory)])
 
     def close(self) -> None:
         self._db.close()
 
-    def add(self, batch: Iterable[Staged]) -> None:
+    def fill(self, batches: Iterable[list[Staged]], engine: str) -> None:
+        """Raises `ShapeError` unless all that is to be sent conforms."""
+        report = ValidationReport(engine)
+        for batch in batches:
+            report.documents += len(batch)
+            report.faults += [fault for staged in batch for fault in staged.faults]
+            self._add(batch)
+        report.require()
+
+    def _add(self, batch: Iterable[Staged]) -> None:
         for graph, snapshot, action, ntriples, evidence, _ in batch:
             # A dump and a document may both be for one graph.
             rival = self._db.execute("SELECT snapshot FROM staged WHERE graph = ?", [graph]).fetchone()
@@ -175,16 +199,22 @@ class Stage:
 
     def evidence(self) -> Iterator[bytes]:
         """Of the documents in this run that the store holds once it is sent."""
-        query = "SELECT evidence FROM staged WHERE action != 'older' AND evidence IS NOT NULL"
+        query = "SELECT evidence FROM staged WHERE action != 'older'"
         return (evidence for (evidence,) in self._db.execute(query))
 
-    def documents_without_evidence(self) -> Iterator[str]:
+    def other_documents(self) -> Iterator[str]:
         """The other documents that the store then holds."""
-        current = "FROM staged WHERE action != 'older'"
-        for (snapshot,) in self._db.execute(f"""
-            SELECT snapshot {current} AND evidence IS NULL
-            UNION ALL SELECT snapshot FROM held WHERE graph NOT IN (SELECT graph {current})"""):
-            yield _unpack_snapshot(snapshot).document
+        query = (
+            "SELECT snapshot FROM held WHERE graph NOT IN (SELECT graph FROM staged WHERE action != 'older')"
+        )
+        return (_unpack_snapshot(snapshot).document for (snapshot,) in self._db.execute(query))
+
+    def hold_links(self, chunks: Iterable[bytes]) -> None:
+        for chunk in chunks:
+            self._db.execute("INSERT INTO links VALUES (?)", [zstd.compress(chunk, 1)])
+
+    def links(self) -> Iterator[bytes]:
+        return (zstd.decompress(chunk) for (chunk,) in self._db.execute("SELECT * FROM links ORDER BY rowid"))
 
 
 def _inventory(store: Store) -> Iterator[tuple[str, bytes]]:

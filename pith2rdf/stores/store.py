@@ -65,6 +65,8 @@ class Store(ABC):
     name: str
     """What messages call it."""
     iris: Iris
+    software = ""
+    """What a server calls itself."""
 
     @property
     def prefixes(self) -> dict[str, str]:
@@ -101,7 +103,8 @@ class Store(ABC):
         """The bases under which the store holds documents."""
         paper = "arxiv/([0-9]{4}[.]|[a-z-]+/[0-9]{3})[0-9]{4,5}$"
         documents = self.in_one_graph("?document p2r:paper ?paper")
-        query = f'SELECT DISTINCT ?base WHERE {{ {documents} BIND (REPLACE(STR(?paper), "{paper}", "") AS ?base) }}'
+        named = f'BIND (REPLACE(STR(?paper), "{paper}", "") AS ?base)'
+        query = f"SELECT DISTINCT ?base WHERE {{ {documents} {named} }}"
         return sorted(base for (base,) in self.select(query))
 
     @abstractmethod

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pith2rdf.errors import ShapeError
-from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.mapping.vocabulary import compact
 from pith2rdf.reporting import counted
 from pith2rdf.writers.writer import quoted
 
@@ -26,9 +26,8 @@ class Fault(NamedTuple):
 
 
 def _short(term: str) -> str:
-    for prefix, namespace in PREFIXES.items():
-        if term.startswith(f"<{namespace}"):
-            return f"{prefix}:{term[len(namespace) + 1 : -1]}"
+    if term.startswith("<") and (curie := compact(term[1:-1])) != term[1:-1]:
+        return curie
     return term if len(term) <= 200 else f"{term[:200]}…"
 
 

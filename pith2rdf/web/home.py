@@ -3,13 +3,14 @@
 from collections import Counter
 
 from pith2rdf.mapping.description import RESOLUTION_STATES
+from pith2rdf.mapping.iris import word_of
 from pith2rdf.questions.works import search
 from pith2rdf.stores.store import Store
 from pith2rdf.web.labels import label_of, ranked
 from pith2rdf.web.rendering import page
 from pith2rdf.web.replies import Reply, redirect
 from pith2rdf.web.site import Site
-from pith2rdf.web.standing import standing_of, word_of
+from pith2rdf.web.standing import standing_of
 
 _MOST_CITED = 10
 _MOST_FAILED = 20

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from typing import Literal, NamedTuple
-from urllib.parse import unquote
 
 from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.stores.store import Store
@@ -17,11 +16,6 @@ class Notice(NamedTuple):
     reported_by: str
     is_inferred: bool
     """It is about a work that only a link joins to this one."""
-
-
-def word_of(state: str) -> str:
-    """Pith's word for a state."""
-    return unquote(state.replace("#", "/").rpartition("/")[2])
 
 
 def standing_of(state: str, has_identifier: bool, has_notice: bool) -> Standing:

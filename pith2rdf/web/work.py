@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from pith2rdf.mapping.iris import word_of
 from pith2rdf.questions.answering import answer
 from pith2rdf.questions.catalogue import QUESTIONS
 from pith2rdf.stores.store import Store, projection
@@ -10,7 +11,7 @@ from pith2rdf.web.neighbourhood import Neighbour, narrow, wide
 from pith2rdf.web.rendering import page
 from pith2rdf.web.replies import Reply
 from pith2rdf.web.site import Site
-from pith2rdf.web.standing import checks_by, notices_by_work, word_of
+from pith2rdf.web.standing import checks_by, notices_by_work
 from pith2rdf.writers.tables import Table
 
 _MOST_RELATED = 6

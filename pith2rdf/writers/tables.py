@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 from typing import BinaryIO
 
 import msgspec
 
+from pith2rdf.batches import batched
 from pith2rdf.errors import UsageError
 from pith2rdf.reporting import visible
 
@@ -64,7 +65,7 @@ def _write_csv(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: B
         ]
         for row in chain([columns], rows)
     )
-    while some := list(islice(lines, 1000)):
+    for some in batched(lines, 1000):
         text = io.StringIO()
         csv.writer(text).writerows(some)
         stream.write(text.getvalue().encode())

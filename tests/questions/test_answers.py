@@ -1,6 +1,6 @@
 """Every question, from every kind of store, against the independent count."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import pyoxigraph
 import pytest
@@ -63,6 +63,16 @@ def test_answer_equals_an_independent_count(store, name, links):
         assert answer(store, QUESTIONS[name], arguments, links).rows == expected, arguments
         rows += len(expected)
     assert rows
+
+
+def test_all_pairs_are_refused_only_where_they_may_be_miscounted(store, monkeypatch):
+    monkeypatch.setattr("pith2rdf.questions.answering._MOST_PAIRED_BY_VIRTUOSO", 10)
+    with (
+        pytest.raises(pith2rdf.QueryError, match="name a work")
+        if store.name.endswith("/sparql")
+        else nullcontext()
+    ):
+        assert answer(store, QUESTIONS["co-citation"], [], limit=1).rows
 
 
 def test_limit_keeps_the_first_rows(store):

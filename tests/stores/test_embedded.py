@@ -11,6 +11,7 @@ import pith2rdf
 from benchmarks.corpus import Corpus
 from examples import builder
 from pith2rdf.stores.embedded import MARKER, open_embedded
+from tests import factory
 from tests.conftest import COMMAND, ROOT, run
 
 EXAMPLES = ROOT / "examples" / "records"
@@ -69,6 +70,38 @@ def test_links_that_another_program_removed_are_reported(store):
     pyoxigraph.Store(store).remove_graph(pyoxigraph.NamedNode("https://example.org/id/graph/links"))
     assert "links are missing" in run("ask", "most-cited", "--store", store).stderr
     assert pith2rdf.load(EXAMPLES, store=store).relinked
+
+
+def test_a_store_inside_the_input_folder_is_not_read_as_input(tmp_path):
+    factory.write(tmp_path / "a.json", factory.citing())
+    pith2rdf.load(tmp_path, store=tmp_path / "store")
+    assert pith2rdf.load(tmp_path, store=tmp_path / "store").unchanged
+
+
+def sheet(path, *rows):
+    path.write_text("\n".join(["decision,work,paper,reference_index,title,other_work", *rows]))
+    return path
+
+
+def test_overrides_that_the_data_contradicts_stop_a_load_before_it_begins(tmp_path):
+    title = "TVM: An Automated End-to-End Optimizing Compiler for Deep Learning"
+    rows = (
+        "same,arXiv:1802.04799,,,,arXiv:2210.16691",
+        f"different,,arXiv:2608.00029,23,{title},arXiv:2210.16691",
+    )
+    with pytest.raises(pith2rdf.InputError, match=r"sheet\.csv"):
+        pith2rdf.load(EXAMPLES, store=tmp_path / "store", overrides=sheet(tmp_path / "sheet.csv", *rows))
+    assert not (tmp_path / "store").exists()
+
+
+def test_a_dump_adds_its_overrides_to_those_of_the_store(tmp_path):
+    theirs = sheet(tmp_path / "theirs.csv", "same,arXiv:1802.04799,,,,arXiv:2210.16691")
+    mine = sheet(tmp_path / "mine.csv", "same,arXiv:2005.14165,,,,arXiv:2407.08608")
+    pith2rdf.dump(EXAMPLES, tmp_path / "release", overrides=theirs)
+    pith2rdf.load(EXAMPLES, store=tmp_path / "store", overrides=mine)
+    assert pith2rdf.load(tmp_path / "release", store=tmp_path / "store").relinked
+    assert len(pith2rdf.query("SELECT * { ?link p2r:basis p2r:by_override }", store=tmp_path / "store")) == 2
+    assert not pith2rdf.load(tmp_path / "release", store=tmp_path / "store").relinked
 
 
 def graph_sizes(store):

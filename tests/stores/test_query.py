@@ -91,6 +91,14 @@ def test_a_wrong_query_is_explained(store, arguments, code, cause):
     assert cause in run("query", *arguments, "--store", store, expect=code).stderr
 
 
+def test_a_query_does_not_overwrite_its_data_or_ignore_a_keyword(tmp_path, store):
+    factory.write(tmp_path / "a.json", factory.citing())
+    with pytest.raises(pith2rdf.UsageError, match="would be lost"):
+        pith2rdf.write_query("ASK {}", tmp_path / "a.json", data=tmp_path)
+    with pytest.raises(TypeError, match="limt"):
+        pith2rdf.ask("frontier", store=store, limt=1)
+
+
 def test_text_stays_text_in_csv_and_the_terminal(tmp_path):
     titles = ["=1+1", "-2", "@x", 'a,"b"\nc', "[bold]\x1b[2J\x9b\u202e"]
     lines = [f"<urn:{at}> <urn:p> {json.dumps(title)} ." for at, title in enumerate(titles)]
