@@ -10,6 +10,7 @@ demo: .venv/.use
 	$(BIN)/pith2rdf ask who-cites 1802.04799 -d examples/records
 
 test: .venv/.dev
+	$(BIN)/python -m compileall -q pith2rdf
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/.dev

@@ -103,6 +103,10 @@ class RemoteStore(Store):
                     f"{self.name}: the server's answer is cut off or damaged: {error.msg}"
                 ) from error
             if not previous.isdisjoint(rows):
+                # Virtuoso ignores OFFSET where it finds nothing to sort, as with a single row.
+                total = f"{prologue}SELECT (COUNT(*) AS ?total) WHERE {{ {{ {select}\n}} }}"
+                if self.select(total, limit=1) == [(given,)]:
+                    return
                 raise QueryError(
                     f"{self.name}: the server cuts results and its pages overlap; raise its row limit"
                 )

@@ -22,7 +22,9 @@ def served(record, **options):
 
 def verdict(data):
     try:
-        return check(data, ())
+        document, checks = check(data, ())
+        # A caution names the first place in the order of the keys.
+        return document.record, document.digest, document.observation_digests, document.unknown, checks
     except Unreadable as error:
         return error.message, error.path
 
