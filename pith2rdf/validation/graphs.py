@@ -1,11 +1,13 @@
 """Validating nodes, and RDF files of any size."""
 
 import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from pyoxigraph import Triple
 
@@ -28,8 +30,42 @@ _DATA_CLASSES = {
 }
 _TRIPLES_PER_PART = 8000
 
-Part = tuple[bytes, set[str], int]
-"""Triples, the subjects of which they hold only the types, and the count of the other triples."""
+Statement = tuple[str, str, str]
+
+
+class Part(NamedTuple):
+    triples: list[Statement]
+    """All those of some subjects, in order."""
+    neighbours: dict[str, tuple[str, ...]]
+    """The types of the other nodes that they point to."""
+    hierarchy: list[Statement]
+
+    def faults(self, engine: str) -> list[Fault]:
+        types = [(node, _TYPE, kind) for node, kinds in self.neighbours.items() for kind in kinds]
+        text = "".join(f"{s} {p} {o} .\n" for s, p, o in self.triples + types + self.hierarchy)
+        return engine_for(engine).faults(text.encode(), self.neighbours)
+
+    def simplified(self) -> "Part":
+        """A part that conforms only if this one does, with at most two neighbours of each kind.
+
+        A neighbour lacks its own properties here, and an engine is slow to report that. The shapes tell
+        neighbours apart only by their types, and count them only up to two.
+        """
+        stand_ins: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for node, kinds in self.neighbours.items():
+            stand_ins[node[0], *kinds].append(node)
+        used: Counter[tuple[str, ...]] = Counter()
+        triples = []
+        for s, p, o in self.triples:
+            if o in self.neighbours:
+                kind = o[0], *self.neighbours[o]
+                used[s, p, *kind] += 1
+                if used[s, p, *kind] > 2:
+                    continue
+                o = stand_ins[kind][used[s, p, *kind] - 1]
+            triples.append((s, p, o))
+        kept = {node: self.neighbours[node] for nodes in stand_ins.values() for node in nodes[:2]}
+        return Part(triples, kept, self.hierarchy)
 
 
 def node_faults(nodes: list[Node], iris: Iris, engine: str) -> list[Fault]:
@@ -60,7 +96,7 @@ def validate_files(files: Sequence[RdfFile], report: ValidationReport, workers: 
         raise OutputError(f"cannot sort the triples: {error}; set TMPDIR to a disk with room") from error
 
 
-def _triples(file: RdfFile) -> Iterator[tuple[str, str, str]]:
+def _triples(file: RdfFile) -> Iterator[Statement]:
     is_ours = False
     for quad in file.quads():
         triple = str(quad.subject), str(quad.predicate), str(quad.object)
@@ -77,14 +113,13 @@ def _triples(file: RdfFile) -> Iterator[tuple[str, str, str]]:
 def _parts(union: sqlite3.Connection) -> Iterator[Part]:
     hierarchy = union.execute("SELECT DISTINCT * FROM triples WHERE p = ?", (_SUBCLASS,)).fetchall()
 
-    def part(triples: list[tuple[str, str, str]]) -> Part:
+    def part(triples: list[Statement]) -> Part:
         outside = {o for _, p, o in triples if o[0] != '"' and p != _TYPE} - {s for s, _, _ in triples}
-        lookup = "SELECT DISTINCT * FROM triples WHERE s = ? AND p = ?"
-        types = [triple for node in outside for triple in union.execute(lookup, (node, _TYPE))]
-        text = "".join(f"{s} {p} {o} .\n" for s, p, o in triples + types + hierarchy)
-        return text.encode(), outside, len(triples)
+        lookup = "SELECT DISTINCT o FROM triples WHERE s = ? AND p = ? ORDER BY o"
+        types = {node: tuple(kind for (kind,) in union.execute(lookup, (node, _TYPE))) for node in outside}
+        return Part(triples, {node: kinds for node, kinds in types.items() if kinds}, hierarchy)
 
-    held: list[tuple[str, str, str]] = []
+    held: list[Statement] = []
     for _, triples in groupby(
         union.execute("SELECT DISTINCT * FROM triples ORDER BY s, p, o"), itemgetter(0)
     ):
@@ -97,5 +132,4 @@ def _parts(union: sqlite3.Connection) -> Iterator[Part]:
 
 
 def _part_faults(engine: str, part: Part) -> tuple[list[Fault], int]:
-    triples, outside, size = part
-    return engine_for(engine).faults(triples, outside), size
+    return part.simplified().faults(engine) and part.faults(engine), len(part.triples)
