@@ -2,14 +2,12 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
-
-from pyoxigraph import Triple
 
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.errors import InputError, OutputError, Problem
@@ -29,6 +27,7 @@ _DATA_CLASSES = {
     if curie.startswith("p2r:") and name[0].isupper() and name not in ("ResolutionState", "StandingState")
 }
 _TRIPLES_PER_PART = 8000
+_MANY_SUBJECTS = 5000
 
 Statement = tuple[str, str, str]
 
@@ -81,49 +80,59 @@ def validate_files(files: Sequence[RdfFile], report: ValidationReport, workers: 
     """
     try:
         with closing(sqlite3.connect("")) as union:
-            union.execute("CREATE TABLE triples (s TEXT, p TEXT, o TEXT)")
+            # A row holds a run of one subject's statements, which makes a tenth as many to sort.
+            union.execute("CREATE TABLE runs (subject, statements, types, superclasses)")
             for file in files:
-                union.executemany("INSERT INTO triples VALUES (?, ?, ?)", _triples(file))
-            union.execute("CREATE INDEX by_subject ON triples (s, p, o)")
-            (total,) = union.execute("SELECT count(*) FROM (SELECT DISTINCT * FROM triples)").fetchone()
-            report.triples += total
-            with progress("Validating", total) as advance:
+                union.executemany("INSERT INTO runs VALUES (?, ?, ?, ?)", _runs(file))
+            union.execute("CREATE INDEX by_subject ON runs (subject, types)")
+            (subjects,) = union.execute("SELECT count(DISTINCT subject) FROM runs").fetchone()
+            with progress("Validating", subjects) as advance:
                 check = partial(_part_faults, report.engine)
-                for faults, size in workers.map(check, _parts(union), large=total > 10 * _TRIPLES_PER_PART):
+                for faults, triples, done in workers.map(
+                    check, _parts(union), large=subjects > _MANY_SUBJECTS
+                ):
                     report.faults += faults
-                    advance(size)
+                    report.triples += triples
+                    advance(done)
     except sqlite3.OperationalError as error:
         raise OutputError(f"cannot sort the triples: {error}; set TMPDIR to a disk with room") from error
 
 
-def _triples(file: RdfFile) -> Iterator[Statement]:
+def _runs(file: RdfFile) -> Iterator[tuple[str, str, str, str]]:
     is_ours = False
-    for quad in file.quads():
-        triple = str(quad.subject), str(quad.predicate), str(quad.object)
-        if isinstance(quad.object, Triple) or triple[2].endswith(("--ltr", "--rtl")):
+    triples = (str(quad.triple).split(" ", 2) for quad in file.quads())
+    for subject, some in groupby(triples, itemgetter(0)):
+        run = list(some)
+        if any(o.startswith("<<") or o.endswith(("--ltr", "--rtl")) for _, _, o in run):
             message = "holds a triple term or a text direction of RDF 1.2, which SHACL cannot validate"
             raise InputError([Problem(file.file.name, message)])
-        is_ours = is_ours or (triple[1] == _TYPE and triple[2] in _DATA_CLASSES)
-        yield triple
+        types, superclasses = ([o for _, p, o in run if p == wanted] for wanted in (_TYPE, _SUBCLASS))
+        is_ours = is_ours or not _DATA_CLASSES.isdisjoint(types)
+        yield subject, "\n".join(f"{p} {o}" for _, p, o in run), "\n".join(types), "\n".join(superclasses)
     if not is_ours:
         message = "holds no node of a pith2rdf class, so there is nothing to validate; is it the right file?"
         raise InputError([Problem(file.file.name, message)])
 
 
+def _distinct_lines(rows: Iterable[tuple[str, ...]]) -> list[str]:
+    return sorted({line for row in rows for line in row[-1].split("\n") if line})
+
+
 def _parts(union: sqlite3.Connection) -> Iterator[Part]:
-    hierarchy = union.execute("SELECT DISTINCT * FROM triples WHERE p = ?", (_SUBCLASS,)).fetchall()
+    subclasses = union.execute("SELECT subject, superclasses FROM runs WHERE superclasses != ''")
+    hierarchy = [(row[0], _SUBCLASS, above) for row in subclasses for above in _distinct_lines([row])]
 
     def part(triples: list[Statement]) -> Part:
         outside = {o for _, p, o in triples if o[0] != '"' and p != _TYPE} - {s for s, _, _ in triples}
-        lookup = "SELECT DISTINCT o FROM triples WHERE s = ? AND p = ? ORDER BY o"
-        types = {node: tuple(kind for (kind,) in union.execute(lookup, (node, _TYPE))) for node in outside}
+        lookup = "SELECT DISTINCT types FROM runs WHERE subject = ?"
+        types = {node: tuple(_distinct_lines(union.execute(lookup, [node]))) for node in outside}
         return Part(triples, {node: kinds for node, kinds in types.items() if kinds}, hierarchy)
 
     held: list[Statement] = []
-    for _, triples in groupby(
-        union.execute("SELECT DISTINCT * FROM triples ORDER BY s, p, o"), itemgetter(0)
+    for subject, runs in groupby(
+        union.execute("SELECT subject, statements FROM runs ORDER BY subject"), itemgetter(0)
     ):
-        held += triples
+        held += [(subject, p, o) for p, o in (line.split(" ", 1) for line in _distinct_lines(runs))]
         if len(held) >= _TRIPLES_PER_PART:
             yield part(held)
             held = []
@@ -131,5 +140,7 @@ def _parts(union: sqlite3.Connection) -> Iterator[Part]:
         yield part(held)
 
 
-def _part_faults(engine: str, part: Part) -> tuple[list[Fault], int]:
-    return part.simplified().faults(engine) and part.faults(engine), len(part.triples)
+def _part_faults(engine: str, part: Part) -> tuple[list[Fault], int, int]:
+    """The faults, and how many triples and subjects were checked."""
+    faults = part.simplified().faults(engine) and part.faults(engine)
+    return faults, len(part.triples), len({s for s, _, _ in part.triples})
