@@ -144,6 +144,9 @@ def open_embedded(
             if "lock" in str(error).lower().replace(str(folder).lower(), ""):
                 raise StoreError(in_use) from error
             raise StoreError(f"{folder}: the store cannot be opened ({error}); run `load` again") from error
+        # Oxigraph never removes what a killed bulk load had written.
+        for leftover in folder.glob("bulk-*.sst") if write else ():
+            leftover.unlink()
         store = EmbeddedStore(engine, folder, read_marker(folder, base))
         del engine
         try:

@@ -72,6 +72,14 @@ def test_links_that_another_program_removed_are_reported(store):
     assert pith2rdf.load(EXAMPLES, store=store).relinked
 
 
+def test_what_a_killed_bulk_load_left_is_removed_by_the_next_load(store):
+    (leftover := store / "bulk-1.sst").write_bytes(b"half")
+    pith2rdf.ask("resolution", store=store)
+    assert leftover.exists()
+    pith2rdf.load(EXAMPLES, store=store)
+    assert not leftover.exists()
+
+
 def test_a_store_inside_the_input_folder_is_not_read_as_input(tmp_path):
     factory.write(tmp_path / "a.json", factory.citing())
     pith2rdf.load(tmp_path, store=tmp_path / "store")
