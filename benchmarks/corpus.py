@@ -99,11 +99,16 @@ class Corpus:
             total_inbound=len(citers),
         )
 
-    def write(self, folder):
+    def write(self, folder, shares=1, share=0):
+        """Write the records, or one of several shares of them. Returns how many references they list."""
         folder.mkdir(parents=True, exist_ok=True)
-        for number in range(self.size):
-            text = json.dumps(self.record(number), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        references = 0
+        for number in range(share, self.size, shares):
+            record = self.record(number)
+            references += len(record["outbound"])
+            text = json.dumps(record, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
             (folder / f"{arxiv_id(number)}.citation-record.json").write_text(text, "utf-8")
+        return references
 
 
 def _noisy(title, year, chance):

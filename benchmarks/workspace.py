@@ -1,6 +1,5 @@
 """The work folder: corpora and stores that are kept, and scratch outputs that are not."""
 
-import json
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -8,7 +7,7 @@ from functools import cached_property, partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.corpus import Corpus, arxiv_id
+from benchmarks.corpus import Corpus
 from benchmarks.measuring import measure, remove
 from benchmarks.triples import fingerprint, lines_of
 from pith2rdf.workers import every_core
@@ -18,14 +17,8 @@ PITH2RDF = BIN / "pith2rdf"
 
 
 def write_share(size, folder, shares, share):
-    """Some of the files of `Corpus.write`. Returns how many references they list."""
-    corpus, references = Corpus(size), 0
-    for number in range(share, size, shares):
-        record = corpus.record(number)
-        references += len(record["outbound"])
-        text = json.dumps(record, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        (folder / f"{arxiv_id(number)}.citation-record.json").write_text(text, "utf-8")
-    return references
+    """Runs in a worker, which makes its own corpus because one does not pickle."""
+    return Corpus(size).write(folder, shares, share)
 
 
 class Bench:
