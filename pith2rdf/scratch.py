@@ -1,0 +1,73 @@
+"""A run's temporary space: one folder, and in it one database for what must be sorted or looked up."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import count, groupby
+from operator import itemgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Generic, TypeVar
+
+import msgspec
+
+from pith2rdf.errors import OutputError
+
+T = TypeVar("T")
+
+
+class Shelf(Generic[T]):
+    """Values of one type under text keys, on disk. A key's values keep the order in which they came."""
+
+    def __init__(self, database: sqlite3.Connection, table: str, kind: type[T]) -> None:
+        self._database, self._table = database, table
+        self._encode, self._decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(kind).decode
+        database.execute(f"CREATE TABLE {table} (key TEXT, value BLOB)")
+
+    def extend(self, items: Iterable[tuple[str, T]]) -> None:
+        rows = ((key, self._encode(value)) for key, value in items)
+        self._database.executemany(f"INSERT INTO {self._table} VALUES (?, ?)", rows)
+
+    def __getitem__(self, key: str) -> list[T]:
+        return [self._decode(value) for (value,) in self._rows("value", "WHERE key = ? ORDER BY rowid", key)]
+
+    def __iter__(self) -> Iterator[T]:
+        """In the order of the keys."""
+        return (self._decode(value) for (value,) in self._rows("value", "ORDER BY key, rowid"))
+
+    def groups(self) -> Iterator[tuple[str, list[T]]]:
+        for key, rows in groupby(self._rows("key, value", "ORDER BY key, rowid"), itemgetter(0)):
+            yield key, [self._decode(value) for _, value in rows]
+
+    def __len__(self) -> int:
+        """The number of keys."""
+        return int(self._rows("count(DISTINCT key)", "").fetchone()[0])
+
+    def _rows(self, columns: str, clauses: str, *values: str) -> sqlite3.Cursor:
+        # Made on the first reading, as sorting once is faster than keeping an order while filling.
+        self._database.execute(f"CREATE INDEX IF NOT EXISTS by_{self._table} ON {self._table} (key)")
+        return self._database.execute(f"SELECT {columns} FROM {self._table} {clauses}", values)
+
+
+class Scratch:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder, self._database, self._numbers = folder, database, count()
+
+    def shelf(self, kind: type[T]) -> Shelf[T]:
+        return Shelf(self._database, f"shelf_{next(self._numbers)}", kind)
+
+
+@contextmanager
+def open_scratch(parent: Path | None = None) -> Iterator[Scratch]:
+    """In TMPDIR, unless another `parent` is named. All of it is removed at the end."""
+    with TemporaryDirectory(prefix=".pith2rdf-", dir=parent, ignore_cleanup_errors=True) as name:
+        folder = Path(name).absolute()
+        try:
+            with closing(sqlite3.connect(folder / "stage.sqlite")) as database:
+                database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                yield Scratch(folder, database)
+        except sqlite3.OperationalError as error:
+            remedy = "make room there" if parent else "set TMPDIR to a disk with room"
+            raise OutputError(
+                f"{folder.parent}: cannot hold the temporary files ({error}); {remedy} and run again"
+            ) from error
