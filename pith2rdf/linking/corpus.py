@@ -27,6 +27,7 @@ _MENTION_COLUMNS = {
     "inbound_as_of": "DOUBLE",
     "doi": "VARCHAR",
     "work_id": "VARCHAR",
+    "observation": "VARCHAR",
 }
 
 # The order of works is the order of preference for a representative.
@@ -40,7 +41,7 @@ SELECT (row_number() OVER (ORDER BY text))::INTEGER AS title, text
 FROM (SELECT DISTINCT text FROM spooled WHERE text IS NOT NULL);
 
 CREATE TABLE mentions AS
-SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id
+SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation
 FROM spooled JOIN works USING (iri) LEFT JOIN titles USING (text);
 
 DROP TABLE spooled;
@@ -142,7 +143,7 @@ def _mentions(document: Evidence, iris: Iris) -> Iterator[Row]:
         return work, identifier and spell_identifier(*identifier), title and title[:LONGEST_TITLE]
 
     for paper in document.papers:
-        yield *described(paper.paper, paper.title), paper.year, True, None, None, None, None, None
+        yield *described(paper.paper, paper.title), paper.year, True, None, None, None, None, None, None
     as_of = document.as_of.timestamp()
     for reference in document.references:
         work, identifier, title = described(reference.cited, reference.title)
@@ -158,6 +159,7 @@ def _mentions(document: Evidence, iris: Iris) -> Iterator[Row]:
             as_of if reference.inbound else None,
             doi if doi and not doi.startswith(ARXIV_DOI_PREFIX) else None,
             reference.work_id or None,
+            reference.observation,
         )
 
 

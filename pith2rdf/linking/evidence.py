@@ -21,8 +21,14 @@ class Reference(Struct, array_like=True):
     title: str | None = None
     year: int | None = None
     doi: str | None = None
-    """As cited, so possibly broken. An arXiv id needs no field: where there is one, it names `cited`."""
+    """As cited, so possibly broken."""
     work_id: str | None = None
+    arxiv_id: str | None = None
+    """As cited. Where it is well formed, it names `cited`."""
+    venue: str | None = None
+    citing_version: str | None = None
+    """The citing paper's latest version when Pith looked."""
+    observation: str | None = None
 
 
 class KnownPaper(Struct, array_like=True):
@@ -78,4 +84,8 @@ def _reference(observation: Node, inbound: bool) -> Reference:
         observation.get("citedYear"),
         observation.get("citedDoi"),
         observation.get("workId"),
+        observation.get("citedArxivId") or observation.get("pithArxivId"),
+        observation.get("citedVenue"),
+        observation.get("citingLatestVersion"),
+        observation["id"],
     )
