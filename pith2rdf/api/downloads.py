@@ -7,11 +7,11 @@ from typing import Unpack
 from urllib.parse import urlsplit
 
 from pith2rdf.api.inputs import documents_only
+from pith2rdf.changes.comparing import COLUMNS, Comparison
 from pith2rdf.documents.corpus import Reading
 from pith2rdf.documents.files import Inputs
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.downloads import MAX_DEPTH, MAX_FILES, MAX_PAUSE, PAUSE, USUAL_MAX_FILES
-from pith2rdf.downloads.comparing import COLUMNS, Comparison
 from pith2rdf.downloads.fetching import Fetched, Fetcher
 from pith2rdf.downloads.targets import read_targets
 from pith2rdf.errors import OutputError, UsageError

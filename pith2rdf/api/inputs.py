@@ -16,9 +16,9 @@ from pith2rdf.documents.files import (
     walk,
 )
 from pith2rdf.documents.rdf_files import RDF_SUFFIXES, RdfFile, as_rdf
+from pith2rdf.dumps.layout import is_dump
 from pith2rdf.errors import UsageError
 from pith2rdf.output import Destination, path_of
-from pith2rdf.publishing.layout import is_dump
 
 
 class SortedInputs(NamedTuple):

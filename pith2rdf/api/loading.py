@@ -12,13 +12,13 @@ from typing import Unpack
 from pith2rdf.api.inputs import SortedInputs, sort_inputs
 from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
 from pith2rdf.documents.files import Inputs
+from pith2rdf.dumps.layout import Dump, open_dump
 from pith2rdf.errors import InputError, OutputError, Problem, StoreError, UsageError
 from pith2rdf.linking import Decision, decisions_from_json, read_overrides
 from pith2rdf.linking.decisions import decisions_to_json
 from pith2rdf.linking.graph import unpack_evidence
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import expand
-from pith2rdf.publishing.layout import Dump, open_dump
 from pith2rdf.reporting import counted, log, progress
 from pith2rdf.stores.embedded import is_vacant, open_embedded
 from pith2rdf.stores.evidence import links_as_ntriples, stored_decisions, stored_evidence

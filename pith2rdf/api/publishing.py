@@ -10,6 +10,8 @@ from typing import NamedTuple, Unpack
 from pith2rdf.api.inputs import documents_only
 from pith2rdf.documents.corpus import Corpus, Reading
 from pith2rdf.documents.files import Inputs
+from pith2rdf.dumps.layout import FOLDERS
+from pith2rdf.dumps.signing import read_secret_key, write_key_pair
 from pith2rdf.errors import UsageError
 from pith2rdf.linking import read_overrides
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
@@ -20,9 +22,7 @@ from pith2rdf.publishing.data_files import DataWriter
 from pith2rdf.publishing.description import Description
 from pith2rdf.publishing.details import Details
 from pith2rdf.publishing.folder import whole_folder
-from pith2rdf.publishing.layout import FOLDERS
 from pith2rdf.publishing.parcels import Plan
-from pith2rdf.publishing.signing import read_secret_key, write_key_pair
 from pith2rdf.reporting import log
 from pith2rdf.validation.engines import choose_engine
 from pith2rdf.validation.report import ValidationReport

@@ -11,10 +11,10 @@ from pith2rdf.api.inputs import sort_inputs
 from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
 from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.rdf_files import RdfFile
+from pith2rdf.dumps.layout import open_dump
 from pith2rdf.errors import UsageError
 from pith2rdf.linking import read_overrides
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.publishing.layout import open_dump
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.filling import add_rdf, complete

@@ -13,10 +13,10 @@ from pith2rdf.documents.files import Input, Inputs, each_input, folder_of
 from pith2rdf.documents.keys import read_key_file
 from pith2rdf.documents.reading import check_piece
 from pith2rdf.documents.scanning import Piece
+from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, read_checksums
+from pith2rdf.dumps.layout import is_dump, open_dump
+from pith2rdf.dumps.signing import PublicKey, read_public_key
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.publishing.checksums import CHECKSUMS, SIGNATURE, read_checksums
-from pith2rdf.publishing.layout import is_dump, open_dump
-from pith2rdf.publishing.signing import PublicKey, read_public_key
 from pith2rdf.reporting import progress
 
 

@@ -24,7 +24,7 @@ def diff(old: str, new: str, format: str, **reading: Any) -> None:
       pith2rdf diff last-week/ downloads/ -f csv
     """
     from pith2rdf.api.downloads import compare
-    from pith2rdf.downloads.comparing import COLUMNS
+    from pith2rdf.changes.comparing import COLUMNS
     from pith2rdf.writers.tables import write_rows
 
     comparison = compare(old, new, **reading)

@@ -1,4 +1,4 @@
-"""Fetching Pith's documents, and comparing two downloads."""
+"""Fetching Pith's documents."""
 
 # The limits of `fetch` stand here, where `--help` can read them without loading the rest.
 MAX_DEPTH = 3

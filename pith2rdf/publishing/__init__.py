@@ -1,1 +1,1 @@
-"""Dumps: writing them, describing them, signing them and checking them. The guide is docs/publishing.md."""
+"""Writing a dump and its description. The guide is docs/publishing.md."""

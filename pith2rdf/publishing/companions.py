@@ -3,11 +3,11 @@
 from hashlib import sha256
 from pathlib import Path
 
-from pith2rdf.publishing import layout
-from pith2rdf.publishing.checksums import CHECKSUMS, SIGNATURE, spell_checksums
+from pith2rdf.dumps import layout
+from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, spell_checksums
+from pith2rdf.dumps.signing import SecretKey
 from pith2rdf.publishing.description import Description
 from pith2rdf.publishing.ontology_page import ontology_page
-from pith2rdf.publishing.signing import SecretKey
 from pith2rdf.questions.catalogue import QUESTIONS
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from pith2rdf.publishing.layout import DESCRIPTION, DESCRIPTION_SHAPES, open_dump
+from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, open_dump
 from pith2rdf.validation.engines import engine_for
 from pith2rdf.validation.graphs import validate_files
 from pith2rdf.validation.report import ValidationReport

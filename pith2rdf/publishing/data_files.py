@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from pith2rdf.compression import compressing
 from pith2rdf.documents.corpus import Corpus, Runner
+from pith2rdf.dumps import layout
+from pith2rdf.dumps.checksums import sha256_of
 from pith2rdf.linking import Decision
 from pith2rdf.linking.graph import EvidenceLog, links_graph
-from pith2rdf.publishing import layout
-from pith2rdf.publishing.checksums import sha256_of
 from pith2rdf.publishing.counting import Counts, count, counting_in, write_citations
 from pith2rdf.publishing.parcels import Plan, Source, pack_documents, pack_links
 from pith2rdf.publishing.shards import Division, Shard, write_shard

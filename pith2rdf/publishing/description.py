@@ -4,10 +4,10 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
+from pith2rdf.dumps import layout
 from pith2rdf.mapping.description import timestamp
 from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, part
 from pith2rdf.mapping.vocabulary import PREFIXES
-from pith2rdf.publishing import layout
 from pith2rdf.publishing.data_files import Contents
 from pith2rdf.publishing.details import Details
 from pith2rdf.publishing.rendering import render

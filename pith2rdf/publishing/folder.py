@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import portalocker
 
+from pith2rdf.dumps import layout
+from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, entries
 from pith2rdf.errors import OutputError
-from pith2rdf.publishing import layout
-from pith2rdf.publishing.checksums import CHECKSUMS, SIGNATURE, entries
 from pith2rdf.questions.catalogue import QUESTIONS
 
 _LOCK = "lock"

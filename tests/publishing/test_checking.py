@@ -10,8 +10,8 @@ import pytest
 from examples.build import RECORDS
 from pith2rdf import InputError, OutputError, UsageError, verify
 from pith2rdf.api.publishing import dump, keygen
-from pith2rdf.publishing.layout import is_dump, open_dump
-from pith2rdf.publishing.signing import read_secret_key
+from pith2rdf.dumps.layout import is_dump, open_dump
+from pith2rdf.dumps.signing import read_secret_key
 from tests.conftest import need, run
 from tests.publishing.dumps import edit, renew_checksums, snapshot
 

@@ -18,8 +18,8 @@ from examples.build import RECORDS
 from examples.builder import observation, paper, record
 from pith2rdf import InputError, ShapeError, UsageError, convert, validate, verify
 from pith2rdf.api.publishing import dump
+from pith2rdf.dumps.layout import open_dump
 from pith2rdf.publishing import parcels
-from pith2rdf.publishing.layout import open_dump
 from pith2rdf.reporting import meter
 from tests.conftest import need, run
 from tests.factory import TEST_KEY, citing, write

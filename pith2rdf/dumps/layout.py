@@ -10,9 +10,9 @@ from pyoxigraph import Quad
 from pith2rdf.compression import compression_of
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
+from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping.vocabulary import expand
-from pith2rdf.publishing.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
 from pith2rdf.resources import CONTEXT, ONTOLOGY, SHAPES
 
 FORMAT = "https://w3id.org/pith2rdf/dump/"

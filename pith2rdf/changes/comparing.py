@@ -9,10 +9,10 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from pith2rdf.changes.records import Change, between_records, events_in
+from pith2rdf.changes.summaries import RecordSummary, Summary, summarise
 from pith2rdf.documents.corpus import Corpus, Reading
 from pith2rdf.documents.files import Input
-from pith2rdf.downloads.changes import Change, between_records, events_in
-from pith2rdf.downloads.summaries import RecordSummary, Summary, summarise
 from pith2rdf.errors import InputError, OutputError
 from pith2rdf.reporting import counted
 from pith2rdf.writers.tables import Cell

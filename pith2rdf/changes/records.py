@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pith2rdf.downloads.pairing import pair_references, wording
-from pith2rdf.downloads.summaries import Extent, RecordSummary, Reference, Standing
+from pith2rdf.changes.pairing import pair_references, wording
+from pith2rdf.changes.summaries import Extent, RecordSummary, Reference, Standing
 
 # The fields of a standing event are not known, so its clocks and digests are told by their form.
 _CLOCK_OR_DIGEST = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(?:Z|[+-]\d\d:\d\d)?|\b[0-9a-f]{64}\b")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nacl.exceptions import BadSignatureError
 from nacl.signing import SigningKey, VerifyKey
 
+from pith2rdf.dumps.checksums import CHECKSUMS
 from pith2rdf.errors import InputError, OutputError, Problem
-from pith2rdf.publishing.checksums import CHECKSUMS
 
 _ED25519, _PREHASHED, _NO_PASSWORD, _BLAKE2 = b"Ed", b"ED", b"\0\0", b"B2"
 _UNTRUSTED, _TRUSTED = b"untrusted comment: ", b"trusted comment: "

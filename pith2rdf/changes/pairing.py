@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from pith2rdf.downloads.summaries import Reference
+from pith2rdf.changes.summaries import Reference
 
 SHORTEST_TITLE = 20
 """Letters and digits. A shorter title, such as "Introduction", may be that of many works."""
