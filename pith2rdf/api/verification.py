@@ -47,11 +47,10 @@ def _verdict(piece: Piece, trusted: Sequence[bytes]) -> Verdict:
     if isinstance(checked, Problem):
         return _unreadable(checked)
     document, checks = checked
-    kind = "citation record" if piece.slot.startswith("record/") else "bundle"
     return Verdict(
         piece.name,
         piece.line,
-        f"{kind} of {document.arxiv_id}",
+        f"{document.noun} of {document.arxiv_id}",
         checks.outcome(),
         proved=[] if checks.failures else checks.proved,
         not_proved=[] if checks.failures else checks.not_proved,

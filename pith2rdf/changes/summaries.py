@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_doi
-from pith2rdf.documents.parsing import ParsedRecord
 from pith2rdf.documents.reading import Checked
+from pith2rdf.documents.records import ParsedRecord
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
@@ -69,7 +69,8 @@ def _summary(checked: Checked) -> Summary:
         for node in nodes.values()
         if "PaperVersion" in node["type"] and (paper := nodes[node["versionOf"]])
     ]
-    content = _record(document, nodes) if isinstance(document, ParsedRecord) else document.bundle.pith_number
+    own = next(iter(nodes.values()))
+    content = _record(document, nodes) if isinstance(document, ParsedRecord) else own["pithNumber"]
     return Summary(document.arxiv_id, _title(nodes[iris.paper(document.arxiv_id)]), content, versions)
 
 

@@ -1,18 +1,76 @@
-"""The checks of a bundle: its digests, its signatures, and that its parts belong to each other."""
+"""A bundle with its digests, and its checks: those, its signatures, and that its parts belong together."""
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import Any, Literal, Self
+
+from msgspec import Struct
 
 from pith2rdf.documents import digests
-from pith2rdf.documents.bundles import Event, RecordCreated, Signature, SnapshotTaken
-from pith2rdf.documents.checks import Checks
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
+from pith2rdf.documents.bundles import PAYLOADS, Bundle, Event, RecordCreated, Signature, SnapshotTaken
+from pith2rdf.documents.checks import Caution, Checks
+from pith2rdf.documents.decoding import JsonPath, check_depth
+from pith2rdf.documents.fields import PithNumber
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, plain_arxiv_id
 from pith2rdf.documents.keys import PITH_KEY, PITH_KEY_ID, decode_key, fingerprint, has_signed
-from pith2rdf.documents.parsing import Caution, ParsedBundle
+from pith2rdf.documents.parsing import Document, build, other_version, replace_forbidden
+
+_VERSION = "1.0"
 
 
-def check_bundle(document: ParsedBundle, trusted: Sequence[bytes]) -> Checks:
-    return _BundleChecker(document, trusted).run()
+class _BundleHeading(Struct):
+    bundle_type: Literal["pith_open_graph_bundle"]
+    pith_number: PithNumber
+
+    @property
+    def name(self) -> str:
+        return self.pith_number[-26:]
+
+
+class ParsedBundle(Document):
+    kind = noun = "bundle"
+    mark = "bundle_type", "pith_open_graph_bundle"
+    heading = _BundleHeading
+
+    bundle: Bundle
+    raw: dict[str, Any]
+    """The JSON as it came. The typed model differs only in the characters that XML forbids."""
+    event_digests: list[str]
+    canonical_digests: dict[int | None, str]
+    """Of the canonical record in each event that has one, and (None) of the bundle's own."""
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> Self:
+        check_depth(raw)
+        if (version := raw.get("bundle_version")) != _VERSION:
+            raise other_version(version, _VERSION, "$.bundle_version")
+        unknown: list[tuple[JsonPath, Any]] = []
+        cautions: list[Caution] = []
+        bundle = build(replace_forbidden(raw, cautions), Bundle, unknown)
+        canonical: dict[int | None, str] = {None: digests.digest_of(raw["canonical_record"])}
+        for position, event in enumerate(bundle.events):
+            if model := PAYLOADS.get(event.event_type):
+                event.payload = build(event.payload, model, unknown, ("events", position, "payload"))
+            if isinstance(event.payload, RecordCreated):
+                canonical[position] = digests.digest_of(
+                    raw["events"][position]["payload"]["canonical_record"]
+                )
+        return cls(
+            name=bundle.pith_number[-26:],
+            arxiv_id=plain_arxiv_id(bundle.source.id),
+            as_of=bundle.built_at,
+            digest=digests.bundle_digest(raw),
+            uncovered=digests.canonical_json(raw.get("bundle_signature")),
+            unknown=unknown,
+            cautions=cautions,
+            bundle=bundle,
+            raw=raw,
+            event_digests=[digests.event_digest(event) for event in raw["events"]],
+            canonical_digests=canonical,
+        )
+
+    def check(self, trusted: Sequence[bytes]) -> Checks:
+        return _BundleChecker(self, trusted).run()
 
 
 class _BundleChecker:

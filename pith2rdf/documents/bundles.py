@@ -4,11 +4,8 @@ from typing import Any, Literal
 
 from pith2rdf.documents.fields import ArxivId, Count, Integer, Model, Moment, PithNumber, Word
 
-BUNDLE_TYPE = "pith_open_graph_bundle"
-BUNDLE_VERSION = "1.0"
 
-
-class Source(Model):
+class PaperSource(Model):
     kind: Literal["arxiv"]
     id: ArxivId
     version: Count
@@ -24,7 +21,7 @@ class CanonicalMetadata(Model):
 
 
 class CanonicalRecord(Model):
-    source: Source
+    source: PaperSource
     metadata: CanonicalMetadata
     schema_version: str | None = None
 
@@ -154,8 +151,8 @@ class Integrity(Section):
     detectors_run: tuple[DetectorRun, ...] = ()
 
 
-class Snapshot(Model):
-    source: Source
+class GraphSnapshot(Model):
+    source: PaperSource
     paper: SnapshotPaper
     claims: Claims | None = None
     references: References | None = None
@@ -167,7 +164,7 @@ class Snapshot(Model):
 
 
 class SnapshotTaken(Model):
-    graph_snapshot: Snapshot
+    graph_snapshot: GraphSnapshot
     verdict_id: str | Integer | None = None
 
 
@@ -271,7 +268,7 @@ class Bundle(Model):
     built_at: Moment
     canonical_record: CanonicalRecord
     canonical_sha256: str
-    source: Source
+    source: PaperSource
     events: list[Event]
     state: State
     bundle_signature: BundleSignature | None = None

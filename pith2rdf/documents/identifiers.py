@@ -49,6 +49,10 @@ def parse_arxiv_id(text: str) -> str | None:
     return (found["new"] or f"{found['archive']}/{found['number']}") if found else None
 
 
+def plain_arxiv_id(checked: str) -> str:
+    return parse_arxiv_id(checked) or checked
+
+
 def parse_pith_number(text: str) -> str | None:
     """The 26-character suffix of a Pith Number, given whole, bare or as an address."""
     found = _PITH_NUMBER.fullmatch(text.strip().upper())

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from pith2rdf.compression import DAMAGE
-from pith2rdf.documents.bundle_checks import check_bundle
-from pith2rdf.documents.checks import Checks, check_record
+from pith2rdf.documents.checks import Caution, Checks
 from pith2rdf.documents.decoding import Unreadable
-from pith2rdf.documents.parsing import Caution, Document, ParsedRecord, parse
+from pith2rdf.documents.kinds import parse
+from pith2rdf.documents.parsing import Document
 from pith2rdf.documents.scanning import Piece
 from pith2rdf.errors import Problem
 
@@ -29,9 +29,7 @@ class Checked(NamedTuple):
 def check(data: bytes, trusted: Sequence[bytes]) -> Checked:
     """Raises `Unreadable` for what is no document; a failed verification is in the result."""
     document = parse(data)
-    if isinstance(document, ParsedRecord):
-        return Checked(document, check_record(document))
-    return Checked(document, check_bundle(document, trusted))
+    return Checked(document, document.check(trusted))
 
 
 def check_piece(piece: Piece, trusted: Sequence[bytes]) -> Checked | Problem:
@@ -87,7 +85,7 @@ class Batch(NamedTuple):
             if best:
                 checked, piece = best
                 yield checked
-                tally.counts["records" if isinstance(checked.document, ParsedRecord) else "bundles"] += 1
+                tally.counts[f"{checked.document.kind}s"] += 1
                 tally.counts["unverified"] += bool(checked.checks.failures)
                 for kind, path in checked.cautions:
                     tally.cautions.setdefault(kind, piece.problem(kind, path))

@@ -1,10 +1,17 @@
-"""The citation record, field for field."""
+"""The citation record, field for field, and its checks."""
 
-from typing import Any
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any, Literal, Self
 
+import msgspec
+
+from pith2rdf.documents import digests
+from pith2rdf.documents.checks import Caution, Checks
+from pith2rdf.documents.decoding import JsonPath, Unreadable, check_depth, may_hold_forbidden
 from pith2rdf.documents.fields import ArxivId, Count, Integer, Model, Moment, Word
-
-RECORD_SCHEMA = "pith.paper-citation-record.v1"
+from pith2rdf.documents.identifiers import plain_arxiv_id
+from pith2rdf.documents.parsing import Document, build, replace_forbidden
 
 
 class PaperDetails(Model):
@@ -126,8 +133,94 @@ class Record(Model):
 
     @property
     def has_untyped_items(self) -> bool:
-        """Whether it holds JSON that no type bounds, in depth or in the spelling of its numbers."""
+        """Whether it holds JSON that no type bounds in depth."""
         observations = self.outbound + self.inbound
         return bool(
             self.external_citation_measurements or [1 for seen in observations if seen.standing_notice.events]
         )
+
+
+class _Paper(msgspec.Struct):
+    arxiv_id: ArxivId
+
+
+class _RecordHeading(msgspec.Struct):
+    schema: Literal["pith.paper-citation-record.v1"]
+    paper: _Paper
+
+    @property
+    def name(self) -> str:
+        return plain_arxiv_id(self.paper.arxiv_id)
+
+
+class ParsedRecord(Document):
+    kind = "record"
+    noun = "citation record"
+    mark = "schema", "pith.paper-citation-record.v1"
+    heading = _RecordHeading
+
+    record: Record
+    observation_digests: dict[str, list[str]]
+    """By direction, in the order of the lists."""
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> Self:
+        unknown: list[tuple[JsonPath, Any]] = []
+        cautions: list[Caution] = []
+        try:
+            record = msgspec.convert(raw, Record)
+        except msgspec.ValidationError:
+            record = None
+        # Only unknown keys and untyped items can nest deeply, so the usual record is spared the walk.
+        if record is None or record.has_untyped_items:
+            check_depth(raw)
+        content = digests.record_content(raw)
+        if record is None or may_hold_forbidden(content):
+            record = build(replace_forbidden(raw, cautions), Record, unknown)
+        if not 1 < record.as_of.year < 9999:
+            raise Unreadable(
+                "is at the edge of the calendar, so cannot be when the record was made", "$.as_of"
+            )
+        arxiv_id = plain_arxiv_id(record.paper.arxiv_id)
+        return cls(
+            name=arxiv_id,
+            arxiv_id=arxiv_id,
+            as_of=record.as_of,
+            digest=sha256(content).hexdigest(),
+            uncovered=record.context_digest.encode(),
+            unknown=unknown,
+            cautions=cautions,
+            record=record,
+            observation_digests={
+                direction: [digests.observation_digest(seen) for seen in raw[direction]]
+                for direction in ("outbound", "inbound")
+            },
+        )
+
+    def check(self, trusted: Sequence[bytes]) -> Checks:
+        record, checks, own_id = self.record, Checks(), self.arxiv_id
+        for direction, observations in (("outbound", record.outbound), ("inbound", record.inbound)):
+            for position, digest in enumerate(self.observation_digests[direction]):
+                seen = observations[position]
+                if seen.observation_digest != f"sha256:{digest}":
+                    path = f"$.{direction}[{position}].observation_digest"
+                    checks.expect_digest(path, seen.observation_digest, f"sha256:{digest}", "the observation")
+                end = seen.citation.citing_paper if direction == "outbound" else seen.citation.cited_paper
+                if end and end.arxiv_id != own_id and plain_arxiv_id(end.arxiv_id) != own_id:
+                    path = f"$.{direction}[{position}].citation"
+                    checks.cautions.append(Caution("an observation is not about its record's paper", path))
+
+        what = "the record"
+        listed, displayed = len(record.outbound), record.reference_resolution.displayed
+        if listed != displayed:
+            what = f"the record, whose $.outbound lists {listed} of the {displayed} observations it counts,"
+        checks.expect_digest("$.context_digest", record.context_digest, f"sha256:{self.digest}", what)
+        checks.doubt_future("$.as_of", record.as_of)
+
+        total = listed + len(record.inbound)
+        checks.proved.append(f"the context digest and {total} observation digests match the content")
+        checks.not_proved.append(
+            "origin: citation records are not signed, so digests show damage, not forgery"
+        )
+        checks.not_proved.append("as_of: no digest covers it")
+        return checks

@@ -12,12 +12,9 @@ from typing import IO, BinaryIO, NamedTuple
 import msgspec
 
 from pith2rdf.compression import DAMAGE, decompressing
-from pith2rdf.documents.bundles import BUNDLE_TYPE
 from pith2rdf.documents.decoding import MAX_BYTES, TOO_LARGE, Unreadable
-from pith2rdf.documents.fields import ArxivId, PithNumber
 from pith2rdf.documents.files import InputFile
-from pith2rdf.documents.parsing import parse, plain_arxiv_id
-from pith2rdf.documents.records import RECORD_SCHEMA
+from pith2rdf.documents.kinds import parse, slot_of
 from pith2rdf.errors import Problem
 
 _BUFFER = 2**17
@@ -55,18 +52,6 @@ class _Value(NamedTuple):
     position: int | None = None
 
 
-class _Paper(msgspec.Struct):
-    arxiv_id: ArxivId
-
-
-class _Heading(msgspec.Struct):
-    schema: str | None = None
-    paper: _Paper | None = None
-    bundle_type: str | None = None
-    pith_number: PithNumber | None = None
-
-
-_decode_heading = msgspec.json.Decoder(_Heading).decode
 _skip_value = msgspec.json.Decoder(msgspec.Raw).decode
 _decode_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
@@ -110,7 +95,7 @@ def _documents(file: InputFile) -> Iterator[tuple[_Value, str | Problem]]:
         with Path(file.path).open("rb", _BUFFER) as packed, decompressing(packed, file.compression) as stream:
             for chunk in _chunks(stream):
                 empty = False
-                if slot := _slot_of(chunk.data):
+                if slot := slot_of(chunk.data):
                     yield chunk, slot
                 else:
                     yield from ((value, _slot_or_problem(file, value)) for value in _separate(chunk))
@@ -137,7 +122,7 @@ def _chunks(stream: BinaryIO) -> Iterator[_Value]:
     if (
         second is None
         or _is_json(first.data)
-        or (not first.data.lstrip().startswith(b"[") and _slot_of(second.data))
+        or (not first.data.lstrip().startswith(b"[") and slot_of(second.data))
     ):
         yield from chain(ahead, [second] if second else [], filled)
         return
@@ -174,21 +159,9 @@ def _is_json(data: bytes) -> bool:
     return True
 
 
-def _slot_of(data: bytes) -> str | None:
-    try:
-        heading = _decode_heading(data)
-    except _MALFORMED:
-        return None
-    if heading.schema == RECORD_SCHEMA and heading.paper:
-        return f"record/{plain_arxiv_id(heading.paper.arxiv_id)}"
-    if heading.bundle_type == BUNDLE_TYPE and heading.pith_number:
-        return f"bundle/{heading.pith_number[-26:]}"
-    return None
-
-
 def _slot_or_problem(file: InputFile, value: _Value) -> str | Problem:
     try:
-        return _slot_of(value.data) or parse(value.data).slot
+        return slot_of(value.data) or parse(value.data).slot
     except Unreadable as error:
         return _problem(file.name, value.line + error.line - 1, value.position, error.message, error.path)
 
@@ -209,7 +182,7 @@ def _array_spans(data: bytes) -> list[tuple[int, int]]:
         items = _decode_array(data)
     except _MALFORMED:
         return []
-    if not any(_slot_of(bytes(item)) or b"pith" in bytes(item) for item in islice(items, 100)):
+    if not any(slot_of(bytes(item)) or b"pith" in bytes(item) for item in islice(items, 100)):
         return []
     spans, end = [], 0
     for item in items:
@@ -228,7 +201,7 @@ def _joined_spans(data: bytes) -> list[tuple[int, int]]:
         except _MALFORMED as error:
             trailing = re.search(r"trailing characters \(byte (\d+)\)", str(error))
         end = begin + int(trailing[1]) - 1 if trailing else begin
-        if not _slot_of(data[begin:end]):
+        if not slot_of(data[begin:end]):
             break
         spans.append((begin, end))
         begin = end + 3 * data.startswith(BOM_UTF8, end)

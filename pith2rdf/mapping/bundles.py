@@ -3,10 +3,10 @@
 from typing import Any
 
 from pith2rdf.documents import bundles as model
+from pith2rdf.documents.bundle_checks import ParsedBundle
 from pith2rdf.documents.checks import Checks
-from pith2rdf.documents.parsing import ParsedBundle
-from pith2rdf.mapping.description import Description, include, timestamp
-from pith2rdf.mapping.snapshots import describe_paper, describe_snapshot
+from pith2rdf.mapping.description import DocumentGraph, include, timestamp
+from pith2rdf.mapping.snapshots import describe_snapshot, describe_source
 from pith2rdf.mapping.vocabulary import Node
 
 _UNTYPED_IN_STATE = (
@@ -20,7 +20,7 @@ _UNTYPED_IN_STATE = (
 )
 
 
-def describe_bundle(graph: Description, document: ParsedBundle, checks: Checks) -> None:
+def describe_bundle(graph: DocumentGraph, document: ParsedBundle, checks: Checks) -> None:
     bundle, links = document.bundle, document.bundle.links or model.BundleLinks()
     paper = graph.paper(document.arxiv_id)
     node = graph.add(
@@ -61,7 +61,7 @@ def describe_bundle(graph: Description, document: ParsedBundle, checks: Checks) 
             graph.keep_unknown(node, path, value)
 
 
-def _listings(graph: Description, node: Node, bundle: model.Bundle) -> None:
+def _listings(graph: DocumentGraph, node: Node, bundle: model.Bundle) -> None:
     for position, alias in enumerate(bundle.source_aliases):
         graph.add_part(
             node,
@@ -105,7 +105,7 @@ def _listings(graph: Description, node: Node, bundle: model.Bundle) -> None:
     graph.add_items(node, "timestamp_proofs", bundle.timestamp_proofs)
 
 
-def _canonical_record(graph: Description, record: model.CanonicalRecord, digest: str) -> str:
+def _canonical_record(graph: DocumentGraph, record: model.CanonicalRecord, digest: str) -> str:
     metadata = record.metadata
     iri = graph.iris.canonical_record(digest)
     node = graph.add(
@@ -116,11 +116,11 @@ def _canonical_record(graph: Description, record: model.CanonicalRecord, digest:
         titleDigest=metadata.title_canon_sha256,
         abstractDigest=metadata.abstract_canon_sha256,
     )
-    describe_paper(graph, node, record.source, metadata, metadata.cross_cats_sorted)
+    describe_source(graph, node, record.source, metadata, metadata.cross_cats_sorted)
     return iri
 
 
-def _signature(graph: Description, subject: Node, signature: model.Signature | None) -> None:
+def _signature(graph: DocumentGraph, subject: Node, signature: model.Signature | None) -> None:
     """Pith signs anew with each bundle, so a signature is a node named by its values."""
     if signature:
         values = {
@@ -136,7 +136,7 @@ def _signature(graph: Description, subject: Node, signature: model.Signature | N
         include(subject, "signature", node["id"])
 
 
-def _event(graph: Description, document: ParsedBundle, position: int, checks: Checks) -> Node:
+def _event(graph: DocumentGraph, document: ParsedBundle, position: int, checks: Checks) -> Node:
     event, digest = document.bundle.events[position], document.event_digests[position]
     signer, payload = event.signer or model.Signer(), event.payload
     node = graph.add(
@@ -172,7 +172,7 @@ def _event(graph: Description, document: ParsedBundle, position: int, checks: Ch
     return node
 
 
-def _receipt(graph: Description, event: Node, receipt: model.Receipt) -> None:
+def _receipt(graph: DocumentGraph, event: Node, receipt: model.Receipt) -> None:
     node = graph.add_only_part(
         event,
         "receipt",
@@ -186,7 +186,7 @@ def _receipt(graph: Description, event: Node, receipt: model.Receipt) -> None:
     _signature(graph, node, receipt)
 
 
-def _state(graph: Description, bundle: Node, document: ParsedBundle, events: list[Node]) -> None:
+def _state(graph: DocumentGraph, bundle: Node, document: ParsedBundle, events: list[Node]) -> None:
     state = document.bundle.state
     node = graph.add_only_part(
         bundle,

@@ -7,11 +7,10 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from pith2rdf.documents.checks import Checks
+from pith2rdf.documents.checks import Caution, Checks
 from pith2rdf.documents.decoding import XML_FORBIDDEN, JsonPath, spell_path
 from pith2rdf.documents.digests import canonical_json
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
-from pith2rdf.documents.parsing import Caution
 from pith2rdf.documents.reading import Checked
 from pith2rdf.mapping.iris import Iris, arxiv_page, doi_org, part, web_address
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, Node, expand
@@ -58,7 +57,7 @@ def include(node: Node, name: str, *values: str | None) -> None:
                 held.append(value)
 
 
-class Description:
+class DocumentGraph:
     """Nodes by IRI. Papers and works gather values from many places, so they are written last."""
 
     def __init__(self, iris: Iris, checked: Checked) -> None:

@@ -1,16 +1,17 @@
 """A record's observations to nodes, with the papers and works that they name. This is the hot path."""
 
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_arxiv_id, parse_doi
-from pith2rdf.documents.parsing import plain_arxiv_id
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_arxiv_id, parse_doi, plain_arxiv_id
 from pith2rdf.documents.records import LinkedPaper, Observation, PaperDetails, SourceCheck
-from pith2rdf.mapping.description import Description, include, json_literal, timestamp
+from pith2rdf.mapping.description import DocumentGraph, include, json_literal, timestamp
 from pith2rdf.mapping.vocabulary import Node
 
 End = tuple[Node, str | None, str | None]
 """One end of a citation: the paper, the IRI of its latest version, and when Pith looked."""
 
 
-def describe_paper(graph: Description, details: PaperDetails, number: int | None) -> tuple[Node, str | None]:
+def describe_paper(
+    graph: DocumentGraph, details: PaperDetails, number: int | None
+) -> tuple[Node, str | None]:
     """The paper, and the IRI of its latest version."""
     paper = graph.paper(plain_arxiv_id(details.arxiv_id))
     include(paper, "title", details.title)
@@ -26,7 +27,7 @@ def describe_paper(graph: Description, details: PaperDetails, number: int | None
 class Observations:
     """Every observation repeats its record's paper, its states and its sources, so they are remembered."""
 
-    def __init__(self, graph: Description) -> None:
+    def __init__(self, graph: DocumentGraph) -> None:
         self.graph = graph
         self._ends: dict[str, tuple[LinkedPaper, str | None, End]] = {}
         self._states: dict[tuple[str, str], tuple[str, str]] = {}

@@ -1,16 +1,15 @@
 """A citation record to nodes."""
 
 from pith2rdf.documents.checks import Checks
-from pith2rdf.documents.parsing import ParsedRecord
-from pith2rdf.documents.records import Record
-from pith2rdf.mapping.description import Description
+from pith2rdf.documents.records import ParsedRecord, Record
+from pith2rdf.mapping.description import DocumentGraph
 from pith2rdf.mapping.observations import Observations, describe_paper
 from pith2rdf.mapping.vocabulary import Node
 
 _LANES = ("reference_resolution", "standing_notices", "inbound_itemization", "external_citation_measurements")
 
 
-def describe_record(graph: Description, document: ParsedRecord, checks: Checks) -> None:
+def describe_record(graph: DocumentGraph, document: ParsedRecord, checks: Checks) -> None:
     record, resolution = document.record, document.record.reference_resolution
     paper, version = describe_paper(graph, record.paper, record.paper.latest_version)
     node = graph.add(
@@ -74,7 +73,7 @@ def _is_inbound_capped(record: Record) -> bool:
     return len(record.inbound) >= record.caps.inbound
 
 
-def _coverage(graph: Description, node: Node, record: Record) -> None:
+def _coverage(graph: DocumentGraph, node: Node, record: Record) -> None:
     for position, lane in enumerate(record.coverage):
         if lane.lane not in _LANES:
             graph.caution(f"the unknown lane {lane.lane!r} is kept", ("coverage", position))

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from pith2rdf.documents import bundles as model
-from pith2rdf.documents.parsing import plain_arxiv_id
-from pith2rdf.mapping.description import Description, include, timestamp
+from pith2rdf.documents.identifiers import plain_arxiv_id
+from pith2rdf.mapping.description import DocumentGraph, include, timestamp
 from pith2rdf.mapping.vocabulary import Node
 
 
-def describe_paper(
-    graph: Description,
+def describe_source(
+    graph: DocumentGraph,
     owner: Node,
-    source: model.Source,
+    source: model.PaperSource,
     details: model.CanonicalMetadata | model.SnapshotPaper,
     cross_categories: Sequence[str],
 ) -> Node:
@@ -28,7 +28,7 @@ def describe_paper(
     return paper
 
 
-def describe_snapshot(graph: Description, event: Node, payload: model.SnapshotTaken) -> None:
+def describe_snapshot(graph: DocumentGraph, event: Node, payload: model.SnapshotTaken) -> None:
     snapshot, details = payload.graph_snapshot, payload.graph_snapshot.paper
     node = graph.add_only_part(
         event,
@@ -40,7 +40,9 @@ def describe_snapshot(graph: Description, event: Node, payload: model.SnapshotTa
         softwareVersion=snapshot.builder_version,
         reviewId=_text(payload.verdict_id),
     )
-    include(describe_paper(graph, node, snapshot.source, details, details.cross_cats), "title", details.title)
+    include(
+        describe_source(graph, node, snapshot.source, details, details.cross_cats), "title", details.title
+    )
     _sections(graph, node, snapshot)
     if snapshot.verdict:
         _review(graph, node, snapshot.verdict)
@@ -52,7 +54,7 @@ def _text(identifier: str | int | None) -> str | None:
     return None if identifier is None else str(identifier)
 
 
-def _sections(graph: Description, node: Node, snapshot: model.Snapshot) -> None:
+def _sections(graph: DocumentGraph, node: Node, snapshot: model.GraphSnapshot) -> None:
     def add(name: str, section: model.Section, **counts: int | None) -> Node:
         return graph.add_part(
             node, "section", name, "Section", kind=name, digest=section.snapshot_sha256, **counts
@@ -88,7 +90,7 @@ def _sections(graph: Description, node: Node, snapshot: model.Snapshot) -> None:
         add("author_claims", authors, count=authors.count, strongCount=authors.strong_count)
 
 
-def _review(graph: Description, snapshot: Node, review: model.Review) -> None:
+def _review(graph: DocumentGraph, snapshot: Node, review: model.Review) -> None:
     # Pith writes an empty verdict for a paper that it has not reviewed.
     if not any(getattr(review, name) for name in review.__struct_fields__):
         return
@@ -107,7 +109,7 @@ def _review(graph: Description, snapshot: Node, review: model.Review) -> None:
     graph.add_items(node, "model_set", [review.model_set] if review.model_set else [])
 
 
-def _integrity(graph: Description, snapshot: Node, integrity: model.Integrity) -> None:
+def _integrity(graph: DocumentGraph, snapshot: Node, integrity: model.Integrity) -> None:
     summary = integrity.summary or model.IntegritySummary()
     node = graph.add_only_part(
         snapshot,

@@ -8,7 +8,6 @@ from secrets import token_hex
 from typing import NamedTuple
 
 from pith2rdf.compression import compressing, decompressing
-from pith2rdf.documents.parsing import ParsedRecord
 from pith2rdf.documents.reading import Checked
 from pith2rdf.linking import evidence_of
 from pith2rdf.linking.graph import pack_evidence
@@ -101,7 +100,7 @@ def unpack(path: Path) -> list[list[bytes]]:
 def _source(checked: Checked, node: Node) -> Source:
     document, checks = checked
     return Source(
-        "record" if isinstance(document, ParsedRecord) else "bundle",
+        document.kind,
         document.arxiv_id,
         node["asOf"],
         f"sha256:{document.digest}",

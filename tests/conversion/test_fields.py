@@ -10,7 +10,7 @@ from msgspec import inspect
 from pith2rdf import InputError, verify
 from pith2rdf.documents.bundles import PAYLOADS, Bundle
 from pith2rdf.documents.decoding import spell_path
-from pith2rdf.documents.parsing import parse
+from pith2rdf.documents.kinds import parse
 from pith2rdf.documents.records import Record
 from tests.conftest import ROOT
 from tests.conversion.parsers import by_oxigraph, converted, iri
