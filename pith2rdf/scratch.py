@@ -1,16 +1,17 @@
 """A run's temporary space: one folder, and in it one database for what must be sorted or looked up."""
 
+import pickle
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
+from secrets import token_hex
 from tempfile import TemporaryDirectory
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-import msgspec
-
+from pith2rdf.compression import zstd
 from pith2rdf.errors import OutputError
 
 T = TypeVar("T")
@@ -19,25 +20,24 @@ T = TypeVar("T")
 class Shelf(Generic[T]):
     """Values of one type under text keys, on disk. A key's values keep the order in which they came."""
 
-    def __init__(self, database: sqlite3.Connection, table: str, kind: type[T]) -> None:
+    def __init__(self, database: sqlite3.Connection, table: str) -> None:
         self._database, self._table = database, table
-        self._encode, self._decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(kind).decode
         database.execute(f"CREATE TABLE {table} (key TEXT, value BLOB)")
 
     def extend(self, items: Iterable[tuple[str, T]]) -> None:
-        rows = ((key, self._encode(value)) for key, value in items)
+        rows = ((key, pickle.dumps(value)) for key, value in items)
         self._database.executemany(f"INSERT INTO {self._table} VALUES (?, ?)", rows)
 
     def __getitem__(self, key: str) -> list[T]:
-        return [self._decode(value) for (value,) in self._rows("value", "WHERE key = ? ORDER BY rowid", key)]
+        return [pickle.loads(value) for (value,) in self._rows("value", "WHERE key = ? ORDER BY rowid", key)]
 
     def __iter__(self) -> Iterator[T]:
         """In the order of the keys."""
-        return (self._decode(value) for (value,) in self._rows("value", "ORDER BY key, rowid"))
+        return (pickle.loads(value) for (value,) in self._rows("value", "ORDER BY key, rowid"))
 
     def groups(self) -> Iterator[tuple[str, list[T]]]:
         for key, rows in groupby(self._rows("key, value", "ORDER BY key, rowid"), itemgetter(0)):
-            yield key, [self._decode(value) for _, value in rows]
+            yield key, [pickle.loads(value) for _, value in rows]
 
     def __len__(self) -> int:
         """The number of keys."""
@@ -49,12 +49,32 @@ class Shelf(Generic[T]):
         return self._database.execute(f"SELECT {columns} FROM {self._table} {clauses}", values)
 
 
+class Blob(NamedTuple):
+    """Bytes that wait, compressed, in a file that any process can read."""
+
+    path: str
+    offset: int
+    length: int
+
+    def read(self) -> bytes:
+        with Path(self.path).open("rb") as file:
+            file.seek(self.offset)
+            return zstd.decompress(file.read(self.length))
+
+
+@contextmanager
+def spooling(folder: Path) -> Iterator[Callable[[bytes], Blob]]:
+    """The file is named afresh each time, so that a worker that was given up for lost can spoil nothing."""
+    with (folder / token_hex(16)).open("xb") as file:
+        yield lambda content: Blob(file.name, file.tell(), file.write(zstd.compress(content, 1)))
+
+
 class Scratch:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database, self._numbers = folder, database, count()
 
-    def shelf(self, kind: type[T]) -> Shelf[T]:
-        return Shelf(self._database, f"shelf_{next(self._numbers)}", kind)
+    def shelf(self) -> Shelf[Any]:
+        return Shelf(self._database, f"shelf_{next(self._numbers)}")
 
 
 @contextmanager

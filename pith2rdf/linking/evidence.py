@@ -7,6 +7,13 @@ from msgspec import Struct
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import Node
 
+EVIDENCE_PROPERTIES = (
+    *("paper", "asOf", "outbound", "outboundCapped", "title", "submitted", "citing", "cited"),
+    *("referenceIndex", "resolutionState", "identifiersDisagree", "citedTitle", "citedYear", "citedDoi"),
+    *("workId", "citedArxivId", "pithArxivId", "citedVenue", "citingLatestVersion"),
+)
+"""All that `evidence_of` reads. No more than these, and no types, are fetched from a store."""
+
 
 class Reference(Struct, array_like=True):
     """One observation."""
@@ -66,7 +73,7 @@ def evidence_of(nodes: list[Node]) -> Evidence:
         document["id"],
         document["paper"],
         datetime.fromisoformat(document["asOf"]),
-        "CitationRecord" in document["type"] and not document.get("outboundCapped"),
+        document.get("outboundCapped") is False,
         papers,
         references,
     )
