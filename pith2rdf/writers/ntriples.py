@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PROPERTIES, Node, Property, expand
-from pith2rdf.writers.layouts import Form, Layouts
-from pith2rdf.writers.writer import Writer, quoted, spell_boolean
+from pith2rdf.writers.writer import Spelling, Writer, quoted, spell_boolean, statements
 
 
 @lru_cache(maxsize=256)
@@ -12,35 +11,35 @@ def _concept(name: str) -> str:
     return expand(CLASSES_AND_CONCEPTS[name]) if name in CLASSES_AND_CONCEPTS else name
 
 
-def _form(term: Property) -> Form:
+def _spelling(term: Property) -> Spelling:
     predicate = f"<{expand(term.curie)}> "
     match term.range:
-        case "@id":
-            return Form(f"{predicate}<", None, ">", term.is_set)
-        case "@vocab":
-            return Form(f"{predicate}<", _concept, ">", term.is_set)
+        case "@id" | "@vocab":
+            return f"{predicate}<", _concept if term.range == "@vocab" else None, ">", term.is_set
         case None:
-            return Form(predicate, quoted, "", term.is_set)
+            return predicate, quoted, "", term.is_set
     datatype = f"^^<{expand(term.range)}>"
     if term.range == "rdf:JSON":
-        return Form(predicate, quoted, datatype, term.is_set)
-    return Form(
-        f'{predicate}"', spell_boolean if term.range == "xsd:boolean" else None, f'"{datatype}', term.is_set
+        return predicate, quoted, datatype, term.is_set
+    return (
+        f'{predicate}"',
+        spell_boolean if term.range == "xsd:boolean" else None,
+        f'"{datatype}',
+        term.is_set,
     )
 
 
-_LAYOUTS = Layouts(
-    {name: _form(term) for name, term in {"type": Property("rdf:type", "@vocab", True), **PROPERTIES}.items()}
-)
+_TERMS = {"type": Property("rdf:type", "@vocab", True), **PROPERTIES}
+_SPELLINGS = {name: _spelling(term) for name, term in _TERMS.items()}
 
 
 def _lines(nodes: list[Node], end: str) -> bytes:
     blocks = []
     for node in nodes:
-        if statements := _LAYOUTS[tuple(node)](node):
+        if said := statements(node, _SPELLINGS):
             subject = f"<{node['id']}> "
             # Encoded node by node: one accent would otherwise widen the whole graph's text.
-            blocks.append(f"{subject}{(end + subject).join(statements)}{end}".encode())
+            blocks.append(f"{subject}{(end + subject).join(said)}{end}".encode())
     return b"".join(blocks)
 
 

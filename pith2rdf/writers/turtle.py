@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import Any
 
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PREFIXES, PROPERTIES, Node, Property
-from pith2rdf.writers.layouts import Form, Layouts
-from pith2rdf.writers.writer import Writer, quoted, spell_boolean
+from pith2rdf.writers.writer import Spelling, Writer, quoted, spell_boolean, statements
 
 # The part of PN_LOCAL that needs no escape and that every parser reads.
 _LOCAL_NAME = re.compile(r"\w[\w.-]*(?<!\.)", re.ASCII).fullmatch
@@ -15,23 +15,13 @@ _LOCAL_NAME = re.compile(r"\w[\w.-]*(?<!\.)", re.ASCII).fullmatch
 
 def prefixes_for(iris: Iris) -> dict[str, str]:
     """The vocabularies' prefixes, and one for each kind of node that has a short name."""
-    kinds = (
-        "arxiv",
-        "work",
-        "unidentified",
-        "observation",
-        "check",
-        "bundle",
-        "event",
-        "signature",
-        "verification",
-    )
-    return PREFIXES | {kind: f"{iris.base}{kind}/" for kind in kinds}
+    kinds = "arxiv work unidentified observation check bundle event signature verification"
+    return PREFIXES | {kind: f"{iris.base}{kind}/" for kind in kinds.split()}
 
 
 @lru_cache(maxsize=4)
-def _spellings(base: str) -> tuple[Callable[[str], str], Layouts]:
-    """How to spell an IRI, and a node's statements."""
+def _spellings(base: str) -> tuple[Callable[[str], str], dict[str, Spelling]]:
+    """How to spell an IRI, and each property."""
     by_namespace = {namespace: prefix for prefix, namespace in prefixes_for(Iris(base)).items()}
 
     @lru_cache(maxsize=1024)
@@ -40,27 +30,31 @@ def _spellings(base: str) -> tuple[Callable[[str], str], Layouts]:
         prefix = by_namespace.get(text[:cut])
         return f"{prefix}:{text[cut:]}" if prefix and _LOCAL_NAME(text, cut) else f"<{text}>"
 
+    @lru_cache(maxsize=256)
     def concept(name: str) -> str:
         return CLASSES_AND_CONCEPTS.get(name) or iri(name)
 
-    values = {
-        None: Form("", quoted),
-        "@id": Form("", iri),
-        "@vocab": Form("", concept),
-        "xsd:integer": Form(""),
-        "xsd:boolean": Form("", spell_boolean),
-        "xsd:dateTime": Form('"', None, '"^^xsd:dateTime'),
-        "rdf:JSON": Form("", quoted, "^^rdf:JSON"),
+    values: dict[str | None, tuple[str, Callable[[Any], str] | None, str]] = {
+        None: ("", quoted, ""),
+        "@id": ("", iri, ""),
+        "@vocab": ("", concept, ""),
+        "xsd:integer": ("", None, ""),
+        "xsd:boolean": ("", spell_boolean, ""),
+        "xsd:dateTime": ('"', None, '"^^xsd:dateTime'),
+        "rdf:JSON": ("", quoted, "^^rdf:JSON"),
     }
 
-    def form(term: Property) -> Form:
-        before, spell, after, _ = values[term.range]
-        between = f"{after},\n        {before}"
-        several = (lambda members: between.join(map(spell or str, members))) if term.is_set else None
-        return Form(f"{term.curie} {before}", several or spell, after)
+    def spelling(term: Property) -> Spelling:
+        before, spell, after = values[term.range]
+        between, each = f"{after},\n        {before}", spell or str
 
-    types = Form("a ", cache(lambda names: ", ".join(map(concept, names))))
-    return iri, Layouts({"type": types} | {name: form(term) for name, term in PROPERTIES.items()})
+        def several(members: list[Any]) -> str:
+            return each(members[0]) if len(members) == 1 else between.join(map(each, members))
+
+        return f"{term.curie} {before}", several if term.is_set else spell, after, False
+
+    types: Spelling = "a ", cache(lambda names: ", ".join(map(concept, names))), "", False
+    return iri, {"type": types} | {name: spelling(term) for name, term in PROPERTIES.items()}
 
 
 class Turtle(Writer):
@@ -74,10 +68,10 @@ class Turtle(Writer):
         ).encode()
 
     def graph(self, nodes: list[Node], name: str = "") -> bytes:
-        iri, layouts = _spellings(self.iris.base)
+        iri, spellings = _spellings(self.iris.base)
         blocks = []
         for node in nodes:
-            if body := " ;\n    ".join(layouts[tuple(node)](node)):
+            if body := " ;\n    ".join(statements(node, spellings)):
                 blocks.append(f"\n{iri(node['id'])} {body} .\n".encode())
         return b"".join(blocks)
 

@@ -1,9 +1,9 @@
 """What the writers share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from json.encoder import encode_basestring
-from typing import BinaryIO, ClassVar
+from typing import Any, BinaryIO, ClassVar
 
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
@@ -11,6 +11,24 @@ from pith2rdf.mapping.vocabulary import Node
 # JSON's escapes are a subset of those of N-Triples and Turtle (ECHAR and UCHAR), and leave no raw line break.
 quoted = encode_basestring
 spell_boolean = {True: "true", False: "false"}.__getitem__
+
+# A plain tuple: a named one is slower to unpack.
+Spelling = tuple[str, Callable[[Any], str] | None, str, bool]
+"""What goes before a value, how to spell it, what goes after, and whether each member makes a statement."""
+
+
+def statements(node: Node, spellings: Mapping[str, Spelling]) -> list[str]:
+    """Each without its subject."""
+    found = []
+    for name, value in node.items():
+        if value is not None and name != "id":
+            before, spell, after, repeats = spellings[name]
+            if repeats:
+                for member in value:
+                    found.append(f"{before}{spell(member) if spell else member}{after}")
+            else:
+                found.append(f"{before}{spell(value) if spell else value}{after}")
+    return found
 
 
 class Writer(ABC):
