@@ -1,17 +1,21 @@
 """Both engines catch the same planted faults, in a whole graph and in parts."""
 
+import re
+from random import Random
+
 import pytest
 
 from pith2rdf import validate
 from pith2rdf.mapping.vocabulary import PROPERTIES
+from pith2rdf.resources import ONTOLOGY
 from pith2rdf.validation import graphs
 from pith2rdf.validation.engines import ENGINES, engine_for
 from tests.conversion.parsers import by_oxigraph, converted, instances, iri, objects
 from tests.factory import citing, full_bundle
 from tests.strategies import full_record
+from tests.validation.mutations import TYPE, mutated, ntriples
 
 TRIPLES = by_oxigraph(converted([full_record(), full_bundle()]))
-TYPE = iri("rdf:type")
 SINGLE = {iri(term.curie) for term in PROPERTIES.values() if not term.is_set}
 VALUES = sorted(triple for triple in TRIPLES if triple[1] != TYPE)
 REQUIRED = {
@@ -25,10 +29,6 @@ REQUIRED = {
     "p2r:Verification": "p2r:outcome",
     "p2r:StandingEvent": "p2r:json",
 }
-
-
-def ntriples(triples):
-    return "".join(f"{s} {p} {o} .\n" for s, p, o in sorted(triples)).encode()
 
 
 def caught(triples):
@@ -90,6 +90,19 @@ def test_ill_formed_literals():
     assert caught(TRIPLES - typed | spoilt) == {triple[:2] for triple in typed}
 
 
+@pytest.mark.parametrize("spoil", [lambda text: "Z" * len(text), str.upper, lambda text: text + "\\n"])
+def test_a_computed_digest_or_fingerprint_is_hex_digits(spoil):
+    kinds = ("Observation", "CitationRecord", "Bundle", "CanonicalRecord", "Event", "Verification")
+    nodes = {node for kind in kinds for node in instances(TRIPLES, f"p2r:{kind}")}
+    names = iri("p2r:digest"), iri("p2r:fingerprint")
+    computed = {(s, p, o) for s, p, o in TRIPLES if s in nodes and p == names["/verification/" in s]}
+    damaged = ntriples(TRIPLES - computed | {(s, p, f'"{spoil(o[1:-1])}"') for s, p, o in computed})
+    assert len(computed) > len(kinds)
+    for engine in ENGINES:
+        found = {(fault.focus, fault.path) for fault in engine_for(engine).faults(damaged)}
+        assert found == {triple[:2] for triple in computed}
+
+
 def test_misspelt_properties():
     ours = {s for s, _, _ in SAMPLE if "/id/" in s}
     assert caught(TRIPLES | {(s, iri("p2r:titel"), '"a"') for s in ours}) == {
@@ -122,6 +135,33 @@ def test_parts_give_the_faults_of_the_whole(engine, tmp_path, monkeypatch):
     whole = engine_for("pyshacl").faults(ntriples(damaged))
     assert len(whole) > 30
     assert sorted(validate(tmp_path / "a.nt", engine=engine).faults) == sorted(whole)
+
+
+def _comparable(faults):
+    """Each engine names blank nodes anew."""
+    return sorted(re.sub(r"_:\w+", "_:", str(fault)) for fault in faults)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_parts_of_mutated_data_give_what_pyshacl_finds_in_the_whole(seed, tmp_path, monkeypatch):
+    random = Random(seed)
+    damaged = ntriples(mutated(TRIPLES, random, changes=3 ** (seed + 1)))
+    (tmp_path / "a.nt").write_bytes(damaged)
+    monkeypatch.setattr(graphs, "_TRIPLES_PER_PART", random.randrange(20, 200))
+    whole = engine_for("pyshacl").faults(damaged)
+    assert whole and _comparable(validate(tmp_path / "a.nt").faults) == _comparable(whole)
+
+
+def test_a_wrong_concept_is_found_when_the_ontology_is_in_another_part(tmp_path, monkeypatch):
+    outcomes = [triple for triple in VALUES if triple[1] == iri("p2r:outcome")]
+    s, p, _ = outcomes[0]
+    concepts = {t for t in by_oxigraph(ONTOLOGY.read_bytes(), "turtle") if t[2] == iri("skos:Concept")}
+    damaged = TRIPLES - {outcomes[0]} | {(s, p, iri("p2r:by_title"))} | concepts
+    (tmp_path / "a.nt").write_bytes(ntriples(damaged))
+    monkeypatch.setattr(graphs, "_TRIPLES_PER_PART", len([t for t in damaged if "/id/" in t[0]]))
+    assert [(f.focus, f.value) for f in validate(tmp_path / "a.nt").faults if f.path == p] == [
+        (s, iri("p2r:by_title"))
+    ]
 
 
 def test_a_file_large_enough_for_parts_and_two_cores(tmp_path):
