@@ -17,6 +17,8 @@ from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, read_checksums
 from pith2rdf.dumps.layout import is_dump, open_dump
 from pith2rdf.dumps.signing import PublicKey, read_public_key
 from pith2rdf.errors import InputError, Problem
+from pith2rdf.mapping import describe
+from pith2rdf.mapping.iris import Iris
 from pith2rdf.reporting import progress
 
 
@@ -47,6 +49,9 @@ def _verdict(piece: Piece, trusted: Sequence[bytes]) -> Verdict:
     if isinstance(checked, Problem):
         return _unreadable(checked)
     document, checks = checked
+    # Unknown keys, states and the like are met while mapping.
+    describe(checked, Iris())
+    first = {caution.kind: caution for caution in reversed(document.cautions)}
     return Verdict(
         piece.name,
         piece.line,
@@ -55,7 +60,7 @@ def _verdict(piece: Piece, trusted: Sequence[bytes]) -> Verdict:
         proved=[] if checks.failures else checks.proved,
         not_proved=[] if checks.failures else checks.not_proved,
         failures=[piece.problem(message, path) for path, message in checks.failures],
-        warnings=[piece.problem(kind, path) for kind, path in checked.cautions],
+        warnings=[piece.problem(kind, path) for kind, path in [*sorted(first.values()), *checks.cautions]],
     )
 
 

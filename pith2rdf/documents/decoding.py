@@ -14,6 +14,7 @@ MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 100
 TOO_LARGE = "holds a JSON value over the limit of 64 MiB; save many documents as JSON Lines, one a line"
 TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels, which no Pith document is"
+_NOT_UTF_8 = "is not UTF-8 text; save it as UTF-8"
 
 JsonPath = tuple[str | int, ...]
 XML_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -74,24 +75,21 @@ def decode(data: bytes) -> Any:
 
 
 def _explain_malformed(data: bytes, error: ValueError) -> Unreadable:
-    """The standard library reads what msgspec refuses, or says on which line it stops."""
-    again = "download it again"
+    """msgspec says no more than at which byte it stops; the standard library gives the line, or the value."""
+    is_cut = "truncated" in str(error)
+    if data.lstrip().startswith(b"<"):
+        return Unreadable("is HTML or XML, not JSON, and may be an error page; download it again")
     try:
-        text = data.decode()
+        value = json.loads(data.rstrip().decode(errors="ignore" if is_cut else "strict"))
     except UnicodeDecodeError as cause:
-        if cause.reason == "unexpected end of data":
-            return Unreadable(f"is cut off; {again}", line=data.count(b"\n") + 1)
-        return Unreadable("is not UTF-8 text; save it as UTF-8", line=data.count(b"\n", 0, cause.start) + 1)
-    if "\0" in text[:4]:
-        return Unreadable("is not UTF-8 text; save it as UTF-8")
-    if text.lstrip().startswith("<"):
-        return Unreadable(f"is HTML or XML, not JSON, and may be an error page; {again}")
-    try:
-        value = json.loads(text)
+        return Unreadable(_NOT_UTF_8, line=data.count(b"\n", 0, cause.start) + 1)
     except json.JSONDecodeError as cause:
-        if "truncated" in str(error):
-            return Unreadable(f"is cut off; {again}", line=cause.lineno)
-        return Unreadable(f"is not JSON: {cause.msg.lower()} (column {cause.colno})", line=cause.lineno)
+        why = (
+            "is cut off; download it again"
+            if is_cut
+            else f"is not JSON: {cause.msg.lower()} (column {cause.colno})"
+        )
+        return Unreadable(_NOT_UTF_8 if b"\0" in data[:4] else why, line=cause.lineno)
     except (RecursionError, ValueError):
         value = None
     check_depth(value)

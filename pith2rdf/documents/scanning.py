@@ -1,10 +1,11 @@
 """Where each document lies in a file, and which graph it is for. Nothing is verified yet."""
 
 import re
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import ExitStack
-from itertools import chain, islice
+from contextlib import ExitStack, suppress
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, BinaryIO, NamedTuple
@@ -20,6 +21,9 @@ from pith2rdf.errors import Problem
 _BUFFER = 2**17
 _MOST_FAULTS_IN_A_ROW = 1000
 _MALFORMED = (ValueError, RecursionError)
+
+Span = tuple[int, int]
+"""From one byte up to another."""
 
 
 class Piece(NamedTuple):
@@ -62,11 +66,12 @@ def _problem(name: str, line: int, position: int | None, message: str, path: str
     return Problem(name, message, line, path)
 
 
-def scan(file: InputFile, scratch: Path) -> Iterator[Piece | Problem]:
+def scan(file: InputFile, scratch: Path, span: Span | None = None) -> Iterator[Piece | Problem]:
+    """The whole file, or one of `spans_of` it, whose lines are then numbered from 1."""
     with ExitStack() as stack:
         unpacked: IO[bytes] | None = None
         last_document = -1
-        for count, (value, slot) in enumerate(_documents(file)):
+        for count, (value, slot) in enumerate(_documents(file, span)):
             # Someone else's JSON Lines would otherwise fill the memory and the screen with a fault a line.
             if isinstance(slot, Problem) and count - last_document > _MOST_FAULTS_IN_A_ROW:
                 limit = f"the limit of {_MOST_FAULTS_IN_A_ROW:,} values in a row that are no documents"
@@ -89,17 +94,17 @@ def scan(file: InputFile, scratch: Path) -> Iterator[Piece | Problem]:
             )
 
 
-def _documents(file: InputFile) -> Iterator[tuple[_Value, str | Problem]]:
+def _documents(file: InputFile, span: Span | None) -> Iterator[tuple[_Value, str | Problem]]:
     nothing, empty = _Value(b"", 1, 0), True
     try:
         with Path(file.path).open("rb", _BUFFER) as packed, decompressing(packed, file.compression) as stream:
-            for chunk in _chunks(stream):
+            for chunk in _chunks(stream, span):
                 empty = False
                 if slot := slot_of(chunk.data):
                     yield chunk, slot
                 else:
                     yield from ((value, _slot_or_problem(file, value)) for value in _separate(chunk))
-        if empty:
+        if empty and not span:
             yield nothing, Problem(file.name, "is empty; download it again")
     except Unreadable as error:
         yield nothing, Problem(file.name, error.message, error.line)
@@ -109,54 +114,60 @@ def _documents(file: InputFile) -> Iterator[tuple[_Value, str | Problem]]:
         yield nothing, Problem(file.name, f"cannot be read: {error.strerror}")
 
 
-def _chunks(stream: BinaryIO) -> Iterator[_Value]:
+def _chunks(stream: BinaryIO, span: Span | None) -> Iterator[_Value]:
     """The lines of a JSON Lines file, or else the whole file."""
-    lines = _lines(stream)
-    first = next((line for line in lines if not line.data.isspace()), None)
-    if first is None:
+    lines = _lines(stream, *span or ())
+    head = list(islice(lines, 2))
+    if span or _begins_json_lines(head):
+        yield from chain(head, lines)
         return
-    ahead, size = [first], len(first.data)
-    filled = (line for line in lines if not line.data.isspace())
-    second = next(filled, None)
+    stream.seek(head[0].offset)
+    if len(data := stream.read(MAX_BYTES + 1)) > MAX_BYTES:
+        raise Unreadable(TOO_LARGE, line=head[0].line)
+    yield head[0]._replace(data=data)
+
+
+def _begins_json_lines(head: list[_Value]) -> bool:
+    if len(head) < 2:
+        return True
+    with suppress(*_MALFORMED):
+        _skip_value(head[0].data)
+        return True
     # A whole document on the second line shows JSON Lines even when the first is damaged.
-    if (
-        second is None
-        or _is_json(first.data)
-        or (not first.data.lstrip().startswith(b"[") and slot_of(second.data))
-    ):
-        yield from chain(ahead, [second] if second else [], filled)
-        return
-    # Only the length and line count of the blank lines between the two matter.
-    breaks = second.line - first.line - 1
-    gap = b"\n" * breaks + b" " * (second.offset - first.offset - size - breaks)
-    data = first.data + gap + second.data + stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise Unreadable(TOO_LARGE, line=first.line)
-    yield first._replace(data=data)
+    return not head[0].data.lstrip().startswith(b"[") and bool(slot_of(head[1].data))
 
 
-def _lines(stream: BinaryIO) -> Iterator[_Value]:
-    number = offset = blank = filled_to = 0
-    while data := stream.readline(MAX_BYTES + 2):
-        number += 1
-        start, offset = offset, offset + len(data)
+def _lines(stream: BinaryIO, offset: int = 0, stop: int = sys.maxsize) -> Iterator[_Value]:
+    """Those that are not blank, numbered from where the reading starts."""
+    filled_to, number, filled = stream.seek(offset), 0, 0
+    while offset < stop and (data := stream.readline(MAX_BYTES + 2)):
+        number, offset = number + 1, offset + len(data)
         # Files joined with `cat` or `type` keep their byte-order marks, so any line may start with one.
-        if data.startswith(BOM_UTF8):
-            data, start = data[3:] or b" ", start + 3
-        blank, filled_to = (blank + 1, filled_to) if data.isspace() else (0, offset)
+        data = data.removeprefix(BOM_UTF8)
+        if is_filled := bool(data) and not data.isspace():
+            filled_to, filled = offset, number
         if max(len(data), offset - filled_to) > MAX_BYTES + 1:
             raise Unreadable(TOO_LARGE, line=number)
-        if blank > 100_000:
+        if number - filled > 100_000:
             raise Unreadable("holds more than the limit of 100,000 blank lines in a row", line=number)
-        yield _Value(data, number, start)
+        if is_filled:
+            yield _Value(data, number, offset - len(data))
 
 
-def _is_json(data: bytes) -> bool:
-    try:
-        _skip_value(data)
-    except _MALFORMED:
-        return False
-    return True
+def spans_of(file: InputFile, size: int) -> list[Span]:
+    """A plain JSON Lines file in parts of about that size; none for any other file.
+
+    Each but the last ends with a document, so no limit on what comes in a row reaches across two.
+    """
+    cuts = [0]
+    with suppress(OSError, Unreadable), Path(file.path).open("rb", _BUFFER) as stream:
+        if not file.compression and _begins_json_lines(list(islice(_lines(stream), 2))):
+            # The first line is the rest of one.
+            while (line := next(islice(_lines(stream, cuts[-1] + size), 1, None), None)) and slot_of(
+                line.data
+            ):
+                cuts.append(line.offset + len(line.data))
+    return list(pairwise([*cuts, sys.maxsize])) if len(cuts) > 1 else []
 
 
 def _slot_or_problem(file: InputFile, value: _Value) -> str | Problem:
@@ -175,7 +186,7 @@ def _separate(chunk: _Value) -> Iterator[_Value]:
         yield _Value(data[begin:end], line, chunk.offset + begin, position if spans[0][0] else None)
 
 
-def _array_spans(data: bytes) -> list[tuple[int, int]]:
+def _array_spans(data: bytes) -> list[Span]:
     if not re.match(rb"\s*\[\s*\{", data):
         return []
     try:
@@ -192,7 +203,7 @@ def _array_spans(data: bytes) -> list[tuple[int, int]]:
     return spans
 
 
-def _joined_spans(data: bytes) -> list[tuple[int, int]]:
+def _joined_spans(data: bytes) -> list[Span]:
     spans, begin = [], 0
     while True:
         try:

@@ -3,6 +3,7 @@ import json
 import pytest
 from nacl.signing import SigningKey
 
+from examples.builder import seal
 from pith2rdf import InputError, verify
 from pith2rdf.documents.digests import base32_name, digest_of
 from pith2rdf.documents.keys import PITH_KEY, PITH_KEY_ID, has_signed
@@ -156,3 +157,17 @@ def test_a_key_is_trusted_only_when_given(tmp_path):
 def test_less_certain_rules_only_warn(document, warning):
     found = verdict(document)
     assert found.ok and [warning in problem.message for problem in found.warnings] == [True]
+
+
+def test_verify_warns_of_unknown_keys_once_a_kind(tmp_path):
+    record = citing("A title", score=1)
+    record = seal(record | {"mood": "new", "outbound": [*record["outbound"], *citing(score=2)["outbound"]]})
+    (found,) = verify(path := write(tmp_path / "a.json", record))
+    assert found.ok and [(problem.path, problem.message) for problem in found.warnings] == [
+        ("$.mood", "the unknown key $.mood is kept as JSON"),
+        (
+            "$.outbound[0].citation.cited_work.score",
+            "the unknown key $.outbound[].citation.cited_work.score is kept as JSON",
+        ),
+    ]
+    assert "the unknown key $.mood" in run("verify", path).stderr
