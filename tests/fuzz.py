@@ -12,9 +12,12 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from pith2rdf.documents.corpus import Corpus
 from pith2rdf.documents.decoding import XML_FORBIDDEN
-from pith2rdf.errors import InputError
+from pith2rdf.documents.files import InputFile
+from pith2rdf.documents.keys import trusted_keys
+from pith2rdf.documents.reading import check_piece
+from pith2rdf.documents.scanning import scan
+from pith2rdf.errors import Problem
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.validation.engines import choose_engine, engine_for
@@ -35,12 +38,15 @@ def is_converted(data, folder):
     """Whether the bytes were converted or refused. Anything else raises."""
     path = folder / "input.json"
     path.write_bytes(data)
-    try:
-        with Corpus([path], keep_unverified=True, trust_keys=[TEST_KEY]) as corpus:
-            graphs = [nodes for batch in corpus.map(_described, "Fuzzing") for nodes in batch]
-    except InputError as error:
-        assert error.problems and all(found.file == str(path) and found.message for found in error.problems)
+    found = [
+        one if isinstance(one, Problem) else check_piece(one, trusted_keys([TEST_KEY]))
+        for one in scan(InputFile(str(path), str(path)), folder)
+    ]
+    assert found
+    if problems := [one for one in found if isinstance(one, Problem)]:
+        assert all(one.file == str(path) and one.message for one in problems)
         return False
+    graphs = {checked.document.slot: describe(checked, Iris()) for checked in found}.values()
     read = {format: {quad.triple for quad in quads(_written(graphs, format), format)} for format in WRITERS}
     assert all(triples == read["ntriples"] for triples in read.values())
     assert not any(XML_FORBIDDEN.search(triple.object.value) for triple in read["ntriples"])
@@ -48,10 +54,6 @@ def is_converted(data, folder):
     together = _written(graphs, "ntriples") + _ancestor(b"bundle_type" in data)
     assert engine_for(choose_engine()).faults(together) == []
     return True
-
-
-def _described(documents):
-    return [describe(checked, Iris()) for checked in documents]
 
 
 def _written(graphs, format):
@@ -65,19 +67,22 @@ def main():
 
     def mutator(data, most, seed):
         random = Random(seed)
-        if random.random() < 0.15:
+        if random.random() < 0.3:
             return atheris.Mutate(data, most)
         try:
             document = mutate(json.loads(data), random)
         except (ValueError, IndexError, RecursionError):
             document = random.choice(SEEDS)
-        return json.dumps(document, indent=random.choice([None, None, 0])).encode()[:most]
+        text = json.dumps(document, indent=random.choice([None, None, 0]))
+        layout = random.choice(["{0}"] * 6 + ["[{0}]", "{0}\n{0}", "{0}\ufeff{0}"])
+        return layout.format(text).encode()[:most]
 
     logging.disable()
     for name, module in list(sys.modules.items()):
         if name.startswith(("pith2rdf.documents.", "pith2rdf.mapping.", "pith2rdf.writers.")):
             for owner in [module, *(kind for kind in vars(module).values() if isinstance(kind, type))]:
-                for function in vars(owner).values():
+                for member in vars(owner).values():
+                    function = getattr(member, "__func__", member)
                     if hasattr(function, "__code__") and function.__module__ == name:
                         atheris.instrument_func(function)
     with TemporaryDirectory() as scratch, TemporaryDirectory() as corpus:

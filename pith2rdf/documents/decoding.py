@@ -84,6 +84,7 @@ def _explain_malformed(data: bytes, error: ValueError) -> Unreadable:
     except UnicodeDecodeError as cause:
         return Unreadable(_NOT_UTF_8, line=data.count(b"\n", 0, cause.start) + 1)
     except json.JSONDecodeError as cause:
+        is_cut = is_cut or cause.msg.startswith("Unterminated")
         why = (
             "is cut off; download it again"
             if is_cut

@@ -58,8 +58,10 @@ def _fields_of(kind, path="$"):
 
 def test_the_tables_list_exactly_the_fields_that_are_read():
     payloads = (_fields_of(inspect.type_info(model), "$.events[].payload") for model in PAYLOADS.values())
-    assert TABLES[Record].keys() == _fields_of(inspect.type_info(Record))
-    assert TABLES[Bundle].keys() == _fields_of(inspect.type_info(Bundle)).union(*payloads)
+    for model, table in TABLES.items():
+        fields = _fields_of(inspect.type_info(model)).union(*payloads if model is Bundle else ())
+        assert not fields - table.keys(), "give these a row in docs/fields.md"
+        assert not table.keys() - fields, "give these a line in the model"
 
 
 def test_the_real_files_have_no_other_fields(shared):
@@ -101,6 +103,7 @@ def test_every_field_is_mapped_as_listed_or_is_a_checked_repeat(model):
             where[field] = place
 
     for field, said in TABLES[model].items():
+        assert field in where, f"give {field} a value in the full document of tests/"
         place = where[field]
         after, other = _changes(whole if "no copy" in said else bare, place)
         names = {iri(name) for name in re.findall("`(.+?)`", said)}
@@ -110,4 +113,5 @@ def test_every_field_is_mapped_as_listed_or_is_a_checked_repeat(model):
             (verdict,) = verify(other, trust_keys=[TEST_KEY])
             assert spell_path(place) in [failure.path for failure in verdict.failures], field
         else:
-            assert names and names <= {name for name, _ in (after - before) + (before - after)}, field
+            written = {name for name, _ in (after - before) + (before - after)}
+            assert names and names <= written, f"give {field} a line in the mapping that writes {said}"

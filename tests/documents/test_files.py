@@ -67,6 +67,7 @@ BAD = {
     "empty.json": (b"", "is empty"),
     "blank.json": (BOM_UTF8 + b"\n \n", "is empty"),
     "cut.json": (ONE[:900].encode(), "is cut off"),
+    "cut-line.json": (ONE.partition("Caf")[0].encode() + b"\n", "is cut off"),
     "cut-in-a-letter.json": (ONE.encode().partition(b"\xa9")[0], "is cut off"),
     "cut.json.gz": (gzip.compress(ONE.encode())[:-30], "is cut off or is not .gz"),
     "cut.json.zst": (zstd.compress(ONE.encode())[:-30], "is cut off or is not .zst"),
