@@ -8,10 +8,9 @@ import pytest
 from msgspec import inspect
 
 from pith2rdf import InputError, verify
-from pith2rdf.documents.bundles import PAYLOADS, Bundle
+from pith2rdf.documents.bundles import PAYLOADS
 from pith2rdf.documents.decoding import spell_path
-from pith2rdf.documents.kinds import parse
-from pith2rdf.documents.records import Record
+from pith2rdf.documents.kinds import KINDS, parse
 from tests.conftest import ROOT
 from tests.conversion.parsers import by_oxigraph, converted, iri
 from tests.factory import TEST_KEY, full_bundle
@@ -29,12 +28,12 @@ def _rows(part):
     return rows
 
 
-_, *_PARTS = (ROOT / "docs" / "fields.md").read_text().split("\n## ")
-TABLES = dict(zip((Record, Bundle), map(_rows, _PARTS), strict=True))
+_PARTS = {part.splitlines()[0]: part for part in (ROOT / "docs" / "fields.md").read_text().split("\n## ")}
+TABLES = {kind: _rows(_PARTS.get(one.noun.capitalize(), "")) for kind, one in KINDS.items()}
 # The first observation has every field, so it serves in both lists.
 _RECORD = full_record()
 _RECORD["inbound"] = [deepcopy(_RECORD["outbound"][0]) | {"observation_id": "inbound"}]
-DOCUMENTS = {Record: _RECORD, Bundle: full_bundle()}
+DOCUMENTS = {"record": _RECORD, "bundle": full_bundle()}
 OTHER_VALUES = (
     "https://example.org/other",
     "2020-02-02T00:00:00Z",
@@ -58,8 +57,9 @@ def _fields_of(kind, path="$"):
 
 def test_the_tables_list_exactly_the_fields_that_are_read():
     payloads = (_fields_of(inspect.type_info(model), "$.events[].payload") for model in PAYLOADS.values())
-    for model, table in TABLES.items():
-        fields = _fields_of(inspect.type_info(model)).union(*payloads if model is Bundle else ())
+    for kind, table in TABLES.items():
+        model = KINDS[kind].__annotations__[kind]
+        fields = _fields_of(inspect.type_info(model)).union(*payloads if kind == "bundle" else ())
         assert not fields - table.keys(), "give these a row in docs/fields.md"
         assert not table.keys() - fields, "give these a line in the model"
 
@@ -86,13 +86,13 @@ def _changes(document, place):
     return None, None
 
 
-@pytest.mark.parametrize("model", TABLES)
-def test_every_field_is_mapped_as_listed_or_is_a_checked_repeat(model):
-    whole = DOCUMENTS[model]
+@pytest.mark.parametrize("kind", TABLES)
+def test_every_field_is_mapped_as_listed_or_is_a_checked_repeat(kind):
+    whole = DOCUMENTS[kind]
     # Once an event is changed, its copy in the state would be carried, and hide a field that is not.
     copies = {"canonical_record", "source_aliases", "record_created", "graph_snapshots"}
     bare = deepcopy(whole)
-    for name in copies if model is Bundle else ():
+    for name in copies if kind == "bundle" else ():
         del bare["state"]["current"][name]
     before = _statements(bare)
     # The first place of each field, but the last payload: that of the event of an unknown type.
@@ -102,7 +102,7 @@ def test_every_field_is_mapped_as_listed_or_is_a_checked_repeat(model):
         if field not in where or field.endswith(".payload"):
             where[field] = place
 
-    for field, said in TABLES[model].items():
+    for field, said in TABLES[kind].items():
         assert field in where, f"give {field} a value in the full document of tests/"
         place = where[field]
         after, other = _changes(whole if "no copy" in said else bare, place)
