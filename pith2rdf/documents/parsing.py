@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Document(Struct, kw_only=True):
-    """A parsed document. A kind is a subclass in `kinds.KINDS`, with its model in a field of the kind's name."""
+    """Each kind is a subclass in `kinds.KINDS`, with its model in a field of the kind's name."""
 
     kind: ClassVar[str]
     noun: ClassVar[str]
