@@ -17,31 +17,35 @@ from pith2rdf.errors import (
 from pith2rdf.resources import VERSION as __version__
 
 if TYPE_CHECKING:
+    from pith2rdf.api.changes import diff
     from pith2rdf.api.conversion import Conversion, convert, to_dataset, to_graph
-    from pith2rdf.api.downloads import diff, fetch
+    from pith2rdf.api.downloads import fetch
     from pith2rdf.api.linking import link
-    from pith2rdf.api.loading import Loading, load
+    from pith2rdf.api.loading import load
     from pith2rdf.api.publishing import KeyPair, Release, dump, keygen
     from pith2rdf.api.querying import ask, list_questions, query, sparql_for, write_query
     from pith2rdf.api.serving import serve
     from pith2rdf.api.validation import validate
     from pith2rdf.api.verification import Verdict, verify
     from pith2rdf.downloads.fetching import Fetched
+    from pith2rdf.pipeline.loading import Loading
     from pith2rdf.validation.report import Fault, ValidationReport
     from pith2rdf.writers.tables import Table
 
 # Imported on first use, so that `--help` loads no RDF library.
 _LAZY = {
+    "api.changes": ("diff",),
     "api.conversion": ("Conversion", "convert", "to_dataset", "to_graph"),
-    "api.downloads": ("diff", "fetch"),
+    "api.downloads": ("fetch",),
     "api.linking": ("link",),
-    "api.loading": ("Loading", "load"),
+    "api.loading": ("load",),
     "api.publishing": ("KeyPair", "Release", "dump", "keygen"),
     "api.querying": ("ask", "list_questions", "query", "sparql_for", "write_query"),
     "api.serving": ("serve",),
     "api.validation": ("validate",),
     "api.verification": ("Verdict", "verify"),
     "downloads.fetching": ("Fetched",),
+    "pipeline.loading": ("Loading",),
     "validation.report": ("Fault", "ValidationReport"),
     "writers.tables": ("Table",),
 }

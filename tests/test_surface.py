@@ -22,7 +22,7 @@ each_command = pytest.mark.parametrize("name", main.commands)
 # Where a command calls something other than the exported function of its name.
 CALLS = {
     "ask": ["api.querying.ask", "api.querying.sparql_for"],
-    "diff": ["api.downloads.compare"],
+    "diff": ["api.changes.compare"],
     "query": ["api.querying.write_query"],
     "verify": ["api.verification.each_verdict"],
 }

@@ -1,15 +1,10 @@
-"""Fetching Pith's documents, and listing what changed between two downloads."""
+"""Fetching Pith's documents."""
 
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
 from urllib.parse import urlsplit
 
-from pith2rdf.api.inputs import documents_only
-from pith2rdf.changes.comparing import COLUMNS, Comparison
-from pith2rdf.documents.corpus import Reading
-from pith2rdf.documents.files import Inputs
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.downloads import MAX_DEPTH, MAX_FILES, MAX_PAUSE, PAUSE, USUAL_MAX_FILES
 from pith2rdf.downloads.fetching import Fetched, Fetcher
@@ -17,7 +12,6 @@ from pith2rdf.downloads.targets import read_targets
 from pith2rdf.errors import OutputError, UsageError
 from pith2rdf.mapping.iris import PITH_SITE
 from pith2rdf.network import Http, check_url
-from pith2rdf.writers.tables import Table
 
 
 def fetch(
@@ -64,20 +58,3 @@ def _check_limits(source: str, depth: int, max_files: int, pause: float) -> None
             raise UsageError(f"{option} must be from {least} to {most:,}")
     if pause < PAUSE and urlsplit(source).hostname == urlsplit(PITH_SITE).hostname:
         raise UsageError(f"a --pause under {PAUSE:g} s is for a server of your own, named with --from")
-
-
-def compare(old: Inputs, new: Inputs, **reading: Unpack[Reading]) -> Comparison:
-    """The rows of `diff` as a stream."""
-    sides = documents_only(old), documents_only(new)
-    if all("-" in side for side in sides):
-        raise UsageError("standard input can be only one of the two; name a file for the other")
-    # Both sides read the keys, and an iterator would be spent by the first.
-    if not isinstance(keys := reading.get("trust_keys", ()), str):
-        reading["trust_keys"] = list(keys)
-    return Comparison(*sides, reading)
-
-
-def diff(old: Inputs, new: Inputs, **reading: Unpack[Reading]) -> Table:
-    """What changed between two downloads, a row a change. Clocks and digests alone are no difference."""
-    comparison = compare(old, new, **reading)
-    return Table(COLUMNS, list(comparison.rows()), comparison.notes)

@@ -7,14 +7,15 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from pith2rdf.api.inputs import documents_only
-from pith2rdf.documents.corpus import Corpus, Reading
-from pith2rdf.documents.files import Inputs
+from pith2rdf.documents.files import Inputs, each_input
 from pith2rdf.dumps.layout import FOLDERS
 from pith2rdf.dumps.signing import read_secret_key, write_key_pair
 from pith2rdf.errors import UsageError
-from pith2rdf.linking import read_overrides
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.pipeline.advice import read_advice
+from pith2rdf.pipeline.entries import Recipe
+from pith2rdf.pipeline.inputs import Reading
+from pith2rdf.pipeline.stage import staging
 from pith2rdf.publishing.cluster import cluster_runner
 from pith2rdf.publishing.companions import write_companions
 from pith2rdf.publishing.conformance import validate_description
@@ -22,8 +23,8 @@ from pith2rdf.publishing.data_files import DataWriter
 from pith2rdf.publishing.description import Description
 from pith2rdf.publishing.details import Details
 from pith2rdf.publishing.folder import whole_folder
-from pith2rdf.publishing.parcels import Plan
 from pith2rdf.reporting import log
+from pith2rdf.scratch import open_scratch
 from pith2rdf.validation.engines import choose_engine
 from pith2rdf.validation.report import ValidationReport
 
@@ -81,7 +82,7 @@ def dump(
     `formats` adds "turtle" or "jsonld". `url` is where the folder will be served, `sign` is a secret key
     from `keygen`, and `scheduler` is the address of a Dask cluster that shares the folders.
     """
-    named, iris, folder = documents_only(inputs), Iris(base), _folder(output)
+    named, folder = each_input(inputs), _folder(output)
     details = Details(
         title, description, license, publisher, publisher_url, version, previous_version, issued, url
     )
@@ -91,16 +92,18 @@ def dump(
     if not shard_size > 0:
         raise UsageError("the size of a shard must be more than 0 megabytes")
     key = None if sign is None else read_secret_key(sign)
-    decisions = read_overrides(overrides) if overrides else []
-    with whole_folder(folder, force) as (draft, scratch):
-        _warn_of_gaps(iris, details)
-        plan = Plan(iris, written, _COMPRESSIONS[compression], choose_engine(), scratch)
+    advice, report = read_advice(overrides), ValidationReport(choose_engine())
+    with whole_folder(folder, force) as (draft, beside):
         with (
-            cluster_runner(scheduler, scratch) if scheduler else nullcontext() as runner,
-            Corpus(named, scratch, **reading) as corpus,
+            open_scratch(beside) as scratch,
+            cluster_runner(scheduler, scratch.folder) if scheduler else nullcontext() as runner,
+            staging(scratch, named, base, reading) as stage,
         ):
-            contents = DataWriter(corpus, plan, draft, runner).write(shard_size * 10**6, decisions)
-        described, report = Description(details, contents, iris), ValidationReport(plan.engine)
+            _warn_of_gaps(stage.iris, details)
+            recipe = Recipe(stage.iris, written, report.engine, evidence=True, spool=scratch.folder)
+            writer = DataWriter(stage, recipe, _COMPRESSIONS[compression], draft, runner or stage.run)
+            contents = writer.write(shard_size * 10**6, advice)
+        described = Description(details, contents, stage.iris)
         write_companions(draft, described, key)
         validate_description(draft, report)
         report.require()

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Unpack
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
-from pith2rdf.api.inputs import refuse_overwriting
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
+from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
 from pith2rdf.questions.catalogue import QUESTIONS, question_named
 from pith2rdf.reporting import log

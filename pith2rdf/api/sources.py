@@ -7,17 +7,20 @@ from typing import Any, Unpack, cast
 
 import pyoxigraph
 
-from pith2rdf.api.inputs import sort_inputs
-from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
 from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import open_dump
 from pith2rdf.errors import UsageError
-from pith2rdf.linking import read_overrides
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.pipeline.advice import Advice, read_advice
+from pith2rdf.pipeline.inputs import Reading, check_keywords, sort_inputs
+from pith2rdf.pipeline.loading import Delivery
+from pith2rdf.pipeline.stage import Stage, open_stage
 from pith2rdf.reporting import log
+from pith2rdf.scratch import open_scratch
 from pith2rdf.stores.embedded import open_embedded
-from pith2rdf.stores.filling import add_rdf, complete
+from pith2rdf.stores.filling import add_rdf, documents_in, drop_links, merged_evidence
+from pith2rdf.stores.holdings import stored_link_set
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store
 
@@ -62,15 +65,17 @@ def open_source(
         from pith2rdf.stores.remote import open_remote
 
         with open_remote(endpoint, base=base) as remote:
-            remote.iris = _iris_of(remote, base)
+            remote.iris = _iris_among(remote.bases(), base)
             yield remote
     else:
-        with _filled(data, base, overrides, links, graphs, on_disk, cast(Reading, rest)) as filled:
+        with _filled(
+            data, base, read_advice(overrides), links, graphs, on_disk, cast(Reading, rest)
+        ) as filled:
             yield filled
 
 
-def _iris_of(store: Store, base: str | None) -> Iris:
-    bases = store.bases()
+def _iris_among(bases: list[str], base: str | None) -> Iris:
+    bases = sorted(set(bases))
     iris = Iris(base or (DEFAULT_BASE if DEFAULT_BASE in bases or not bases else bases[0]))
     if others := [other for other in bases if other != iris.base]:
         log.warning(
@@ -92,29 +97,44 @@ def _size(files: Sequence[RdfFile]) -> int:
 def _filled(
     data: Inputs,
     base: str | None,
-    overrides: StrPath | None,
+    advice: Advice,
     links: bool,
     graphs: bool,
     on_disk: bool,
     reading: Reading,
 ) -> Iterator[LocalStore]:
-    decisions = read_overrides(overrides) if overrides else None
-    with scratch_folder() as scratch:
-        with ExitStack() as filling:
-            documents, rdf, dumps = sort_inputs(data, scratch)
-            for dump in map(open_dump, dumps):
-                rdf += [*dump.shards, dump.links]
-            corpus = filling.enter_context(Corpus(documents, **reading)) if documents else None
-            on_disk = on_disk or _size(rdf) + (corpus.bytes if corpus else 0) > _MOST_BYTES_IN_MEMORY
+    """A load into a temporary store, without SHACL."""
+    with open_scratch() as scratch:
+        documents, rdf, folders = sort_inputs(data, scratch.folder)
+        dumps = [open_dump(folder) for folder in folders]
+        dumped = _iris_among([dump.base for dump in dumps], base)
+        rdf += [shard for dump in dumps if dump.base != dumped.base for shard in dump.shards]
+        ours = [dump for dump in dumps if dump.base == dumped.base]
+        with open_stage(scratch, documents, ours, dumped, reading) as stage, ExitStack() as filling:
+            on_disk = on_disk or _size(rdf) + stage.bytes > _MOST_BYTES_IN_MEMORY
             store = (
-                filling.enter_context(open_embedded(scratch / "store", base, create=True))
+                filling.enter_context(open_embedded(scratch.folder / "store", base, create=True))
                 if on_disk
-                else LocalStore(pyoxigraph.Store(), "", Iris(base or DEFAULT_BASE))
+                else LocalStore(pyoxigraph.Store(), "", stage.iris)
             )
             store.has_graphs = graphs
             add_rdf(store, rdf)
-            store.iris = _iris_of(store, base)
-            complete(store, corpus, links, decisions)
-        with open_embedded(scratch / "store") if on_disk else nullcontext(store) as filled:
+            store.iris = stage.iris = dumped if dumps else _iris_among(store.bases(), base)
+            _complete(store, stage, advice, links)
+        with open_embedded(scratch.folder / "store") if on_disk else nullcontext(store) as filled:
             filled.name = "the data"
             yield filled
+
+
+def _complete(store: LocalStore, stage: Stage, advice: Advice, links: bool) -> None:
+    """Add the stage's graphs to the RDF that the store holds, and link the whole."""
+    delivery, merged, link_set = Delivery(stage, engine=None), documents_in(store), stored_link_set(store)
+    delivery.prepare_graphs()
+    # RDF with no documents in it, such as a file of links, is taken as it is.
+    if stage.size or merged or not links:
+        drop_links(store)
+        if links:
+            evidence = (merged_evidence(store, document) for document in merged)
+            delivery.prepare_links(stage.keeping(advice, link_set), evidence)
+    delivery.send(store)
+    store.settle(compact=True)

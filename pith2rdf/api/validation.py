@@ -1,26 +1,19 @@
 """Documents, RDF files and dumps against the shapes."""
 
-from collections.abc import Iterator
-from contextlib import closing
-from functools import partial
+from itertools import chain
 from typing import Unpack
 
-from pith2rdf.api.inputs import refuse_overwriting, sort_inputs
-from pith2rdf.documents.corpus import Corpus, Reading, check_keywords, scratch_folder
 from pith2rdf.documents.files import Inputs, each_input
-from pith2rdf.documents.reading import Checked
-from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
+from pith2rdf.pipeline.entries import Recipe
+from pith2rdf.pipeline.inputs import Reading, refuse_overwriting, sort_inputs
+from pith2rdf.pipeline.stage import open_stage
 from pith2rdf.publishing.conformance import validate_dump
+from pith2rdf.scratch import open_scratch
 from pith2rdf.validation.engines import choose_engine
-from pith2rdf.validation.graphs import node_faults, validate_files
-from pith2rdf.validation.report import Fault, ValidationReport
-from pith2rdf.workers import Workers
-
-
-def _batch_faults(iris: Iris, engine: str, documents: Iterator[Checked]) -> list[list[Fault]]:
-    return [node_faults(describe(checked, iris), iris, engine) for checked in documents]
+from pith2rdf.validation.graphs import validate_files
+from pith2rdf.validation.report import ValidationReport
 
 
 def validate(
@@ -36,22 +29,17 @@ def validate(
     Faults are in the result, and in the W3C report if `report` names a place for it.
     """
     named, iris, found = each_input(inputs), Iris(base), ValidationReport(choose_engine(engine))
-    check_keywords(reading)
     refuse_overwriting(report, named)
-    with scratch_folder() as scratch:
-        documents, rdf, dumps = sort_inputs(named, scratch)
-        if documents:
-            with Corpus(documents, **reading) as corpus:
-                for batch in corpus.map(
-                    partial(_batch_faults, iris, found.engine), "Validating", costly=True
-                ):
-                    found.documents += len(batch)
-                    found.faults += [fault for faults in batch for fault in faults]
-        with closing(Workers(reading.get("jobs", 1), scratch)) as workers:
+    with open_scratch() as scratch:
+        documents, rdf, dumps = sort_inputs(named, scratch.folder)
+        with open_stage(scratch, documents, (), iris, reading) as stage:
+            for entry in chain.from_iterable(stage.map(Recipe(iris, (), found.engine).entries, "Validating")):
+                found.documents += 1
+                found.faults += entry.rdf.faults if entry.rdf else ()
             if rdf:
-                validate_files(rdf, found, workers)
+                validate_files(rdf, found, scratch, stage.workers)
             for folder in dumps:
-                validate_dump(folder, found, workers)
+                validate_dump(folder, found, scratch, stage.workers)
     if report is not None:
         with open_output(report) as stream:
             stream.write(found.turtle())

@@ -1,6 +1,7 @@
 """What can be proved about each document or dump."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
@@ -8,18 +9,22 @@ from pathlib import Path
 
 from pith2rdf.batches import batched
 from pith2rdf.documents.checks import Outcome
-from pith2rdf.documents.corpus import Corpus
-from pith2rdf.documents.files import Input, Inputs, each_input, folder_of
-from pith2rdf.documents.keys import read_key_file
+from pith2rdf.documents.files import Input, Inputs, find_files
+from pith2rdf.documents.indexing import scan_files
+from pith2rdf.documents.keys import read_key_file, trusted_keys
 from pith2rdf.documents.reading import check_piece
 from pith2rdf.documents.scanning import Piece
 from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, read_checksums
-from pith2rdf.dumps.layout import is_dump, open_dump
+from pith2rdf.dumps.layout import open_dump
 from pith2rdf.dumps.signing import PublicKey, read_public_key
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.pipeline.inputs import split_dumps
+from pith2rdf.pipeline.stage import LARGE_BYTES
 from pith2rdf.reporting import progress
+from pith2rdf.scratch import Shelf, open_scratch
+from pith2rdf.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -97,12 +102,7 @@ def each_verdict(
     trust_keys: Iterable[str] = (),
     jobs: int | None = 1,
 ) -> Iterator[Verdict]:
-    documents, dumps = [], []
-    for named in each_input(inputs):
-        if (folder := folder_of(named)) and is_dump(folder):
-            dumps.append(folder)
-        else:
-            documents.append(named)
+    documents, dumps = split_dumps(inputs)
     # A publisher's key is never trusted to speak for Pith.
     key = read_public_key(public_key) if public_key is not None and dumps else None
     if public_key is not None and not dumps:
@@ -116,14 +116,22 @@ def each_verdict(
 def _document_verdicts(
     documents: list[Input], trust_keys: Iterable[str], jobs: int | None
 ) -> Iterator[Verdict]:
-    with Corpus(documents, trust_keys=trust_keys, jobs=jobs) as corpus:
-        yield from map(_unreadable, corpus.scan_problems)
-        pieces = corpus.pieces()
-        tasks = batched(pieces, 32)
-        with progress("Verifying", corpus.size) as advance:
-            for verdicts in corpus.workers.map(
-                partial(_verdicts, corpus.trusted), tasks, large=corpus.is_large()
-            ):
+    check = partial(_verdicts, trusted_keys(trust_keys))
+    with open_scratch() as scratch, closing(Workers(jobs, scratch.folder)) as workers:
+        # Not on the stage: each document gets a verdict, in the order of the inputs, and none has to win.
+        pieces: Shelf[Piece] = scratch.shelf()
+        problems: list[Problem] = []
+        count = size = 0
+        files = find_files(documents, scratch.folder, problems.append)
+        for found in scan_files(files, scratch.folder, workers):
+            if isinstance(found, Problem):
+                problems.append(found)
+            else:
+                pieces.extend([("", found)])
+                count, size = count + 1, size + found.length
+        yield from map(_unreadable, problems)
+        with progress("Verifying", count) as advance:
+            for verdicts in workers.map(check, batched(pieces, 32), large=size > LARGE_BYTES):
                 advance(len(verdicts))
                 yield from verdicts
 

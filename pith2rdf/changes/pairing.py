@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from pith2rdf.changes.summaries import Reference
+from pith2rdf.changes.summaries import Listing
 
 SHORTEST_TITLE = 20
 """Letters and digits. A shorter title, such as "Introduction", may be that of many works."""
@@ -21,8 +21,8 @@ _LONGEST_TITLE = 1000
 class Pair(NamedTuple):
     """One side is None for a reference that came or went."""
 
-    old: Reference | None
-    new: Reference | None
+    old: Listing | None
+    new: Listing | None
     is_certain: bool = True
 
 
@@ -38,7 +38,7 @@ def wording(title: str | None) -> str:
 class _Entry:
     """A reference, with what is known so far of its counterpart."""
 
-    def __init__(self, reference: Reference) -> None:
+    def __init__(self, reference: Listing) -> None:
         self.reference = reference
         self.identifiers, self.wording = reference.identifiers, wording(reference.title)
         self.other: _Entry | None = None
@@ -59,7 +59,7 @@ class _Entry:
         self.is_certain = other.is_certain = is_certain
 
 
-def pair_references(before: list[Reference], after: list[Reference]) -> Iterator[Pair]:
+def pair_references(before: list[Listing], after: list[Listing]) -> Iterator[Pair]:
     """In the new list's order, then those that went. The strongest evidence is used first."""
     old, new = list(map(_Entry, before)), list(map(_Entry, after))
 

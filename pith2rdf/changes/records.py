@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pith2rdf.changes.pairing import pair_references, wording
-from pith2rdf.changes.summaries import Extent, RecordSummary, Reference, Standing
+from pith2rdf.changes.summaries import Extent, Listing, RecordSummary, Standing
 
 # The fields of a standing event are not known, so its clocks and digests are told by their form.
 _CLOCK_OR_DIGEST = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(?:Z|[+-]\d\d:\d\d)?|\b[0-9a-f]{64}\b")
@@ -57,15 +57,15 @@ def events_in(paper: str, title: str | None, record: RecordSummary) -> Iterator[
     yield from _new_events(paper, title, _own_standing(record).events)
 
 
-def _named(reference: Reference) -> tuple[str | None, str | None]:
+def _named(reference: Listing) -> tuple[str | None, str | None]:
     return next(iter(reference.identifiers), None), reference.title
 
 
-def _resolution(reference: Reference) -> str:
+def _resolution(reference: Listing) -> str:
     return " ".join((reference.state, *reference.identifiers))
 
 
-def _within_reference(old: Reference, new: Reference, is_certain: bool) -> Iterator[Change]:
+def _within_reference(old: Listing, new: Listing, is_certain: bool) -> Iterator[Change]:
     work, title = _named(new)[0] or _named(old)[0], new.title or old.title
     if _resolution(old) != _resolution(new):
         yield Change("reference_reresolved", work, title, _resolution(old), _resolution(new), is_certain)

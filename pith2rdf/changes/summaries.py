@@ -1,15 +1,13 @@
 """What `diff` compares of a document: its content, without clocks and digests."""
 
-from collections.abc import Iterator
 from datetime import datetime
+from operator import itemgetter
 from typing import NamedTuple
 
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_doi
-from pith2rdf.documents.reading import Checked
-from pith2rdf.documents.records import ParsedRecord
-from pith2rdf.mapping import describe
-from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.iris import Iris, word_of
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.pipeline.choosing import Winners
 
 
 class Standing(NamedTuple):
@@ -18,7 +16,7 @@ class Standing(NamedTuple):
     """As canonical JSON."""
 
 
-class Reference(NamedTuple):
+class Listing(NamedTuple):
     identifiers: tuple[str, ...]
     """Its arXiv id, then its DOI, where it has them."""
     title: str | None
@@ -41,78 +39,84 @@ class Extent(NamedTuple):
 
 class RecordSummary(NamedTuple):
     as_of: datetime
-    references: list[Reference]
+    references: list[Listing]
     citers: dict[str, Citer]
     outbound: Extent
     inbound: Extent
 
 
-class Summary(NamedTuple):
+class DocumentSummary(NamedTuple):
     paper: str
     title: str | None
     content: RecordSummary | str
     """For a bundle, its Pith Number."""
-    versions: list[tuple[str, int, str | None]]
-    """The arXiv id, number and title of each paper version that the document names."""
 
 
-def summarise(documents: Iterator[Checked]) -> list[Summary]:
-    return [_summary(checked) for checked in documents]
+class Version(NamedTuple):
+    paper: str
+    number: int
+    title: str | None
 
 
-def _summary(checked: Checked) -> Summary:
-    """Read from the mapping's nodes, so that a work is identified as it is in the RDF."""
-    iris, document = Iris(), checked.document
-    nodes = {node["id"]: node for node in describe(checked, iris)}
-    versions = [
-        (paper["arxivId"], node["versionNumber"], _title(paper))
-        for node in nodes.values()
-        if "PaperVersion" in node["type"] and (paper := nodes[node["versionOf"]])
+def summarise(iris: Iris, winners: Winners) -> list[tuple[DocumentSummary, list[Version]]]:
+    """Each document, and the versions of papers that it names."""
+    return [
+        _summary(graph.nodes[0], {node["id"]: node for node in graph.nodes}, iris) for graph, _ in winners
     ]
-    own = next(iter(nodes.values()))
-    content = _record(document, nodes) if isinstance(document, ParsedRecord) else own["pithNumber"]
-    return Summary(document.arxiv_id, _title(nodes[iris.paper(document.arxiv_id)]), content, versions)
+
+
+def _summary(own: Node, nodes: dict[str, Node], iris: Iris) -> tuple[DocumentSummary, list[Version]]:
+    versions = [
+        Version(paper["arxivId"], node["versionNumber"], _title(paper))
+        for node in nodes.values()
+        if "versionOf" in node and (paper := nodes[node["versionOf"]])
+    ]
+    paper, content = nodes[own["paper"]], own.get("pithNumber") or _record(own, nodes, iris)
+    return DocumentSummary(paper["arxivId"], _title(paper), content), versions
 
 
 def _title(paper: Node) -> str | None:
     return next(iter(paper.get("title") or ()), None)
 
 
-def _record(document: ParsedRecord, nodes: dict[str, Node]) -> RecordSummary:
-    iris, record, own = Iris(), document.record, next(iter(nodes.values()))
+def _record(own: Node, nodes: dict[str, Node], iris: Iris) -> RecordSummary:
+    def parts(owner: Node, name: str) -> list[Node]:
+        return [nodes[iri] for iri in owner.get(name) or ()]
 
-    def listed(direction: str) -> Iterator[tuple[Node, str, Standing]]:
-        observations = zip(document.observation_digests[direction], getattr(record, direction), strict=True)
-        for digest, seen in dict(observations).items():
-            node = nodes[iris.observation(digest)]
-            events = tuple(nodes[event]["json"] for event in node.get("standingEvent", ()))
-            yield node, seen.resolution.status, Standing(seen.standing_notice.state, events)
+    def standing_of(seen: Node) -> Standing:
+        events = tuple(event["json"] for event in parts(seen, "standingEvent"))
+        return Standing(word_of(seen["standingState"]), events)
 
     references = [
-        Reference(
-            _identifiers(node, iris), node["citedTitle"], node["citedYear"], state, node["workId"], standing
+        Listing(
+            _identifiers(seen, iris),
+            seen.get("citedTitle"),
+            seen.get("citedYear"),
+            word_of(seen["resolutionState"]),
+            seen.get("workId"),
+            standing_of(seen),
         )
-        for node, state, standing in sorted(listed("outbound"), key=lambda found: found[0]["referenceIndex"])
+        for seen in sorted(parts(own, "outbound"), key=itemgetter("referenceIndex"))
     ]
     citers: dict[str, Citer] = {}
-    for node, _, standing in listed("inbound"):
-        citing = nodes[node["citing"]]
+    for seen in (inbound := parts(own, "inbound")):
+        citing, standing = nodes[seen["citing"]], standing_of(seen)
         # A paper may cite this one twice; the better check counts, whatever the order.
         first = citers.setdefault(citing["arxivId"], Citer(_title(citing), standing))
         best = max(first.standing, standing, key=lambda one: (len(one.events), one.state == "measured", one))
         citers[citing["arxivId"]] = first._replace(standing=best)
-    totals = (lane.denominator or 0 for lane in record.coverage if lane.lane == "inbound_itemization")
+    lanes = (lane for lane in parts(own, "coverage") if lane.get("kind") == "inbound_itemization")
     return RecordSummary(
-        record.as_of,
+        datetime.fromisoformat(own["asOf"]),
         references,
         citers,
         Extent(own["totalReferences"], own["outboundCapped"]),
-        Extent(max([len(record.inbound), *totals]), own["inboundCapped"]),
+        Extent(max([len(inbound), *(lane.get("denominator") or 0 for lane in lanes)]), own["inboundCapped"]),
     )
 
 
 def _identifiers(observation: Node, iris: Iris) -> tuple[str, ...]:
     named = iris.public_identifier(observation["cited"])
-    doi = parse_doi(observation["citedDoi"] or "")
+    doi = parse_doi(observation.get("citedDoi") or "")
     found = (named and named[1], doi and not doi.startswith(ARXIV_DOI_PREFIX) and doi)
     return tuple({identifier: None for identifier in found if identifier})

@@ -14,7 +14,7 @@ from pith2rdf.reporting import log
 @options.table_format
 @options.reading
 def diff(old: str, new: str, format: str, **reading: Any) -> None:
-    """List what changed between two downloads, each a file or a folder.
+    """List what changed between two downloads, each a file, a folder or a dump.
 
     A row is a change to references, citers, retraction checks, versions or the documents held. Clocks and
     digests alone are no difference. The exit is 0 with or without differences.
@@ -23,7 +23,7 @@ def diff(old: str, new: str, format: str, **reading: Any) -> None:
     Example:
       pith2rdf diff last-week/ downloads/ -f csv
     """
-    from pith2rdf.api.downloads import compare
+    from pith2rdf.api.changes import compare
     from pith2rdf.changes.comparing import COLUMNS
     from pith2rdf.writers.tables import write_rows
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.mapping.vocabulary import expand
+from pith2rdf.mapping.inverse import nodes_of, statements_of
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node, expand
 from pith2rdf.resources import CONTEXT, ONTOLOGY, SHAPES
 
 FORMAT = "https://w3id.org/pith2rdf/dump/"
@@ -49,12 +52,19 @@ _SIGNS = {
 class Dump(NamedTuple):
     """A dump whose files match its checksums."""
 
+    folder: Path
     base: str
     shards: list[RdfFile]
     """N-Quads. Each document's graph is contiguous, and whole within one shard."""
     links: RdfFile
     description: RdfFile
     digests: dict[str, str]
+
+    def link_set(self) -> Node:
+        """It is the first node of its file."""
+        iri = Iris(self.base).link_set
+        first = takewhile(lambda statement: statement[0] == iri, statements_of(self.links.quads()))
+        return next(iter(nodes_of(first)), {})
 
 
 def is_dump(folder: Path) -> bool:
@@ -107,7 +117,7 @@ def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
     if disputed := set(filter(DATA_FILE.fullmatch, described)) ^ {found[0] for found in files}:
         message = f"is listed in only one of {DESCRIPTION} and {CHECKSUMS}"
         raise InputError([Problem(str(folder / name), message) for name in sorted(disputed)], DAMAGED)
-    return Dump(bases[0], shards, links[0], description, digests)
+    return Dump(folder, bases[0], shards, links[0], description, digests)
 
 
 def _values(statements: list[Quad], predicate: str) -> list[str]:

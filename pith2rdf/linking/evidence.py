@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import Node
@@ -56,6 +56,9 @@ class Evidence(Struct, array_like=True):
     """True for a citation record whose outbound list is not capped."""
     papers: list[KnownPaper]
     references: list[Reference]
+
+
+pack_evidence, unpack_evidence = json.Encoder().encode, json.Decoder(Evidence).decode
 
 
 def evidence_of(nodes: list[Node]) -> Evidence:

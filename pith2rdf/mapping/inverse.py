@@ -1,7 +1,9 @@
 """RDF back to nodes, so that what is read from a dump or a store goes the way of a document."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+
+from pyoxigraph import Quad
 
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PROPERTIES, Node, expand
 
@@ -19,6 +21,11 @@ _TERMS = {
     expand(term.curie): (name, _READERS.get(term.range, str), term.is_set)
     for name, term in PROPERTIES.items()
 } | {expand("rdf:type"): ("type", _READERS["@vocab"], True)}
+
+
+def statements_of(quads: Iterable[Quad]) -> Iterator[Statement]:
+    for quad in quads:
+        yield getattr(quad.subject, "value", ""), quad.predicate.value, getattr(quad.object, "value", "")
 
 
 def nodes_of(statements: Iterable[Statement]) -> list[Node]:

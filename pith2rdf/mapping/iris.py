@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 import pyoxigraph
 
 from pith2rdf.documents.digests import digest_of
+from pith2rdf.documents.kinds import is_slot
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.vocabulary import PREFIXES
 
@@ -140,3 +141,12 @@ class Iris:
     def graph(self, slot: str) -> str:
         """The named graph for a document's slot: `record/{arXiv id}` or `bundle/{Pith Number suffix}`."""
         return f"{self.base}graph/{slot}"
+
+    def slot(self, graph: str) -> str:
+        return graph.removeprefix(self.graph(""))
+
+    def kind(self, graph: str) -> str:
+        return self.slot(graph).partition("/")[0]
+
+    def is_document_graph(self, graph: str) -> bool:
+        return graph.startswith(self.graph("")) and is_slot(self.slot(graph))

@@ -10,8 +10,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from pith2rdf.documents.corpus import Runner
 from pith2rdf.errors import Pith2RdfError
+from pith2rdf.pipeline.stage import Runner
 from pith2rdf.resources import VERSION
 
 CONNECT_SECONDS = 10

@@ -5,6 +5,7 @@ from pathlib import Path
 from pyoxigraph import RdfFormat, parse, serialize
 
 from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, open_dump
+from pith2rdf.scratch import Scratch
 from pith2rdf.validation.engines import engine_for
 from pith2rdf.validation.graphs import validate_files
 from pith2rdf.validation.report import ValidationReport
@@ -19,8 +20,8 @@ def validate_description(folder: Path, report: ValidationReport) -> None:
     report.faults += engine_for(report.engine, DESCRIPTION_SHAPES).faults(text)
 
 
-def validate_dump(folder: Path, report: ValidationReport, workers: Workers) -> None:
+def validate_dump(folder: Path, report: ValidationReport, scratch: Scratch, workers: Workers) -> None:
     """By our shapes, not the copies in the dump. Each dump is a graph apart, as links do not merge."""
     dump = open_dump(folder)
     validate_description(folder, report)
-    validate_files([*dump.shards, dump.links], report, workers)
+    validate_files([*dump.shards, dump.links], report, scratch, workers)

@@ -19,7 +19,7 @@ _REPLACED = "replaced"
 _MOST_NAMED = 5
 
 
-class Site(NamedTuple):
+class Workshop(NamedTuple):
     draft: Path
     """Becomes the dump."""
     scratch: Path
@@ -27,12 +27,12 @@ class Site(NamedTuple):
 
 
 @contextmanager
-def whole_folder(output: Path, force: bool) -> Iterator[Site]:
+def whole_folder(output: Path, force: bool) -> Iterator[Workshop]:
     """The work is done in a hidden sibling of a fixed name, so that the next run clears what a kill left."""
     target = output.resolve()
     _refuse_losing(output, force)
     workshop = target.with_name(f".{target.name[:100]}.pith2rdf-draft")
-    site = Site(workshop / "dump", workshop / "scratch")
+    site = Workshop(workshop / "dump", workshop / "scratch")
     try:
         with _locked(workshop, output):
             try:

@@ -1,21 +1,13 @@
-"""The second task of a dump: parcels are joined into a shard of each format."""
+"""Dividing graphs among shards, and writing a shard in each format."""
 
-from collections.abc import Iterator
 from pathlib import Path
+from secrets import token_hex
 from typing import NamedTuple
 
 from pith2rdf.compression import compressing
+from pith2rdf.pipeline.entries import Rdf, Recipe
 from pith2rdf.publishing.counting import Census, take_census
-from pith2rdf.publishing.parcels import Parcel, Plan, unpack
 from pith2rdf.writers import writer_for
-
-
-class Span(NamedTuple):
-    """Some of a parcel's graphs."""
-
-    parcel: str
-    start: int
-    stop: int
 
 
 class Shard(NamedTuple):
@@ -28,32 +20,25 @@ class Division:
     """Graphs, in order, divided among shards of at most `limit` bytes. A larger one stands alone."""
 
     def __init__(self, limit: float) -> None:
-        self.shards: list[list[Span]] = []
+        self.shards: list[list[Rdf]] = []
         self._limit = limit
         self._filled = 0
 
-    def add(self, parcel: Parcel) -> None:
-        name = parcel.path.name
-        for position, size in enumerate(parcel.sizes):
-            if not self.shards or self._filled + size > self._limit:
-                self.shards.append([])
-                self._filled = 0
-            self._filled += size
-            spans = self.shards[-1]
-            start = spans.pop().start if spans and spans[-1].parcel == name else position
-            spans.append(Span(name, start, position + 1))
+    def add(self, graph: Rdf) -> None:
+        if not self.shards or self._filled + graph.size > self._limit:
+            self.shards.append([])
+            self._filled = 0
+        self._filled += graph.size
+        self.shards[-1].append(graph)
 
 
-def write_shard(plan: Plan, spans: list[Span]) -> Shard:
+def write_shard(recipe: Recipe, compression: str, graphs: list[Rdf]) -> Shard:
     """Each file is one compressed stream: some readers silently stop after the first of several."""
-
-    def graphs(format: str) -> Iterator[bytes]:
-        for name, start, stop in spans:
-            for texts in unpack(plan.scratch / name)[start:stop]:
-                yield texts[plan.formats.index(format)]
-
-    files = {format: plan.new_file(plan.compression) for format in plan.formats}
-    for format, path in files.items():
-        with path.open("xb") as file, compressing(file, plan.compression) as stream:
-            writer_for(format, plan.iris).write(stream, graphs(format))
-    return Shard(files, take_census(graphs("nquads"), plan.new_file("")))
+    assert recipe.spool
+    # Named afresh by each attempt, as a worker that was given up for lost may still be writing.
+    stem = recipe.spool / token_hex(16)
+    files = {format: stem.with_suffix(f".{format}") for format in recipe.formats}
+    for position, (format, path) in enumerate(files.items()):
+        with path.open("xb") as file, compressing(file, compression) as stream:
+            writer_for(format, recipe.iris).write(stream, (graph.texts[position].read() for graph in graphs))
+    return Shard(files, take_census((graph.texts[0].read() for graph in graphs), stem))

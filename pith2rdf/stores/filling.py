@@ -1,45 +1,22 @@
-"""A throwaway store for `-d`, filled from documents and RDF files."""
+"""RDF files in the throwaway store of `-d`. They are taken as they are, and need have no graphs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain
 
-from pyoxigraph import DefaultGraph, Quad
+from pyoxigraph import DefaultGraph, NamedNode, Quad
 
 from pith2rdf.batches import batched
-from pith2rdf.documents.corpus import Corpus
 from pith2rdf.documents.rdf_files import RdfFile
-from pith2rdf.documents.reading import Checked
-from pith2rdf.linking import Decision, evidence_of
-from pith2rdf.linking.graph import EvidenceLog, pack_evidence
-from pith2rdf.mapping import describe
-from pith2rdf.mapping.iris import Iris
-from pith2rdf.stores.evidence import links_as_ntriples, stored_decisions, stored_evidence
+from pith2rdf.linking import Evidence, evidence_of
+from pith2rdf.mapping.inverse import nodes_of, statements_of
+from pith2rdf.mapping.vocabulary import expand
+from pith2rdf.reporting import log
 from pith2rdf.stores.local import LocalStore
-from pith2rdf.stores.store import NamedGraph
-from pith2rdf.writers.ntriples import NTriples
 
 _QUADS_PER_CALL = 200_000
+_CITES = NamedNode(expand("cito:cites"))
 _INFERRED = """
     { VALUES ?class { p2r:Link p2r:LinkSet } ?s a ?class ; ?p ?o }
     UNION { VALUES ?p { p2r:sameWorkAs p2r:citesWork } ?s ?p ?o }"""
-
-
-def _convert(iris: Iris, documents: Iterator[Checked]) -> list[tuple[NamedGraph, bytes]]:
-    described = ((checked.document.slot, describe(checked, iris)) for checked in documents)
-    return [
-        (NamedGraph(iris.graph(slot), NTriples(iris).graph(nodes), True), pack_evidence(evidence_of(nodes)))
-        for slot, nodes in described
-    ]
-
-
-def _add_documents(store: LocalStore, corpus: Corpus, evidence: EvidenceLog) -> None:
-    def graphs() -> Iterator[NamedGraph]:
-        for batch in corpus.map(partial(_convert, store.iris), "Reading"):
-            evidence.extend(packed for _, packed in batch)
-            yield from (graph for graph, _ in batch)
-
-    store.put(graphs())
 
 
 def add_rdf(store: LocalStore, files: Sequence[RdfFile]) -> None:
@@ -51,12 +28,15 @@ def add_rdf(store: LocalStore, files: Sequence[RdfFile]) -> None:
                 quad = Quad(quad.subject, quad.predicate, quad.object)
             yield quad
 
-    quads = (quad for file in files for quad in in_union(file.quads()))
-    for some in batched(quads, _QUADS_PER_CALL):
-        store.engine.bulk_extend(some)
+    for file in files:
+        some = None
+        for some in batched(in_union(file.quads()), _QUADS_PER_CALL):
+            store.engine.bulk_extend(some)
+        if not some:
+            log.warning("%s holds no triples", file.file.name)
 
 
-def _drop_links(store: LocalStore) -> None:
+def drop_links(store: LocalStore) -> None:
     """Links belong to one corpus, so those that came in RDF files do not hold for the merged data."""
     store.engine.update(
         f"DELETE {{ ?s ?p ?o }} WHERE {{ {_INFERRED} }} ; DROP SILENT GRAPH <{store.iris.links_graph}>",
@@ -64,18 +44,20 @@ def _drop_links(store: LocalStore) -> None:
     )
 
 
-def complete(store: LocalStore, corpus: Corpus | None, links: bool, decisions: list[Decision] | None) -> None:
-    """Add the documents to the RDF that the store holds, and link the whole."""
+def documents_in(store: LocalStore) -> list[str]:
     rows = store.rows("SELECT DISTINCT ?document WHERE { ?document p2r:asOf ?time ; p2r:paper ?paper }")
-    from_rdf = [document for (document,) in rows if document.startswith(store.iris.base)]
-    with EvidenceLog() as evidence:
-        if corpus:
-            _add_documents(store, corpus, evidence)
-        # RDF with no documents in it, such as a file of links, is taken as it is.
-        if corpus or from_rdf or not links:
-            decisions = stored_decisions(store) if decisions is None else decisions
-            _drop_links(store)
-            if links:
-                known = chain(evidence, stored_evidence(store, from_rdf))
-                store.put_links(links_as_ntriples(known, store.iris, decisions))
-    store.settle(compact=True)
+    return [document for (document,) in rows if document.startswith(store.iris.base)]
+
+
+def merged_evidence(store: LocalStore, document: str) -> Evidence:
+    """With no graph to say what is the document's, it is all that its node leads to but by a citation."""
+    quads: list[Quad] = []
+    reached = [NamedNode(document)]
+    seen = set(reached)
+    for subject in reached:
+        for quad in store.engine.quads_for_pattern(subject, None, None, DefaultGraph()):
+            quads.append(quad)
+            if isinstance(value := quad.object, NamedNode) and value not in seen and quad.predicate != _CITES:
+                seen.add(value)
+                reached.append(value)
+    return evidence_of(nodes_of(statements_of(quads)))

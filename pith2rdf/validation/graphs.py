@@ -12,7 +12,7 @@ from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, Node, expand
 from pith2rdf.reporting import progress
-from pith2rdf.scratch import Scratch, Shelf, open_scratch
+from pith2rdf.scratch import Scratch, Shelf
 from pith2rdf.validation.engines import engine_for
 from pith2rdf.validation.report import Fault, ValidationReport
 from pith2rdf.workers import Workers
@@ -97,23 +97,24 @@ def node_faults(nodes: list[Node], iris: Iris, engine: str) -> list[Fault]:
     return engine_for(engine).faults(turtle.header + turtle.graph(nodes))
 
 
-def validate_files(files: Sequence[RdfFile], report: ValidationReport, workers: Workers) -> None:
+def validate_files(
+    files: Sequence[RdfFile], report: ValidationReport, scratch: Scratch, workers: Workers
+) -> None:
     """Validate the union of every graph in the files, sorted on disk so that memory stays flat.
 
     The shapes look only at a node's own triples, its neighbours' types and the hierarchy of classes, so a
     part that holds those for some subjects gives the same faults for them as the whole would.
     """
-    with open_scratch() as scratch:
-        union = _Union(scratch)
-        for file in files:
-            union.add(file)
-        subjects = len(union.runs)
-        with progress("Validating", subjects) as advance:
-            check = partial(_part_faults, report.engine)
-            for faults, triples, done in workers.map(check, union.parts(), large=subjects > _MANY_SUBJECTS):
-                report.faults += faults
-                report.triples += triples
-                advance(done)
+    union = _Union(scratch)
+    for file in files:
+        union.add(file)
+    subjects = len(union.runs)
+    with progress("Validating", subjects) as advance:
+        check = partial(_part_faults, report.engine)
+        for faults, triples, done in workers.map(check, union.parts(), large=subjects > _MANY_SUBJECTS):
+            report.faults += faults
+            report.triples += triples
+            advance(done)
 
 
 def _statements(file: RdfFile) -> Iterator[Statement]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from examples.builder import observation, paper, record, seal, uuid_for
 from pith2rdf import InputError, UsageError
-from pith2rdf.api.downloads import diff
+from pith2rdf.api.changes import diff
 from tests.conftest import ROOT, run
 from tests.downloads.conftest import A, B, C, D, linked
 from tests.factory import TEST_KEY, bundle, write

@@ -19,7 +19,7 @@ from examples.builder import observation, paper, record
 from pith2rdf import InputError, ShapeError, UsageError, convert, validate, verify
 from pith2rdf.api.publishing import dump
 from pith2rdf.dumps.layout import open_dump
-from pith2rdf.publishing import parcels
+from pith2rdf.pipeline import entries
 from pith2rdf.reporting import meter
 from tests.conftest import need, run
 from tests.factory import TEST_KEY, citing, write
@@ -139,16 +139,10 @@ def test_batches_of_only_skipped_documents_leave_no_empty_shard(tmp_path):
 
 @pytest.mark.parametrize("term", ["referenceIndex", "similarity"])
 def test_data_or_links_that_do_not_conform_stop_the_dump(tmp_path, monkeypatch, term):
-    def pack_spoiled(plan, graphs, pack=parcels._pack):
-        return pack(
-            plan,
-            [
-                ([node | {term: -1} if term in node else node for node in nodes], name)
-                for nodes, name in graphs
-            ],
-        )
+    def spoiled(nodes, *rest, faults=entries.node_faults):
+        return faults([node | {term: -1} if term in node else node for node in nodes], *rest)
 
-    monkeypatch.setattr(parcels, "_pack", pack_spoiled)
+    monkeypatch.setattr(entries, "node_faults", spoiled)
     with pytest.raises(ShapeError, match=term):
         dump(RECORDS, tmp_path / "r")
     assert not [*tmp_path.iterdir()]

@@ -26,6 +26,7 @@ def record(number, day, *references):
     about = builder.paper(f"2401.0000{number}", f"Paper number {number}")
     kinds = {
         "by id": {"cited_paper": CITED},
+        "untitled": {"arxiv_id": CITED["arxiv_id"]},
         "by title": {"title": TITLE},
         "other": {"title": f"Other {number}\r\n\t."},
     }
@@ -92,14 +93,33 @@ def citers(target, work="2301.00009"):
     return [(row["paper"], row["basis"]) for row in pith2rdf.ask("who-cites", work, **source(target))]
 
 
+def cited(day, title):
+    return builder.record(CITED | {"title": title}, [], as_of=f"2026-08-{day:02}T00:00:00Z")
+
+
+def random_record(chance, day):
+    """References come and go, and the cited paper is retitled and gets its title back."""
+    if not (number := chance.randrange(4)):
+        return cited(day, chance.choice([TITLE, "Quite Another Name For The Very Same Paper"]))
+    return record(
+        number, day, *chance.sample(["by id", "untitled", "by title", "other"], chance.randrange(3))
+    )
+
+
 def test_any_sequence_of_loads_equals_a_fresh_load(target):
-    chance, loaded = Random(3), []
-    documents = [OLD, NEW, SECOND, THIRD, record(2, 5, "by id", "by title"), factory.bundle()]
-    for _ in range(5):
-        some = chance.sample(documents, 2)
-        loaded += some
-        pith2rdf.load(some, trust_keys=[factory.TEST_KEY], **target)
+    chance, loaded = Random(3), [factory.bundle()]
+    days = chance.sample(range(1, 29), 28)
+    for step in range(14 if "store" in target else 5):
+        loaded += [random_record(chance, day) for day in days[2 * step : 2 * step + 2]]
+        pith2rdf.load(loaded[-3 if step == 0 else -2 :], trust_keys=[factory.TEST_KEY], **target)
         assert content(**source(target)) == content(data=loaded, trust_keys=[factory.TEST_KEY])
+
+
+def test_a_title_that_a_paper_has_lost_links_nothing(target):
+    pith2rdf.load([cited(1, TITLE), record(1, 1, "untitled"), SECOND], **target)
+    assert citers(target) == [("2401.00001", "stated"), ("2401.00002", "title")]
+    pith2rdf.load(cited(2, "Quite Another Name For The Very Same Paper"), **target)
+    assert citers(target) == [("2401.00001", "stated")]
 
 
 def test_links_cover_the_store_and_a_removed_reference_disappears(target):

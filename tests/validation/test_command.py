@@ -8,7 +8,7 @@ from rdflib import SH, Graph, Literal
 
 from examples.build import RECORDS
 from pith2rdf import InputError, ShapeError, UsageError, convert, validate
-from pith2rdf.api import conversion
+from pith2rdf.pipeline import candidates
 from pith2rdf.resources import ONTOLOGY
 from pith2rdf.validation import engines
 from pith2rdf.writers import WRITERS
@@ -98,8 +98,8 @@ def test_pyshacl_serves_where_pyshifty_has_no_wheel(monkeypatch):
 
 
 def test_a_fault_of_the_mapping_stops_convert_before_it_writes(tmp_path, monkeypatch):
-    describe = conversion.describe
-    monkeypatch.setattr(conversion, "describe", lambda *given: describe(*given)[:-1])
+    describe = candidates.describe
+    monkeypatch.setattr(candidates, "describe", lambda *given: describe(*given)[:-1])
     with pytest.raises(ShapeError, match="Does not conform"):
         convert(citing(), tmp_path / "out.ttl", validate=True)
     assert not any(tmp_path.iterdir())

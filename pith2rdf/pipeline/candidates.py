@@ -1,0 +1,88 @@
+"""What competes for a graph: a document in a file, or a graph in a dump. Either becomes a `MappedGraph`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from pyoxigraph import RdfFormat, parse
+
+from pith2rdf.compression import DAMAGE, decompressing
+from pith2rdf.documents.files import InputFile
+from pith2rdf.documents.reading import Checked
+from pith2rdf.errors import InputError, Problem
+from pith2rdf.mapping import describe
+from pith2rdf.mapping.inverse import nodes_of, statements_of
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.scratch import Blob, spooling
+from pith2rdf.stores.holdings import Snapshot
+from pith2rdf.writers.ntriples import NQuads
+
+
+class MappedGraph(NamedTuple):
+    name: str
+    snapshot: Snapshot
+    nodes: list[Node]
+    """The document's own comes first."""
+    checked: Checked | None
+    """None for a graph from a dump."""
+
+
+class Dumped(NamedTuple):
+    """One graph of a shard, not yet parsed."""
+
+    graph: str
+    file: str
+    line: int
+    nquads: Blob
+    size: int
+
+    def problem(self, message: str) -> Problem:
+        return Problem(self.file, f"the graph {self.graph} {message}", self.line)
+
+
+def split_shard(spool: Path, shard: InputFile) -> list[Dumped]:
+    """A graph's lines are contiguous, and end in its name."""
+    found, number = [], 1
+    with spooling(spool) as keep:
+        for ending, group in groupby(_lines(shard), lambda line: line.rpartition(b"<")[2]):
+            lines, name = list(group), ending.partition(b">")[0].decode(errors="replace")
+            found.append(Dumped(name, shard.name, number, keep(text := b"".join(lines)), len(text)))
+            number += len(lines)
+    return found
+
+
+def _lines(file: InputFile) -> Iterator[bytes]:
+    try:
+        with Path(file.path).open("rb") as packed, decompressing(packed, file.compression) as stream:
+            while lines := stream.readlines(2**20):
+                yield from lines
+    except (OSError, *DAMAGE) as error:
+        raise InputError([Problem(file.name, f"cannot be read: {error}")]) from error
+
+
+def from_document(checked: Checked, iris: Iris) -> MappedGraph:
+    nodes = describe(checked, iris)
+    snapshot = Snapshot.of(nodes[0]["id"], nodes[0]["asOf"], checked.checks.outcome())
+    return MappedGraph(iris.graph(checked.document.slot), snapshot, nodes, checked)
+
+
+def from_dump(dumped: Dumped, iris: Iris) -> MappedGraph | Problem:
+    text = dumped.nquads.read()
+    try:
+        nodes = nodes_of(statements_of(parse(text, RdfFormat.N_QUADS)))
+    except SyntaxError as error:
+        return dumped.problem(f"is not valid N-Quads: {error.msg}")
+    try:
+        (own,) = (node for node in nodes if "asOf" in node and "paper" in node)
+        (verdict,) = (node for node in nodes if node["id"] in own["verification"])
+        snapshot = Snapshot.of(own["id"], own["asOf"], verdict["outcome"])
+    except (KeyError, ValueError):
+        snapshot = None
+    if not (snapshot and iris.is_document_graph(dumped.graph)):
+        return dumped.problem("is not that of one document under the dump's base")
+    if lost := set(text.splitlines()) - set(NQuads(iris).graph(nodes, dumped.graph).splitlines()):
+        line = min(lost).decode()[:300]
+        return dumped.problem(f"holds a statement that this release would not write: {line}")
+    return MappedGraph(dumped.graph, snapshot, nodes, None)

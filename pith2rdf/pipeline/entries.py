@@ -1,0 +1,80 @@
+"""What every input becomes: a graph's name, its snapshot, its RDF as bytes and its evidence for linking."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from pith2rdf.documents.checks import Checks
+from pith2rdf.linking.evidence import evidence_of, pack_evidence
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.pipeline.choosing import Action, Winners
+from pith2rdf.scratch import Blob, spooling
+from pith2rdf.stores.holdings import Snapshot
+from pith2rdf.validation.graphs import node_faults
+from pith2rdf.validation.report import Fault
+from pith2rdf.writers import writer_for
+
+
+class Rdf(NamedTuple):
+    """Some nodes as they were written, and what the shapes say of them."""
+
+    texts: list[Blob | BytesIO]
+    """One for each format of the recipe."""
+    size: int
+    """Of the first, in bytes."""
+    faults: list[Fault]
+
+
+class Entry(NamedTuple):
+    graph: str
+    paper: str
+    snapshot: Snapshot
+    action: Action
+    checks: Checks | None
+    """None for a graph from a dump."""
+    rdf: Rdf | None
+    """None where a store holds this snapshot or a newer."""
+    evidence: bytes | None
+
+
+class Recipe(NamedTuple):
+    """What a command needs of each graph."""
+
+    iris: Iris
+    formats: tuple[str, ...] = ()
+    engine: str | None = None
+    """For SHACL; None leaves the graph unchecked."""
+    evidence: bool = False
+    spool: Path | None = None
+    """Where the RDF waits. Without it, the RDF comes back in memory, to be streamed."""
+
+    def entries(self, winners: Winners) -> list[Entry]:
+        with self.writing() as write:
+            return [
+                Entry(
+                    name,
+                    nodes[0]["paper"],
+                    snapshot,
+                    action,
+                    checked and checked.checks,
+                    write(nodes, name) if action in ("add", "replace") else None,
+                    pack_evidence(evidence_of(nodes)) if self.evidence and action != "older" else None,
+                )
+                for (name, snapshot, nodes, checked), action in winners
+            ]
+
+    @contextmanager
+    def writing(self) -> Iterator[Callable[[list[Node], str], Rdf]]:
+        writers = [writer_for(format, self.iris) for format in self.formats]
+
+        def write(keep: Callable[[bytes], Blob | BytesIO], nodes: list[Node], name: str) -> Rdf:
+            texts = [writer.graph(nodes, name) for writer in writers]
+            faults = node_faults(nodes, self.iris, self.engine) if self.engine else []
+            return Rdf(list(map(keep, texts)), len(texts[0]) if texts else 0, faults)
+
+        with spooling(self.spool) if self.spool else nullcontext(BytesIO) as keep:
+            yield partial(write, keep)

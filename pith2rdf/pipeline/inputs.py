@@ -1,0 +1,111 @@
+"""Sorting what the user names into Pith's documents, RDF files and dumps."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+from pith2rdf.compression import content_suffix
+from pith2rdf.documents.files import (
+    DOCUMENT_SUFFIXES,
+    Input,
+    InputFile,
+    Inputs,
+    as_file,
+    each_input,
+    folder_of,
+    walk,
+)
+from pith2rdf.documents.rdf_files import RDF_SUFFIXES, RdfFile, as_rdf
+from pith2rdf.dumps.layout import Dump, is_dump
+from pith2rdf.errors import InputError, Problem, StoreError, UsageError
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.output import Destination, path_of
+
+
+class Reading(TypedDict, total=False):
+    """How Pith's documents are read. Every function that reads them takes these keywords."""
+
+    trust_keys: Iterable[str]
+    """Ed25519 public keys in base64, trusted beside Pith's."""
+    skip_bad: bool
+    """Warn of documents that are unreadable or fail verification, and go on without them."""
+    keep_unverified: bool
+    """Keep documents that fail verification, marked as failed."""
+    jobs: int | None
+    """Processes to use on large input; None for every core. The default is 1."""
+
+
+def check_keywords(reading: Reading) -> None:
+    """Python does not check keywords that come through `**reading`."""
+    if unknown := reading.keys() - Reading.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
+class SortedInputs(NamedTuple):
+    documents: list[Input | InputFile]
+    rdf: list[RdfFile]
+    dumps: list[Path]
+
+
+def split_dumps(inputs: Inputs) -> tuple[list[Input], list[Path]]:
+    """The inputs that are no dumps, and those that are."""
+    others, dumps = [], []
+    for named in each_input(inputs):
+        if (folder := folder_of(named)) and is_dump(folder):
+            dumps.append(folder)
+        elif not (folder or isinstance(named, Mapping)) and {".tar", ".tgz"} & {*Path(named).suffixes[-2:]}:
+            raise InputError([Problem(str(named), "is a tar archive; unpack it, and name the folder")])
+        else:
+            others.append(named)
+    return others, dumps
+
+
+def sort_inputs(inputs: Inputs, scratch: Path) -> SortedInputs:
+    """A folder's RDF files count only where it has no documents, as they are often made from them."""
+    others, dumps = split_dumps(inputs)
+    found = SortedInputs([], [], dumps)
+    for named in others:
+        folder = folder_of(named)
+        files: list[Input] = [*_only_rdf_in(folder)] if folder else [named]
+        if not files:
+            found.documents.append(named)
+        for file in (as_file(one, scratch) for one in files):
+            if rdf := as_rdf(file):
+                found.rdf.append(rdf)
+            else:
+                found.documents.append(file)
+    return found
+
+
+def _only_rdf_in(folder: Path) -> list[Path]:
+    rdf = []
+    for path in walk(folder, lambda problem: None):
+        if content_suffix(path) in DOCUMENT_SUFFIXES:
+            return []
+        if content_suffix(path) in RDF_SUFFIXES:
+            rdf.append(path)
+    return rdf
+
+
+def common_base(base: str | None, dumps: Sequence[Dump]) -> str | None:
+    bases = {dump.base for dump in dumps} | ({Iris(base).base} if base else set())
+    if len(bases) > 1:
+        raise StoreError(
+            f"a dump keeps the base that it was made with, and these differ: {', '.join(sorted(bases))}"
+        )
+    return min(bases, default=None)
+
+
+def refuse_overwriting(output: Destination, inputs: list[Input]) -> None:
+    target = path_of(output)
+    if target and target.is_file():
+        for named in inputs:
+            if not isinstance(named, Mapping) and _is_read_from(Path(named), target):
+                raise UsageError(f"{target} is also an input and would be lost; name another output")
+
+
+def _is_read_from(named: Path, file: Path) -> bool:
+    if named.is_dir():
+        is_read = content_suffix(file) in DOCUMENT_SUFFIXES or is_dump(named)
+        return is_read and file.resolve().is_relative_to(named.resolve())
+    return named.exists() and file.samefile(named)

@@ -1,0 +1,168 @@
+"""The stage: every candidate for every graph, on disk, and the evidence of those that won."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import partial
+from itertools import chain
+from typing import Any, TypeVar
+
+from pith2rdf.batches import batched
+from pith2rdf.documents.files import Input, InputFile, Inputs, find_files
+from pith2rdf.documents.indexing import scan_files
+from pith2rdf.documents.keys import trusted_keys
+from pith2rdf.dumps.layout import Dump, open_dump
+from pith2rdf.errors import Problem
+from pith2rdf.linking import Evidence, Links, find_links
+from pith2rdf.linking.evidence import unpack_evidence
+from pith2rdf.linking.graph import graph_of
+from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.pipeline.advice import Advice
+from pith2rdf.pipeline.candidates import split_shard
+from pith2rdf.pipeline.choosing import Candidate, Contest, Judge, Tally, Winners
+from pith2rdf.pipeline.entries import Entry, Rdf, Recipe
+from pith2rdf.pipeline.inputs import Reading, check_keywords, common_base, split_dumps
+from pith2rdf.reporting import progress
+from pith2rdf.scratch import Scratch, Shelf
+from pith2rdf.stores.holdings import Snapshot
+from pith2rdf.validation.report import ValidationReport
+from pith2rdf.workers import Workers
+
+Result = TypeVar("Result")
+Runner = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""Like `map`, in order."""
+
+# Below this size, starting processes takes longer than it saves.
+LARGE_BYTES = 16 * 2**20
+_GRAPHS_PER_TASK = 8
+
+
+def _run(
+    judge: Judge, job: Callable[[Winners], Result], task: tuple[list[Contest], bool]
+) -> tuple[list[Result], Tally]:
+    (contests, is_wanted), tally = task, Tally()
+    winners = judge.winners(contests, tally)
+    results = [job(winners)] if is_wanted else []
+    for _ in winners:
+        pass
+    return results, tally
+
+
+class Stage:
+    """Graphs come out in the order of their names, whatever that of the inputs."""
+
+    def __init__(self, scratch: Scratch, workers: Workers, iris: Iris, reading: Reading) -> None:
+        self.scratch, self.workers, self.iris = scratch, workers, iris
+        self._trusted = trusted_keys(reading.get("trust_keys", ()))
+        self._keep_unverified, self._force = reading.get("keep_unverified", False), False
+        self.tally, self._skip_bad = Tally(), reading.get("skip_bad", False)
+        self._candidates: Shelf[Candidate] = scratch.shelf()
+        self.held: Shelf[Snapshot] = scratch.shelf()
+        """What the store that is to be filled holds, by graph."""
+        self._evidence: Shelf[bytes] = scratch.shelf()
+        self.dumps: Sequence[Dump] = ()
+        self.size = self.bytes = 0
+
+    def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
+        self.dumps = dumps
+        self._candidates.extend(self._pieces(documents))
+        shards = [shard.file for dump in dumps for shard in dump.shards]
+        split = partial(split_shard, self.scratch.folder)
+        with progress("Indexing shards", len(shards)) as advance:
+            for graphs in self.workers.map(split, shards, large=len(shards) > 1):
+                self._candidates.extend((self.iris.slot(graph.graph), graph) for graph in graphs)
+                self.size += len(graphs)
+                self.bytes += sum(graph.size for graph in graphs)
+                advance(1)
+
+    def _pieces(self, documents: Iterable[Input | InputFile]) -> Iterator[tuple[str, Candidate]]:
+        files = find_files(documents, self.scratch.folder, self.tally.problems.append)
+        with progress("Indexing", None) as advance:
+            for found in scan_files(files, self.scratch.folder, self.workers):
+                if isinstance(found, Problem):
+                    self.tally.problems.append(found)
+                else:
+                    self.size += 1
+                    self.bytes += found.length
+                    advance(1)
+                    yield found.slot, found
+
+    def compete_with(self, held: Iterable[tuple[str, Snapshot]], force: bool) -> None:
+        self.held.extend(held)
+        self._force = force
+
+    def run(self, job: Callable[[Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
+        """A `Runner` on this machine's cores."""
+        return self.workers.map(job, tasks, large=self.bytes > LARGE_BYTES)
+
+    def map(
+        self, job: Callable[[Winners], Result], task: str, runner: Runner | None = None
+    ) -> Iterator[Result]:
+        """The result of `job`, which runs in a worker, for each batch of winners.
+
+        After a bad document no result is given, the rest are still checked, and `InputError` lists them all.
+        """
+
+        def is_wanted() -> bool:
+            return self._skip_bad or not self.tally.problems
+
+        judge = Judge(self.iris, self._trusted, self._keep_unverified, self._force)
+        slots = self._candidates.groups()
+        contests = (Contest(offered, self.held[self.iris.graph(slot)]) for slot, offered in slots)
+        tasks = ((some, is_wanted()) for some in batched(contests, _GRAPHS_PER_TASK))
+        with progress(task, self.size) as advance:
+            for results, tally in (runner or self.run)(partial(_run, judge, job), tasks):
+                self.tally.add(tally)
+                advance(tally.counts["read"])
+                yield from results if is_wanted() else ()
+        self.tally.conclude(self._skip_bad)
+
+    def entries(self, recipe: Recipe, task: str, runner: Runner | None = None) -> Iterator[Entry]:
+        """Their evidence stays here. After a fault no entry is given, and `ShapeError` lists them all."""
+        report = ValidationReport(recipe.engine or "")
+        for entries in self.map(recipe.entries, task, runner):
+            report.documents += len(entries)
+            report.faults += [fault for entry in entries if entry.rdf for fault in entry.rdf.faults]
+            self._evidence.extend((entry.graph, entry.evidence) for entry in entries if entry.evidence)
+            if report.conforms:
+                yield from (entry._replace(evidence=None) for entry in entries)
+        report.require()
+
+    def keeping(self, advice: Advice, *link_sets: Node) -> Advice:
+        return advice.keeping([*link_sets, *(dump.link_set() for dump in self.dumps)])
+
+    def link(self, advice: Advice, others: Iterable[Evidence] = ()) -> AbstractContextManager[Links]:
+        """Link the entries that were made, with the documents that are elsewhere."""
+        evidence = chain(map(unpack_evidence, self._evidence), others)
+        return find_links(evidence, self.iris, self.keeping(advice).decisions or ())
+
+    def links(self, recipe: Recipe, advice: Advice, others: Iterable[Evidence] = ()) -> Iterator[Rdf]:
+        """The links graph, in parts. What is spooled can be read once the last has come."""
+        with self.link(advice, others) as links, recipe.writing() as write:
+            for nodes in graph_of(links, self.iris):
+                rdf = write(nodes, self.iris.links_graph)
+                ValidationReport(recipe.engine or "", self.size, faults=rdf.faults).require()
+                yield rdf
+
+
+@contextmanager
+def open_stage(
+    scratch: Scratch,
+    documents: Iterable[Input | InputFile],
+    dumps: Sequence[Dump],
+    iris: Iris,
+    reading: Reading,
+) -> Iterator[Stage]:
+    check_keywords(reading)
+    with closing(Workers(reading.get("jobs", 1), scratch.folder)) as workers:
+        stage = Stage(scratch, workers, iris, reading)
+        stage.offer(documents, dumps)
+        yield stage
+
+
+def staging(scratch: Scratch, inputs: Inputs, base: str, reading: Reading) -> AbstractContextManager[Stage]:
+    """A stage for documents and dumps. The default base gives way to that of a dump."""
+    documents, folders = split_dumps(inputs)
+    dumps = [open_dump(folder) for folder in folders]
+    iris = Iris(common_base(None if base == DEFAULT_BASE else base, dumps) or base)
+    return open_stage(scratch, documents, dumps, iris, reading)
