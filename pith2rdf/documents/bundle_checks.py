@@ -1,10 +1,10 @@
 """A bundle with its digests, and its checks: those, its signatures, and that its parts belong together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from msgspec import Struct
+from msgspec import convert
 
 from pith2rdf.documents import digests
 from pith2rdf.documents.bundles import PAYLOADS, Bundle, Event, RecordCreated, Signature, SnapshotTaken
@@ -18,19 +18,9 @@ from pith2rdf.documents.parsing import Document, build, other_version, replace_f
 _VERSION = "1.0"
 
 
-class _BundleHeading(Struct):
-    bundle_type: Literal["pith_open_graph_bundle"]
-    pith_number: PithNumber
-
-    @property
-    def name(self) -> str:
-        return self.pith_number[-26:]
-
-
 class ParsedBundle(Document):
     kind = noun = "bundle"
     mark = "bundle_type", "pith_open_graph_bundle"
-    heading = _BundleHeading
 
     bundle: Bundle
     raw: dict[str, Any]
@@ -38,6 +28,10 @@ class ParsedBundle(Document):
     event_digests: list[str]
     canonical_digests: dict[int | None, str]
     """Of the canonical record in each event that has one, and (None) of the bundle's own."""
+
+    @staticmethod
+    def name_in(field: Callable[[str], Any]) -> str:
+        return str(convert(field("pith_number"), PithNumber))[-26:]
 
     @classmethod
     def parse(cls, raw: dict[str, Any]) -> Self:

@@ -1,5 +1,6 @@
 """The kinds of Pith document that are read, and which of them some JSON is."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from pith2rdf.documents.records import ParsedRecord
 
 KINDS: dict[str, type[Document]] = {one.kind: one for one in (ParsedRecord, ParsedBundle)}
 
-_HEADINGS = {kind: msgspec.json.Decoder(one.heading).decode for kind, one in KINDS.items()}
+_top_level = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _OTHER_KINDS = {
     "state_type": ("pith_open_graph_state", "a bundle's state (state.json)"),
     "record_type": ("pith_number_record", "a Pith Number record"),
@@ -27,11 +28,12 @@ def is_slot(text: str) -> bool:
 
 def slot_of(data: bytes) -> str | None:
     """The slot of what looks like a document, in a fraction of the time that parsing it takes."""
-    for kind, decode_heading in _HEADINGS.items():
-        try:
-            return f"{kind}/{decode_heading(data).name}"
-        except (ValueError, RecursionError):
-            continue
+    with suppress(ValueError, RecursionError, LookupError, TypeError):
+        fields = _top_level(data)
+        for one in KINDS.values():
+            key, value = one.mark
+            if key in fields and msgspec.json.decode(fields[key]) == value:
+                return f"{one.kind}/{one.name_in(lambda name: msgspec.json.decode(fields[name]))}"
     return None
 
 

@@ -29,8 +29,6 @@ class Document(Struct, kw_only=True):
     """What messages call the kind."""
     mark: ClassVar[tuple[str, str]]
     """The key and value by which the kind is recognised."""
-    heading: ClassVar[type[Any]]
-    """The least of the JSON that gives its `name`, for indexing: the mark, and what names the graph."""
 
     name: str
     """Documents of one kind and name are snapshots of one thing."""
@@ -46,6 +44,11 @@ class Document(Struct, kw_only=True):
     @property
     def slot(self) -> str:
         return f"{self.kind}/{self.name}"
+
+    @staticmethod
+    def name_in(field: Callable[[str], Any]) -> str:
+        """The `name`, for indexing, which decodes only the top-level fields that are asked for."""
+        raise NotImplementedError
 
     @classmethod
     def parse(cls, raw: dict[str, Any]) -> Self:

@@ -1,8 +1,8 @@
 """The citation record, field for field, and its checks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import msgspec
 
@@ -140,28 +140,18 @@ class Record(Model):
         )
 
 
-class _Paper(msgspec.Struct):
-    arxiv_id: ArxivId
-
-
-class _RecordHeading(msgspec.Struct):
-    schema: Literal["pith.paper-citation-record.v1"]
-    paper: _Paper
-
-    @property
-    def name(self) -> str:
-        return plain_arxiv_id(self.paper.arxiv_id)
-
-
 class ParsedRecord(Document):
     kind = "record"
     noun = "citation record"
     mark = "schema", "pith.paper-citation-record.v1"
-    heading = _RecordHeading
 
     record: Record
     observation_digests: dict[str, list[str]]
     """By direction, in the order of the lists."""
+
+    @staticmethod
+    def name_in(field: Callable[[str], Any]) -> str:
+        return plain_arxiv_id(msgspec.convert(field("paper")["arxiv_id"], ArxivId))
 
     @classmethod
     def parse(cls, raw: dict[str, Any]) -> Self:

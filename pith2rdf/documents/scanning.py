@@ -20,6 +20,10 @@ from pith2rdf.errors import Problem
 
 _BUFFER = 2**17
 _MOST_FAULTS_IN_A_ROW = 1000
+_TOO_MANY_FAULTS = (
+    f"is past the limit of {_MOST_FAULTS_IN_A_ROW:,} values in a row that are no documents, "
+    "so was read no further; is it the right file?"
+)
 _MALFORMED = (ValueError, RecursionError)
 
 Span = tuple[int, int]
@@ -74,10 +78,7 @@ def scan(file: InputFile, scratch: Path, span: Span | None = None) -> Iterator[P
         for count, (value, slot) in enumerate(_documents(file, span)):
             # Someone else's JSON Lines would otherwise fill the memory and the screen with a fault a line.
             if isinstance(slot, Problem) and count - last_document > _MOST_FAULTS_IN_A_ROW:
-                limit = f"the limit of {_MOST_FAULTS_IN_A_ROW:,} values in a row that are no documents"
-                yield Problem(
-                    file.name, f"is past {limit}, so was read no further; is it the right file?", value.line
-                )
+                yield Problem(file.name, _TOO_MANY_FAULTS, value.line)
                 return
             if isinstance(slot, Problem):
                 yield slot
@@ -162,11 +163,9 @@ def spans_of(file: InputFile, size: int) -> list[Span]:
     cuts = [0]
     with suppress(OSError, Unreadable), Path(file.path).open("rb", _BUFFER) as stream:
         if not file.compression and _begins_json_lines(list(islice(_lines(stream), 2))):
-            # The first line is the rest of one.
-            while (line := next(islice(_lines(stream, cuts[-1] + size), 1, None), None)) and slot_of(
-                line.data
-            ):
-                cuts.append(line.offset + len(line.data))
+            # After the rest of a line comes a whole one.
+            while (two := list(islice(_lines(stream, cuts[-1] + size), 2)))[1:] and slot_of(two[1].data):
+                cuts.append(two[1].offset + len(two[1].data))
     return list(pairwise([*cuts, sys.maxsize])) if len(cuts) > 1 else []
 
 
@@ -187,20 +186,15 @@ def _separate(chunk: _Value) -> Iterator[_Value]:
 
 
 def _array_spans(data: bytes) -> list[Span]:
-    if not re.match(rb"\s*\[\s*\{", data):
-        return []
-    try:
-        items = _decode_array(data)
-    except _MALFORMED:
-        return []
-    if not any(slot_of(bytes(item)) or b"pith" in bytes(item) for item in islice(items, 100)):
-        return []
-    spans, end = [], 0
-    for item in items:
-        begin = data.index(item, end)
-        end = begin + len(item)
-        spans.append((begin, end))
-    return spans
+    spans = [(0, 0)]
+    with suppress(*_MALFORMED):
+        items = _decode_array(data) if re.match(rb"\s*\[\s*\{", data) else []
+        # Someone else's array is one fault, not one an item.
+        if any(b"pith" in bytes(item) or slot_of(bytes(item)) for item in items[:100]):
+            for item in items:
+                begin = data.index(item, spans[-1][1])
+                spans.append((begin, begin + len(item)))
+    return spans[1:]
 
 
 def _joined_spans(data: bytes) -> list[Span]:

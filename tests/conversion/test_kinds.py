@@ -39,7 +39,7 @@ def test_nothing_is_forgotten(kind):
     assert kind in DOCUMENTS, f"{kind} needs a document with every field in test_fields.DOCUMENTS"
     assert TABLES[kind], f"{kind} needs a section '{KINDS[kind].noun.capitalize()}' in docs/fields.md"
     checked = check(data := json.dumps(DOCUMENTS[kind]).encode(), ())
-    assert slot_of(data) == checked.document.slot, f"the heading of {kind} must give the name that parse does"
+    assert slot_of(data) == checked.document.slot, f"name_in of {kind} must give the name that parse does"
     assert list(forgotten(describe(checked, Iris()))) == []
 
 
