@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo quick test lint bench
 
 demo: .venv/.use
 	mkdir -p build
 	$(BIN)/pith2rdf convert examples/records -o build/examples.ttl
 	$(BIN)/pith2rdf validate build/examples.ttl
 	$(BIN)/pith2rdf ask who-cites 1802.04799 -d examples/records
+
+quick: .venv/.dev
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
 
 test: .venv/.dev
 	$(BIN)/python -m compileall -q pith2rdf

@@ -1,11 +1,20 @@
+import logging
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import warnings
+from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+from pith2rdf.cli import main
+from pith2rdf.reporting import log
 
 settings.register_profile(
     "seeded",
@@ -30,14 +39,44 @@ _OFFLINE = [
 
 
 def run(*arguments, expect=0, stdin=None, **options):
-    """Run the command line in its own process, as a user would. Output is text."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, timeout=300, **options
-    )
+    """Run the command line; output is text. Any option of `subprocess.run` gives it a process of its own."""
+    words = [*map(str, arguments)]
+    if options:
+        done = subprocess.run([*COMMAND, *words], input=stdin, capture_output=True, timeout=300, **options)
+    else:
+        done = _run_in_this_process(words, stdin)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == expect, done.stdout[-2000:] + done.stderr
     return done
+
+
+def _run_in_this_process(words, stdin):
+    """Leaves logging and signals as they were. Libraries' logs and warnings reach stderr, as for a user."""
+    with ExitStack() as stack:
+        for logger in (log, logging.getLogger("rdflib")):
+            stack.callback(logger.setLevel, logger.level)
+            stack.enter_context(patch.multiple(logger, handlers=[], propagate=True))
+        stack.enter_context(patch.object(logging.root, "handlers", []))
+        stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        warned = stack.enter_context(warnings.catch_warnings(record=True))
+        for hidden in (DeprecationWarning, ResourceWarning):
+            warnings.simplefilter("ignore", hidden)
+        done = CliRunner().invoke(main, words, stdin, catch_exceptions=False, prog_name="pith2rdf")
+    errors = done.stderr_bytes + "".join(f"{warning.message}\n" for warning in warned).encode()
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout_bytes, errors)
+
+
+@pytest.fixture(scope="session")
+def slow():
+    """A fixture that starts a server or a browser asks for this one, so `make quick` leaves its tests out."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "slow" in item.fixturenames:
+            item.add_marker("slow")
 
 
 def need(found, what):
@@ -57,7 +96,7 @@ def shared():
 
 # Playwright keeps an event loop running in this thread, which must not outlast the module.
 @pytest.fixture(scope="module")
-def browser():
+def browser(slow):
     from playwright.sync_api import sync_playwright
 
     program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")

@@ -50,7 +50,7 @@ def _repository(folder):
 
 
 @pytest.fixture(params=[_wheel, _repository], ids=["wheel", "git"])
-def program(request, tmp_path, monkeypatch):
+def program(slow, request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     home = tmp_path / "environment"

@@ -49,7 +49,7 @@ class Cluster(ExitStack):
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
+def running(slow, tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("dask")) as started:
         started.add_worker()
         yield started

@@ -37,7 +37,7 @@ def _assert_holds(server, folder):
 
 
 @pytest.fixture(scope="module")
-def oxigraph(release, tmp_path_factory):
+def oxigraph(slow, release, tmp_path_factory):
     folder = shutil.copytree(release.folder, tmp_path_factory.mktemp("loaded") / "release")
     (command,) = _advice(folder, "oxigraph load")
     environment = {"PATH": str(Path(Oxigraph.program()).parent)}
@@ -53,6 +53,7 @@ def test_oxigraphs_bulk_loader_takes_the_dump_and_every_query_runs(oxigraph, rel
     assert all(answers[name] for name in ("references", "most-cited", "shared-references", "resolution"))
 
 
+@pytest.mark.slow
 def test_virtuosos_bulk_loader_takes_the_dump(copy):
     with Virtuoso(copy.parent) as server:
         statements = "\n".join(_advice(copy, ("ld_dir", "rdf_loader_run", "checkpoint")))

@@ -29,7 +29,10 @@ ARGUMENTS = {
 }
 
 
-@pytest.fixture(scope="module", params=["files", "rdf", "embedded", "oxigraph", "virtuoso"])
+SERVERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("oxigraph", "virtuoso")]
+
+
+@pytest.fixture(scope="module", params=["files", "rdf", "embedded", *SERVERS])
 def store(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with ExitStack() as stack:

@@ -15,6 +15,7 @@ from tests.servers import Oxigraph, Virtuoso, free_port
 GUIDE = "docs/loading.md"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "program", "port"), [(Oxigraph, "oxigraph", 7878), (Virtuoso, "virtuoso-t", 8890)]
 )

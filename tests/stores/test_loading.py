@@ -43,7 +43,7 @@ OLD, NEW, SECOND, THIRD = (
 
 
 @pytest.fixture(scope="module")
-def servers(tmp_path_factory):
+def servers(slow, tmp_path_factory):
     with ExitStack() as stack:
         running = {}
 

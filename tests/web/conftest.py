@@ -6,13 +6,13 @@ from tests.web.sites import served, write_awkward
 
 
 @pytest.fixture(scope="session")
-def site():
+def site(slow):
     with served("-d", RECORDS) as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def awkward(tmp_path_factory):
+def awkward(slow, tmp_path_factory):
     data = write_awkward(tmp_path_factory.mktemp("awkward"))
     with served("-d", data, "--keep-unverified", "--trust-key", TEST_KEY) as running:
         yield running

@@ -20,13 +20,13 @@ PAIRS = "SELECT * { ?a ?b ?c . ?d ?e ?f }"
 
 
 @pytest.fixture(scope="module")
-def hasty():
+def hasty(slow):
     with served("-d", RECORDS, "--workers", 1, "--time-limit", 2) as running:
         yield running
 
 
 @pytest.fixture(scope="module")
-def patient():
+def patient(slow):
     limits = ("--time-limit", 600, "--size-limit", 1, "--memory-limit", 200)
     with served("-d", RECORDS, "--workers", 1, *limits) as running:
         yield running
