@@ -26,6 +26,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "pith2rdf"]
 _OFFLINE = [
@@ -38,10 +41,10 @@ _OFFLINE = [
 ]
 
 
-def run(*arguments, expect=0, stdin=None, **options):
-    """Run the command line; output is text. Any option of `subprocess.run` gives it a process of its own."""
+def run(*arguments, expect=0, stdin=None, apart=False, **options):
+    """Run the command line; output is text. `apart`, or an option of `subprocess.run`, starts a process."""
     words = [*map(str, arguments)]
-    if options:
+    if apart or options:
         done = subprocess.run([*COMMAND, *words], input=stdin, capture_output=True, timeout=300, **options)
     else:
         done = _run_in_this_process(words, stdin)
@@ -69,7 +72,7 @@ def _run_in_this_process(words, stdin):
 
 @pytest.fixture(scope="session")
 def slow():
-    """A fixture that starts a server or a browser asks for this one, so `make quick` leaves its tests out."""
+    """Asked for by fixtures that serve, browse or feed many processes: `make quick` leaves out their tests."""
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -50,6 +50,7 @@ def _run(language, text):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, *RUNNERS)])
+@pytest.mark.slow
 def test_the_commands_and_snippets_run(page, folder):
     for language, text in blocks(page, *RUNNERS):
         _run(language, text)
@@ -84,6 +85,7 @@ def _address_of(command):
             os.killpg(server.pid, signal.SIGTERM)
 
 
+@pytest.mark.slow
 def test_the_guides_server_answers_its_curl_command(folder):
     command = block("docs/serving.md", "shell", "pith2rdf serve")
     with _address_of([*RUNNERS["sh"], f"{command.strip()} --port 0"]) as address:
@@ -93,6 +95,7 @@ def test_the_guides_server_answers_its_curl_command(folder):
     assert rows.startswith("paper") and rows.count("/arxiv/") == 3
 
 
+@pytest.mark.slow
 def test_the_guides_script_serves(folder):
     (folder / "script.py").write_text(block("docs/serving.md", "py", "serve"))
     with _address_of([sys.executable, "-u", "script.py"]) as address:

@@ -26,7 +26,7 @@ def _record(number, title):
 
 
 @pytest.fixture(scope="module")
-def large(tmp_path_factory):
+def large(slow, tmp_path_factory):
     """Enough bytes to start the pool."""
     path = tmp_path_factory.mktemp("large") / "large.jsonl"
     lines = (json.dumps(_record(number * 37 % 101, "Cited")) for number in range(101))

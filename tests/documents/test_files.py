@@ -46,7 +46,7 @@ def test_the_form_of_a_file_does_not_matter(name, tmp_path):
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdin"])
 def test_a_pipe_is_read(name):
-    done = run("convert", name, "-f", "ntriples", "--trust-key", TEST_KEY, stdin=LINES)
+    done = run("convert", name, "-f", "ntriples", "--trust-key", TEST_KEY, stdin=LINES, apart=True)
     assert done.stdout.encode() == converted(DOCUMENTS)
 
 

@@ -100,6 +100,7 @@ def test_a_worker_without_the_folder_or_the_release_is_named(running, tmp_path, 
             list(runner(str, [1]))
 
 
+@pytest.mark.slow
 def test_no_worker_a_lost_scheduler_and_no_scheduler_are_errors_not_hangs(
     tmp_path_factory, tmp_path, monkeypatch
 ):

@@ -116,7 +116,7 @@ def test_a_full_disk_keeps_the_old_dump(copy, release, room):
 
 
 @pytest.fixture(scope="module")
-def large(tmp_path_factory):
+def large(slow, tmp_path_factory):
     """Enough bytes to start the pool, and enough documents for several tasks."""
     papers = [paper(f"2401.{number * 7 % 40:05}", "Citing") for number in range(40)]
     records = [

@@ -123,7 +123,7 @@ def graph_sizes(store):
 
 
 @pytest.fixture(scope="module")
-def weeks(tmp_path_factory):
+def weeks(slow, tmp_path_factory):
     """Two downloads, the second with shorter lists and more papers, and the graph sizes that each gives."""
     folder, corpus = tmp_path_factory.mktemp("weeks"), Corpus(18)
     old = [corpus.record(number) for number in range(6)]

@@ -155,6 +155,7 @@ def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_no_worker_outlives_the_server(number, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with served("-d", RECORDS, "--quiet", env=environment, start_new_session=True) as site:

@@ -30,6 +30,7 @@ def test_it_listens_on_loopback_unless_told_otherwise(site):
         (f"DELETE WHERE {{ GRAPH ?graph {{ <{BASE}links> p2r:count ?count }} }}", "out of date"),
     ],
 )
+@pytest.mark.slow
 def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damage, state):
     pith2rdf.load(RECORDS, store=tmp_path)
     with open_embedded(tmp_path, write=True) as store:
@@ -43,6 +44,7 @@ def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damag
             pith2rdf.load(RECORDS, store=tmp_path)
 
 
+@pytest.mark.slow
 def test_another_base_without_links(tmp_path):
     pith2rdf.load(RECORDS, store=tmp_path, base="https://example.org/cites#")
     with served("--store", tmp_path, "--no-links") as site:
@@ -52,6 +54,7 @@ def test_another_base_without_links(tmp_path):
         assert site.values("SELECT * { ?paper p2r:citesWork ?work }") == []
 
 
+@pytest.mark.slow
 def test_rdf_without_documents(tmp_path):
     data = tmp_path / "other.nt"
     data.write_text(f"<{BASE}é> <urn:x:p> <javascript:alert(1)> .\n<{BASE}é> <urn:x:p> _:blank .\n", "utf-8")
@@ -62,6 +65,7 @@ def test_rdf_without_documents(tmp_path):
     assert site.process.returncode == 128 + signal.SIGTERM
 
 
+@pytest.mark.slow
 def test_the_real_files(shared):
     with served("-d", shared / "pith") as site:
         for paper in site.values("SELECT ?id { ?document p2r:paper/fabio:hasArXivId ?id }"):
@@ -101,6 +105,7 @@ def test_a_missing_extra(monkeypatch):
         serve(data=RECORDS, port=0)
 
 
+@pytest.mark.slow
 def test_a_script_without_a_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(f"from pith2rdf.api.serving import serve\nserve(data={str(RECORDS)!r}, port=0)\n")
@@ -109,6 +114,7 @@ def test_a_script_without_a_main_guard(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+@pytest.mark.slow
 def test_ctrl_c_while_the_workers_start():
     command = [*COMMAND, "serve", "--port", "0", "-q", "-d", RECORDS]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
