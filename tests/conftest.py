@@ -72,7 +72,7 @@ def _run_in_this_process(words, stdin):
 
 @pytest.fixture(scope="session")
 def slow():
-    """Asked for by fixtures that serve, browse or feed many processes: `make quick` leaves out their tests."""
+    """Asked for by fixtures that serve, browse or feed many processes: `make quick` omits their tests."""
 
 
 @pytest.hookimpl(tryfirst=True)

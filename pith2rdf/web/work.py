@@ -20,7 +20,7 @@ _MOST_LISTED = 500
 Row = dict[str, Any]
 
 
-class Entry(NamedTuple):
+class ListedWork(NamedTuple):
     """A citation, seen from the page's work."""
 
     label: Label
@@ -83,12 +83,12 @@ def work_page(store: Store, site: Site, work: str) -> Reply:
     )
 
 
-def _entry(site: Site, row: Row, column: str) -> Entry:
+def _entry(site: Site, row: Row, column: str) -> ListedWork:
     label = labelled(iri_of(row[column], site), row["title"], site)
-    return Entry(label, row["reference_index"], word_of(row["status"]), row["basis"])
+    return ListedWork(label, row["reference_index"], word_of(row["status"]), row["basis"])
 
 
-def _neighbours(entries: list[Entry]) -> list[Neighbour]:
+def _neighbours(entries: list[ListedWork]) -> list[Neighbour]:
     """Each work once. Those with a notice lead, so that they are among the ones that are named."""
     ordered = sorted(entries, key=lambda entry: (not entry.has_notice, entry.label.title is None))
     found: dict[str, Neighbour] = {}
