@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import re
 from graphlib import TopologicalSorter
 from importlib import import_module
 
@@ -64,6 +65,11 @@ def test_imports_run_one_way():
     assert [(one, other) for one in graph for other in graph[one] if _layer(other) > _layer(one)] == []
     # This raises on a cycle, which could lie within one package.
     TopologicalSorter(graph).prepare()
+
+
+def test_the_guide_lists_the_packages_in_their_order():
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "CONTRIBUTING.md").read_text("utf-8"), re.MULTILINE)
+    assert listed == [name for name in LAYERS if (ROOT / "pith2rdf" / name).is_dir()]
 
 
 @pytest.mark.parametrize("module", [name for name, path in MODULES.items() if b">>> " in path.read_bytes()])
