@@ -3,6 +3,7 @@
 import ast
 import doctest
 import re
+from collections import defaultdict
 from graphlib import TopologicalSorter
 from importlib import import_module
 
@@ -97,3 +98,12 @@ def test_two_parsers_read_each_query_alike(name):
     text = (ROOT / name).read_text("utf-8")
     columns = [variable.value for variable in pyoxigraph.Store().query(text).variables]
     assert columns == list(map(str, prepareQuery(text).algebra.PV))
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for module, path in MODULES.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(module)
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
