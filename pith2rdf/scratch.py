@@ -17,6 +17,19 @@ from pith2rdf.errors import OutputError
 T = TypeVar("T")
 
 
+@contextmanager
+def needing_room(scratch: Path, failure: type[Exception] = OSError) -> Iterator[None]:
+    """Around writing to a scratch folder, so that a full disk there is not taken for the output's."""
+    try:
+        yield
+    except failure as error:
+        cause = getattr(error, "strerror", None) or error
+        raise OutputError(
+            f"{scratch.parent}: cannot hold the temporary files ({cause}); nothing was changed. "
+            "Make room there, or set TMPDIR to a disk with room"
+        ) from error
+
+
 class Shelf(Generic[T]):
     """Values of one type under text keys, on disk. A key's values keep the order in which they came."""
 
@@ -65,7 +78,7 @@ class Blob(NamedTuple):
 @contextmanager
 def spooling(folder: Path) -> Iterator[Callable[[bytes], Blob]]:
     """The file is named afresh each time, so that a worker that was given up for lost can spoil nothing."""
-    with (folder / token_hex(16)).open("xb") as file:
+    with needing_room(folder), (folder / token_hex(16)).open("xb") as file:
         yield lambda content: Blob(file.name, file.tell(), file.write(zstd.compress(content, 1)))
 
 
@@ -82,12 +95,9 @@ def open_scratch(parent: Path | None = None) -> Iterator[Scratch]:
     """In TMPDIR, unless another `parent` is named. All of it is removed at the end."""
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent, ignore_cleanup_errors=True) as name:
         folder = Path(name).absolute()
-        try:
-            with closing(sqlite3.connect(folder / "stage.sqlite")) as database:
-                database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-                yield Scratch(folder, database)
-        except sqlite3.OperationalError as error:
-            remedy = "make room there" if parent else "set TMPDIR to a disk with room"
-            raise OutputError(
-                f"{folder.parent}: cannot hold the temporary files ({error}); {remedy} and run again"
-            ) from error
+        with (
+            needing_room(folder, sqlite3.OperationalError),
+            closing(sqlite3.connect(folder / "stage.sqlite")) as database,
+        ):
+            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            yield Scratch(folder, database)

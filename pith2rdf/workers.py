@@ -13,7 +13,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TypeVar
 
-from pith2rdf.errors import OutputError, Pith2RdfError, UsageError
+from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.scratch import needing_room
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -42,11 +43,8 @@ def follow_parent() -> None:
 def _run_into_file(run: Callable[[Task], object], task: Task, scratch: Path) -> str:
     """A pool's pipe is slow for megabytes, and hangs its reader when a worker is killed while writing."""
     result = run(task)
-    try:
-        with NamedTemporaryFile(dir=scratch, delete=False) as file:
-            pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
-    except OSError as error:
-        raise OutputError(f"{scratch}: {error.strerror}; set TMPDIR to a disk with room") from error
+    with needing_room(scratch), NamedTemporaryFile(dir=scratch, delete=False) as file:
+        pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
     return file.name
 
 

@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple
 from pith2rdf.compression import compression_of, content_suffix
 from pith2rdf.errors import InputError, Problem, UsageError
 from pith2rdf.reporting import counted, log
+from pith2rdf.scratch import needing_room
 
 StrPath = str | PathLike[str]
 Input = StrPath | Mapping[str, Any]
@@ -63,7 +64,7 @@ def as_file(named: Input, scratch: Path) -> InputFile:
 
 
 def _spool(fill: Callable[[IO[bytes]], object], scratch: Path) -> str:
-    with NamedTemporaryFile(dir=scratch, delete=False) as copy:
+    with needing_room(scratch), NamedTemporaryFile(dir=scratch, delete=False) as copy:
         fill(copy)
     return copy.name
 

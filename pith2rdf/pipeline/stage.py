@@ -32,8 +32,9 @@ Result = TypeVar("Result")
 Runner = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Like `map`, in order."""
 
-# Below this size, starting processes takes longer than it saves.
-LARGE_BYTES = 16 * 2**20
+# Below these sizes, starting processes takes longer than it saves.
+LARGE_BYTES = 32 * 2**20
+_LARGE_BYTES_IF_COSTLY = 4 * 2**20
 _GRAPHS_PER_TASK = 8
 
 
@@ -62,6 +63,7 @@ class Stage:
         self._evidence: Shelf[bytes] = scratch.shelf()
         self.dumps: Sequence[Dump] = ()
         self.size = self.bytes = 0
+        self._large_bytes = LARGE_BYTES
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
         self.dumps = dumps
@@ -93,7 +95,7 @@ class Stage:
 
     def run(self, job: Callable[[Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
         """A `Runner` on this machine's cores."""
-        return self.workers.map(job, tasks, large=self.bytes > LARGE_BYTES)
+        return self.workers.map(job, tasks, large=self.bytes > self._large_bytes)
 
     def map(
         self, job: Callable[[Winners], Result], task: str, runner: Runner | None = None
@@ -120,6 +122,8 @@ class Stage:
     def entries(self, recipe: Recipe, task: str, runner: Runner | None = None) -> Iterator[Entry]:
         """Their evidence stays here. After a fault no entry is given, and `ShapeError` lists them all."""
         report = ValidationReport(recipe.engine or "")
+        if recipe.engine:
+            self._large_bytes = _LARGE_BYTES_IF_COSTLY
         for entries in self.map(recipe.entries, task, runner):
             report.documents += len(entries)
             report.faults += [fault for entry in entries if entry.rdf for fault in entry.rdf.faults]

@@ -31,25 +31,25 @@ def whole_folder(output: Path, force: bool) -> Iterator[Workshop]:
     """The work is done in a hidden sibling of a fixed name, so that the next run clears what a kill left."""
     target = output.resolve()
     _refuse_losing(output, force)
-    workshop = target.with_name(f".{target.name[:100]}.pith2rdf-draft")
-    site = Workshop(workshop / "dump", workshop / "scratch")
+    sibling = target.with_name(f".{target.name[:100]}.pith2rdf-draft")
+    made = Workshop(sibling / "dump", sibling / "scratch")
     try:
-        with _locked(workshop, output):
+        with _locked(sibling, output):
             try:
-                _clear(workshop, target)
+                _clear(sibling, target)
                 _refuse_losing(output, force)
-                for folder in site:
+                for folder in made:
                     folder.mkdir()
-                yield site
-                _flush(site.draft)
+                yield made
+                _flush(made.draft)
                 # Hours may have passed.
                 _refuse_losing(output, force)
                 if target.exists():
-                    shutil.copymode(target, site.draft)
-                    target.rename(workshop / _REPLACED)
-                site.draft.rename(target)
+                    shutil.copymode(target, made.draft)
+                    target.rename(sibling / _REPLACED)
+                made.draft.rename(target)
             finally:
-                _clear(workshop, target)
+                _clear(sibling, target)
     except OSError as error:
         raise OutputError(
             f"{output}: cannot be written: {error.strerror or error}; nothing was changed. "
@@ -58,32 +58,30 @@ def whole_folder(output: Path, force: bool) -> Iterator[Workshop]:
 
 
 @contextmanager
-def _locked(workshop: Path, output: Path) -> Iterator[None]:
-    workshop.mkdir(exist_ok=True)
-    lock = portalocker.Lock(workshop / _LOCK, fail_when_locked=True)
+def _locked(sibling: Path, output: Path) -> Iterator[None]:
+    sibling.mkdir(exist_ok=True)
+    lock = portalocker.Lock(sibling / _LOCK, fail_when_locked=True)
     try:
         lock.acquire()
     except portalocker.AlreadyLocked as error:
         raise OutputError(f"{output} is being written by another dump; wait for it to end") from error
     except portalocker.LockException as error:
-        raise OutputError(
-            f"{workshop} cannot be locked: {error}; use a file system that has locks"
-        ) from error
+        raise OutputError(f"{sibling} cannot be locked: {error}; use a file system that has locks") from error
     try:
         yield
     finally:
         lock.release()
         with suppress(OSError):
-            (workshop / _LOCK).unlink()
-            workshop.rmdir()
+            (sibling / _LOCK).unlink()
+            sibling.rmdir()
 
 
-def _clear(workshop: Path, target: Path) -> None:
-    replaced = workshop / _REPLACED
+def _clear(sibling: Path, target: Path) -> None:
+    replaced = sibling / _REPLACED
     # While the draft has not taken its place, the replaced dump is the only one.
-    if replaced.exists() and (workshop / "dump").exists() and not target.exists():
+    if replaced.exists() and (sibling / "dump").exists() and not target.exists():
         replaced.rename(target)
-    for folder in (replaced, workshop / "scratch", workshop / "dump"):
+    for folder in (replaced, sibling / "scratch", sibling / "dump"):
         shutil.rmtree(folder, ignore_errors=True)
 
 
