@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo quick test lint bench
+.PHONY: demo quick test lowest lint bench
 
 demo: .venv/.use
 	mkdir -p build
@@ -15,6 +15,9 @@ quick: .venv/.dev
 test: .venv/.dev
 	$(BIN)/python -m compileall -q pith2rdf
 	$(BIN)/pytest -n auto --dist loadfile
+
+lowest: .venv/.dev
+	PATH="$(CURDIR)/$(BIN):$$PATH" .ci/lowest
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

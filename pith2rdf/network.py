@@ -28,6 +28,8 @@ CONNECT_TIMEOUT = 10.0
 READ_TIMEOUT = 300.0
 MAX_REDIRECTS = 5
 BUSY = frozenset({429, 502, 503, 504})
+QUERY_TIMED_OUT = frozenset({429, 503})
+"""How QLever and Fuseki answer a query that passes their time limit."""
 
 _REFUSAL_BYTES = 1 << 16
 _REFUSAL_WIDTH = 500
@@ -156,14 +158,18 @@ class Http:
         data: Mapping[str, str] | None = None,
         max_bytes: int | None = None,
         accept: Container[int] = (),
+        final: Container[int] = (),
     ) -> httpx.Response:
-        """The answer, read whole. A status that is neither 2xx nor in `accept` raises `StatusError`."""
+        """The answer, read whole. A status that is neither 2xx nor in `accept` raises `StatusError`.
+
+        One in `final` is not tried again unless the server says when, with Retry-After.
+        """
         check_url(url)
         # Given `params`, httpx would drop the query that the address has already.
         address = httpx.URL(url).copy_merge_params(params) if params else httpx.URL(url)
         request = self._client.build_request(method, address, headers=headers, content=content, data=data)
         for _ in range(MAX_REDIRECTS + 1):
-            response, redirect = self._persist(request, max_bytes, accept)
+            response, redirect = self._persist(request, max_bytes, accept, final)
             if response.is_success or response.status_code in accept:
                 return response
             if redirect is None:
@@ -176,7 +182,7 @@ class Http:
         raise self._refusal(response, f"gave up after {MAX_REDIRECTS} redirects; check the address")
 
     def _persist(
-        self, request: httpx.Request, max_bytes: int | None, accept: Container[int]
+        self, request: httpx.Request, max_bytes: int | None, accept: Container[int], final: Container[int]
     ) -> tuple[httpx.Response, httpx.Request | None]:
         place = self._place(request.url)
         attempt = 0
@@ -199,9 +205,11 @@ class Http:
                         "check the address and that the server is running, then run again"
                     ) from None
             else:
-                if response.status_code not in BUSY or response.status_code in accept:
+                status = response.status_code
+                is_final = status in final and "retry-after" not in response.headers
+                if status not in BUSY or status in accept or is_final:
                     return response, redirect
-                cause = f"status {response.status_code}"
+                cause = f"status {status}"
                 wait = max(wait, _retry_after(response))
                 if wait > LONGEST_WAIT:
                     when = datetime.now(UTC) + timedelta(seconds=min(wait, 1e9))

@@ -4,15 +4,16 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, BinaryIO
 
-from pith2rdf.compression import compressing, compression_of
+from pith2rdf.compression import compressing, compression_of, content_suffix
 from pith2rdf.errors import OutputError
+from pith2rdf.reporting import log
 
 Destination = str | PathLike[str] | BinaryIO | None
 """A path, an open binary stream, or None or "-" for standard output."""
@@ -20,6 +21,15 @@ Destination = str | PathLike[str] | BinaryIO | None
 
 def path_of(destination: Destination) -> Path | None:
     return Path(destination) if isinstance(destination, str | PathLike) and destination != "-" else None
+
+
+def format_by_extension(destination: Destination, formats: Mapping[str, str], default: str) -> str:
+    """`formats` are by extension. A name without one, such as a device's, gets the default in silence."""
+    suffix = content_suffix(path) if (path := path_of(destination)) else ""
+    if suffix and suffix not in formats:
+        advice = f"choose a format with -f, or with one of {', '.join(formats)}"
+        log.warning("%s: the extension %s is unknown, so the format is %s; %s", path, suffix, default, advice)
+    return formats.get(suffix, default)
 
 
 def draft_of(path: Path) -> Path:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Unpack
 from pith2rdf.documents.files import Inputs, StrPath, each_input
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE
-from pith2rdf.output import Destination, open_output, path_of
+from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.pipeline.advice import read_advice
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.inputs import Reading, refuse_overwriting
 from pith2rdf.pipeline.stage import staging
 from pith2rdf.scratch import open_scratch
 from pith2rdf.validation.engines import choose_engine
-from pith2rdf.writers import format_for, writer_for
+from pith2rdf.writers import RDF_BY_SUFFIX, writer_for
 from pith2rdf.writers.framing import Frame
 from pith2rdf.writers.rdflib_graphs import dataset_from, graph_from
 
@@ -52,7 +52,7 @@ def convert(
     """
     named = each_input(inputs)
     refuse_overwriting(output, [*named, *filter(None, (overrides, frame))])
-    format = format or format_for(path_of(output)) or ("jsonld" if frame else "turtle")
+    format = format or format_by_extension(output, RDF_BY_SUFFIX, "jsonld" if frame else "turtle")
     if frame and format != "jsonld":
         raise UsageError(f"a frame shapes JSON-LD, not {format}; add -f jsonld or leave out --frame")
     if overrides and not links:

@@ -4,18 +4,17 @@ from collections import deque
 from os import PathLike
 from typing import Unpack
 
-from pith2rdf.compression import content_suffix
 from pith2rdf.documents.files import Inputs, each_input
 from pith2rdf.linking import SHEET_COLUMNS
 from pith2rdf.linking.graph import graph_of
 from pith2rdf.mapping.iris import DEFAULT_BASE
-from pith2rdf.output import Destination, open_output, path_of
+from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.pipeline.advice import read_advice
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.inputs import Reading, refuse_overwriting
 from pith2rdf.pipeline.stage import staging
 from pith2rdf.scratch import open_scratch
-from pith2rdf.writers import format_for, writer_for
+from pith2rdf.writers import RDF_BY_SUFFIX, writer_for
 from pith2rdf.writers.tables import write_rows
 
 
@@ -29,9 +28,9 @@ def link(
     **reading: Unpack[Reading],
 ) -> dict[str, int]:
     """Write the links between references to one work, as RDF or as a "csv" sheet, and count them by basis."""
-    named, path = each_input(inputs), path_of(output)
+    named = each_input(inputs)
     refuse_overwriting(output, [*named, *filter(None, [overrides])])
-    format = format or ("csv" if path and content_suffix(path) == ".csv" else format_for(path)) or "turtle"
+    format = format or format_by_extension(output, RDF_BY_SUFFIX | {".csv": "csv"}, "turtle")
     advice = read_advice(overrides)
     with (
         open_scratch() as scratch,

@@ -11,12 +11,12 @@ from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.output import Destination, open_output
+from pith2rdf.output import Destination
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
 from pith2rdf.questions.catalogue import QUESTIONS, question_named
 from pith2rdf.reporting import log
-from pith2rdf.stores.results import format_by_extension, write_result
+from pith2rdf.stores.results import write_result
 from pith2rdf.stores.store import Result, columns_of, rows_of
 from pith2rdf.writers.rdflib_graphs import graph_from
 from pith2rdf.writers.tables import Table
@@ -111,5 +111,5 @@ def write_query(
     if data := source.get("data"):
         source["data"] = named = each_input(data)
         refuse_overwriting(output, [*named, *filter(None, [source.get("overrides")])])
-    with _result(text, links, source) as (result, prefixes), open_output(output) as stream:
-        write_result(result, stream, format or format_by_extension(output), prefixes)
+    with _result(text, links, source) as (result, prefixes):
+        write_result(result, output, format, prefixes)

@@ -9,7 +9,7 @@ from pith2rdf.errors import Pith2RdfError, UsageError
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
 
-_EXTRA = ("starlette", "uvicorn", "psutil")
+_EXTRA = ("starlette", "uvicorn", "psutil", "mimeparse")
 
 
 def _announce(address: str) -> None:

@@ -2,8 +2,9 @@
 
 import csv
 import io
+import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -70,24 +71,25 @@ def _piped() -> list[str]:
     if not (text := data.decode("utf-8-sig", "replace").strip()):
         raise UsageError("standard input is empty; pipe in ids, one a line, or name them as arguments")
     try:
-        return list(_listed(text))
+        return _listed(text)
     except (msgspec.DecodeError, RecursionError, csv.Error) as error:
         raise UsageError(
             f"standard input cannot be read: {error}; give ids, one a line, or the output of `ask frontier`"
         ) from error
 
 
-def _listed(text: str) -> Iterator[str]:
-    # Not `splitlines`, which also breaks at characters that a title may hold.
-    lines = [line.strip() for line in io.StringIO(text, newline=None)]
+def _listed(text: str) -> list[str]:
     if text.startswith(("[", "{")):
-        yield from (row.paper for row in msgspec.json.decode(text, type=list[_Row]))
-    elif lines[0].split()[0] == "paper":
-        yield from (line.split()[0] for line in lines[1:] if line)
-    elif "paper" in next(csv.reader(lines[:1])):
-        rows = csv.DictReader(io.StringIO(text, newline=""), restval="", strict=True)
-        yield from (row["paper"] for row in rows if any(row.values()))
-    else:
-        for line in lines:
-            if not line.startswith("#"):
-                yield from [line] if _target(line) else line.split()
+        return [row.paper for row in msgspec.json.decode(text, type=list[_Row])]
+    # Not `splitlines`, which also breaks at characters that a title may hold.
+    lines = [line.strip() for line in io.StringIO(text, newline=None) if line.strip()]
+    if lines[0].split()[0].lower() == "paper":
+        return [line.split()[0] for line in lines[1:]]
+    for delimiter in ",;\t":
+        header = [name.strip().lower() for name in next(csv.reader(lines[:1], delimiter=delimiter))]
+        if "paper" in header:
+            rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+            filled = [row for row in rows if "".join(row).strip()][1:]
+            return [dict(zip(header, row, strict=False)).get("paper", "") for row in filled]
+    cells = (cell.strip() for line in lines if not line.startswith("#") for cell in re.split("[,;]", line))
+    return [word for cell in cells for word in ([cell] if _target(cell) else cell.split())]

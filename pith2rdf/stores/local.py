@@ -4,7 +4,6 @@ Oxigraph's union of graphs repeats a triple for each graph that holds it. So the
 as that union, with each triple once; the links stay out of it, so that a query can leave them out.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,26 +12,16 @@ from pyoxigraph import DefaultGraph, NamedNode, RdfFormat
 
 from pith2rdf.errors import QueryError
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.stores.sparql_text import has_keyword, syntax_fault
 from pith2rdf.stores.store import NamedGraph, Result, Store, rows_of, solutions_of
 
 # The bulk loader writes a set of files for each call, and holds what it is given in memory.
 _BULK_BYTES = 128 * 2**20
 _SMALL_BYTES = 4 * 2**20
-# Strings, IRIs, comments, variables and prefixed names are passed over, so that only the keyword is caught.
-_TOKEN = re.compile(
-    r"""("{3}|'{3})(?s:\\.|.)*?\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|<[^<>\s]*>|#.*"""
-    r"|[?$]\w+|[\w.-]*:[\w.-]*|(?P<keyword>\bFROM\b)|\w+",
-    re.IGNORECASE,
-)
 
 
 def _in_graph(ntriples: bytes, name: str) -> bytes:
     return ntriples.replace(b" .\n", b" <%b> .\n" % name.encode())
-
-
-def names_its_dataset(text: str) -> bool:
-    """Whether a query has FROM clauses, which a dataset given to the engine would override."""
-    return any(token["keyword"] for token in _TOKEN.finditer(text))
 
 
 class LocalStore(Store):
@@ -43,7 +32,8 @@ class LocalStore(Store):
     def query(self, text: str, links: bool = True) -> Result:
         links_graph = NamedNode(self.iris.links_graph)
         try:
-            if names_its_dataset(text):
+            # A dataset given to the engine would override the query's own.
+            if has_keyword(text, "from", self.prefixes):
                 return self.engine.query(text, prefixes=self.prefixes)
             if links:
                 return self.engine.query(
@@ -54,8 +44,9 @@ class LocalStore(Store):
                 text, prefixes=self.prefixes, default_graph=DefaultGraph(), named_graphs=stated
             )
         except SyntaxError as error:
+            fault = syntax_fault(text, error, self.prefixes)
             raise QueryError(
-                f"the query is not SELECT, ASK, CONSTRUCT or DESCRIBE in valid SPARQL: {error.msg}"
+                f"the query is not SELECT, ASK, CONSTRUCT or DESCRIBE in valid SPARQL: {fault}"
             ) from error
         except RuntimeError as error:
             raise QueryError(f"the query failed: {error}") from error

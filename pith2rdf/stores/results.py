@@ -4,11 +4,10 @@ from typing import BinaryIO
 
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, serialize
 
-from pith2rdf.compression import content_suffix
 from pith2rdf.errors import UsageError
-from pith2rdf.output import Destination, path_of
+from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.stores.store import Result, columns_of, rows_of
-from pith2rdf.writers import WRITERS, format_for
+from pith2rdf.writers import RDF_BY_SUFFIX, WRITERS
 from pith2rdf.writers.tables import TABLE_FORMATS, write_rows
 
 _STANDARD = {
@@ -19,21 +18,23 @@ _STANDARD = {
 _BY_SUFFIX = {".csv": "csv", ".json": "json", ".tsv": "tsv", ".srj": "sparql-json", ".srx": "sparql-xml"}
 
 
-def format_by_extension(output: Destination) -> str | None:
-    path = path_of(output)
-    return (_BY_SUFFIX.get(content_suffix(path)) or format_for(path)) if path else None
+def write_result(result: Result, output: Destination, format: str | None, prefixes: dict[str, str]) -> None:
+    default = "turtle" if isinstance(result, QueryTriples) else "table"
+    format = format or format_by_extension(output, RDF_BY_SUFFIX | _BY_SUFFIX, default)
+    with open_output(output) as stream:
+        _write(result, stream, format, prefixes)
 
 
-def write_result(result: Result, stream: BinaryIO, format: str | None, prefixes: dict[str, str]) -> None:
+def _write(result: Result, stream: BinaryIO, format: str, prefixes: dict[str, str]) -> None:
     if isinstance(result, QueryTriples):
-        if (writer := WRITERS.get({None: "turtle", "json": "jsonld"}.get(format) or str(format))) is None:
+        if (writer := WRITERS.get("jsonld" if format == "json" else format)) is None:
             raise UsageError(
                 f"this query gives triples, which {format} cannot hold; choose from {', '.join(WRITERS)}"
             )
         serialize(result, stream, RdfFormat.from_media_type(writer.media_type), prefixes=prefixes)
     elif format in _STANDARD:
         result.serialize(stream, _STANDARD[format])
-    elif format not in (None, *TABLE_FORMATS):
+    elif format not in TABLE_FORMATS:
         choices = ", ".join([*TABLE_FORMATS, *_STANDARD])
         raise UsageError(
             f"this query gives no triples, so cannot be written as {format}; choose from {choices}"
@@ -41,4 +42,4 @@ def write_result(result: Result, stream: BinaryIO, format: str | None, prefixes:
     elif isinstance(result, QueryBoolean):
         stream.write(b"true\n" if result else b"false\n")
     else:
-        write_rows(columns_of(result), rows_of(result), stream, format or "table")
+        write_rows(columns_of(result), rows_of(result), stream, format)

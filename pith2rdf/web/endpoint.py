@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, parse, serialize
 
 from pith2rdf.stores.local import LocalStore
+from pith2rdf.stores.sparql_text import syntax_fault
 from pith2rdf.stores.store import Result
 from pith2rdf.web.federation import refuse_service
 from pith2rdf.web.rendering import render
@@ -37,7 +38,9 @@ def evaluated(
         else:
             yield store.query(text, site.wants_links)
     except SyntaxError as error:
-        raise Refusal(400, f"The query is not valid SPARQL: {error.msg}") from error
+        raise Refusal(
+            400, f"The query is not valid SPARQL: {syntax_fault(text, error, store.prefixes)}"
+        ) from error
     except RuntimeError as error:
         raise Refusal(400, f"The query failed: {error}") from error
 

@@ -3,23 +3,12 @@
 import ctypes
 import errno
 import platform
-import re
-import secrets
 import struct
 import sys
 from collections.abc import Mapping
 
-import pyoxigraph
-
+from pith2rdf.stores.sparql_text import has_keyword
 from pith2rdf.web.replies import Refusal
-
-
-def _spellings(letters: str) -> str:
-    return "".join(rf"(?:{c}|\\u(?:0000)?00(?:{ord(c):x}|{ord(c.upper()):x}))" for c in letters)
-
-
-# pyoxigraph 0.5 reads \u escapes only in strings and IRIs, but SPARQL 1.1 allows them anywhere.
-_FIRST_HALF = re.compile(f"{_spellings('serv')}(?={_spellings('ice')})", re.IGNORECASE)
 
 # By machine: the kernel's name for the architecture, and the number of the `socket` call.
 _SOCKET_CALL = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
@@ -29,22 +18,12 @@ _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 
 
 def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
-    """Let the parser that will run the query say whether the word is a keyword in it.
-
-    Letters put into the middle of the word leave a string, an IRI, a comment or a name what it was, and
-    turn the keyword into a syntax error. They are random, so that they cannot make two names one.
-    """
-    probe, found = _FIRST_HALF.subn(rf"\g<0>z{secrets.token_hex(8)}", query)
-    if not found:
-        return
-    try:
-        pyoxigraph.Store().query(probe, prefixes=dict(prefixes))
-    except SyntaxError as error:
+    if has_keyword(query, "service", prefixes):
         raise Refusal(
             400,
             "SERVICE is refused: this endpoint makes no requests. Federate with `pith2rdf query` instead. "
             "If the query has no SERVICE clause, it is not valid SPARQL.",
-        ) from error
+        )
 
 
 def deny_sockets() -> bool:

@@ -15,6 +15,8 @@ _PITCH = 24
 _ROW = 26
 _HEADING = 34
 _FONT = 13.5
+# How much wider than our guess a usual font may set a line.
+_WIDEST_FONT = 1.5
 
 
 class Neighbour(NamedTuple):
@@ -43,6 +45,12 @@ class Side(NamedTuple):
     """How many have no name. A row at `more_y` says so, and their dots follow it."""
     more_y: float
     bottom: float
+    room: int
+
+    def length_of(self, text: str) -> int | None:
+        """The width to which a line is held if some font could take it out of the picture."""
+        guess = sum(map(_ems, text)) * _FONT
+        return round(min(guess, self.room)) if guess * _WIDEST_FONT > self.room else None
 
 
 class Picture(NamedTuple):
@@ -81,7 +89,9 @@ def _side(
         row, column = divmod(place, across)
         marks.append(Mark(neighbour, x + direction * (20 + _PITCH * column), more_y + _PITCH * (row + 1)))
     bottom = (marks[-1].y if marks else top + 8) + _PITCH / 2
-    return Side(name, len(neighbours), x, top, direction, marks, len(neighbours) - named, more_y, bottom)
+    return Side(
+        name, len(neighbours), x, top, direction, marks, len(neighbours) - named, more_y, bottom, room
+    )
 
 
 def wide(citers: Sequence[Neighbour], references: Sequence[Neighbour]) -> Picture:

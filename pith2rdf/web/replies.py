@@ -4,10 +4,10 @@ import io
 import re
 import string
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
+import mimeparse
 from pyoxigraph import RdfFormat
 
 from pith2rdf.web.limits import MIB
@@ -24,6 +24,8 @@ RDF_FORMATS = {
 }
 # For links in pages: a browser cannot be told what to accept.
 FORMAT_NAMES = dict(zip(("turtle", "jsonld", "ntriples", "rdfxml"), RDF_FORMATS, strict=True))
+# One range that is ill-formed is passed over, and does not spoil the header.
+_MEDIA_RANGE = re.compile(r"(?!.*;\s*q=[^\d.])[^/;]+/[^/;]+(;|$)")
 
 
 class Reply(NamedTuple):
@@ -66,20 +68,9 @@ class Body(io.BytesIO):
 
 def negotiate(accept: str, offers: Iterable[str]) -> str:
     """The media type to send (RFC 9110, 12.5.1). Ties go to one that is named outright, then to the first."""
-    weights = {}
-    for media_range in (accept.strip() or "*/*").lower().split(","):
-        name, _, parameters = media_range.partition(";")
-        weight = re.search(r"(?:^|;)\s*q=([^;]*)", parameters)
-        with suppress(ValueError):
-            weights[name.strip()] = float(weight[1]) if weight else 1.0
-
-    def rank(offer: str) -> tuple[float, int]:
-        ranges = (offer, f"{offer.partition('/')[0]}/*", "*/*")
-        return next(((weights[name], -vague) for vague, name in enumerate(ranges) if name in weights), (0, 0))
-
-    offered = list(offers)
-    if rank(best := max(offered, key=rank))[0] > 0:
-        return best
+    ranges, offered = filter(_MEDIA_RANGE.match, (accept.strip() or "*/*").lower().split(",")), list(offers)
+    if best := mimeparse.best_match(offered[::-1], ",".join(ranges)):
+        return str(best)
     raise Refusal(406, f"This is not available in a format that you accept. Ask for {', '.join(offered)}.")
 
 

@@ -1,8 +1,5 @@
 """Nodes to text, a graph at a time. Every format holds the same triples."""
 
-from pathlib import Path
-
-from pith2rdf.compression import content_suffix
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.writers.jsonld import JsonLd
@@ -17,12 +14,7 @@ WRITERS: dict[str, type[Writer]] = {
     "nquads": NQuads,
     "trig": TriG,
 }
-_FORMAT_BY_SUFFIX = {writer.suffix: name for name, writer in WRITERS.items()} | {".json": "jsonld"}
-
-
-def format_for(path: Path | None) -> str | None:
-    """The RDF format that a file's extension names."""
-    return _FORMAT_BY_SUFFIX.get(content_suffix(path)) if path else None
+RDF_BY_SUFFIX = {writer.suffix: name for name, writer in WRITERS.items()} | {".json": "jsonld"}
 
 
 def writer_for(format: str, iris: Iris) -> Writer:

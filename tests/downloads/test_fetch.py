@@ -61,6 +61,23 @@ def test_standard_input_takes_the_frontier(format, papers, site, monkeypatch):
     assert [seen.path for seen in site.seen] == [address(one) for one in papers]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A};{B}",
+        f"{A}; \n \t\n{B}v2 [cs.DC],",
+        f"Paper\n{A}\n   \n{B}",
+        f'paper;citers;title\r\n{A};2;"One; {C}"\r\n;;\r\n{B};1;Two, {D}\r\n',
+        f'"Citers", PAPER \n2,{A}\n   \n1, {B}\n',
+        f"title\tPaper\nOn {C}\t{A}\n\t{B}",
+    ],
+)
+def test_a_list_as_people_save_it(text, site, monkeypatch):
+    pipe_in(monkeypatch, text.encode())
+    site.fetch("-")
+    assert site.saved() == [A, B]
+
+
 def test_the_command_reads_lines_and_sends_no_credentials(site):
     lines = f"\ufeff# to read\r\n{A}v2 [cs.DC]\r\n\r\n{B} {C}\r\n".encode()
     secrets = {"PITH2RDF_USER": "loader", "PITH2RDF_PASSWORD": "secret", "PITH2RDF_AUTH": "basic"}

@@ -46,6 +46,15 @@ def test_named_graphs_can_be_queried(store):
     assert len(pith2rdf.query(records.format(one), store=store)) == 1
 
 
+@pytest.mark.parametrize(
+    "mention", [r"p2r:a\-from", r"p2r:a\.FROM", "p2r:a%20from", r"p2r:\/from", "'a'@en-from", '"""\nfrom"""']
+)
+def test_only_the_keyword_from_names_a_dataset(store, mention):
+    assert pith2rdf.query(f"ASK {{ ?paper p2r:citesWork ?work BIND ({mention} AS ?x) }}", store=store)
+    for clause in ("FROM<urn:none>", "FROMp2r:none", "FROMNAMED<urn:none>"):
+        assert not pith2rdf.query(f"ASK {clause} {{ ?s ?p ?o BIND ({mention} AS ?x) }}", store=store)
+
+
 def test_links_that_came_in_merged_files_are_computed_again(tmp_path):
     for path in EXAMPLES.iterdir():
         pith2rdf.convert(path, tmp_path / f"{path.stem}.ttl", links=True, base="urn:x:")
@@ -81,6 +90,10 @@ def test_each_form_in_each_format(store, tmp_path):
     [
         (["SELECT ?a { ?a"], 1, "valid SPARQL"),
         (["DELETE WHERE { ?s ?p ?o }"], 1, "not SELECT"),
+        (["SELECT * { <paper> ?p ?o }"], 1, "<paper> is a relative IRI"),
+        (["ASK { # <no>\n FILTER (1<2&&3>2) ?s <#from> '<no>' }"], 1, "<#from> is a relative IRI"),
+        (["PREFIX my: <a/> DESCRIBE my:b"], 1, "<a/> is a relative IRI"),
+        (["ASK { <paper> ?p }"], 1, "error at 1:"),
         (["missing.rq"], 1, "is no file"),
         (["ASK {}", "-f", "turtle"], 2, "gives no triples"),
         (["DESCRIBE <urn:a>", "-f", "csv"], 2, "gives triples"),
@@ -89,6 +102,22 @@ def test_each_form_in_each_format(store, tmp_path):
 )
 def test_a_wrong_query_is_explained(store, arguments, code, cause):
     assert cause in run("query", *arguments, "--store", store, expect=code).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "start", "known"),
+    [
+        (["convert", EXAMPLES], "@prefix", ".jsonld"),
+        (["link", EXAMPLES], "@prefix", ".csv"),
+        (["query", "SELECT (1 AS ?n) {}", "-d", EXAMPLES], "n", ".srj"),
+    ],
+)
+def test_an_unknown_extension_is_warned_of(tmp_path, command, start, known):
+    warning = run(*command, "-q", "-o", tmp_path / "out.xlsx").stderr
+    assert warning.startswith("warning:") and ".xlsx is unknown" in warning and known in warning
+    assert (tmp_path / "out.xlsx").read_text("utf-8").startswith(start)
+    for name in ("out", "out.gz", f"out{known.upper()}.zst"):
+        assert run(*command, "-q", "-o", tmp_path / name).stderr == ""
 
 
 def test_a_query_does_not_overwrite_its_data_or_ignore_a_keyword(tmp_path, store):

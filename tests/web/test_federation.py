@@ -8,6 +8,7 @@ from pathlib import Path
 import pyoxigraph
 import pytest
 
+from pith2rdf.stores.sparql_text import has_keyword
 from pith2rdf.web.federation import refuse_service
 from pith2rdf.web.replies import Refusal
 from tests.stub_server import Reply, serving
@@ -29,6 +30,7 @@ FOLLOWED = [
     r"PREFIX a: <urn:x:> ASK { BIND (a:\# AS ?x) SERVICE <URL> { ?s ?p ?o } }",
     r"PREFIX a: <urn:x:> ASK { BIND (a:\' AS ?x) SERVICE <URL> { ?s ?p ?o } BIND (a:\' AS ?y) }",
     "PREFIX : <URL> ASK { FILTER (1<2)SERVICE:x#>\n{ ?s ?p ?o } }",
+    "ASK { BIND ('a'@en-gb AS ?x)SERVICE <URL> { ?s ?p ?o } }",
     "CONSTRUCT { ?s ?p ?o } { SERVICE <URL> { ?s ?p ?o } }",
 ]
 """pyoxigraph makes a request for each of these."""
@@ -59,6 +61,11 @@ def test_the_parser_alone_stops_what_the_engine_would_follow(listener, query):
     if not isinstance(result, pyoxigraph.QueryBoolean):
         list(result)
     assert listener.seen
+
+
+def test_looking_for_a_keyword_runs_nothing(listener):
+    assert not has_keyword(listener.fill("ASK { SERVICE <URL> { ?from ?p ?o } }"), "from", {})
+    assert listener.seen == []
 
 
 def test_each_way_in_refuses_it(site, listener):

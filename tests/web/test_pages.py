@@ -126,6 +126,19 @@ def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
     tab.wait_for_url("**/id/doi/10.1000/99")
 
 
+@pytest.mark.parametrize("size", [{"width": 1200, "height": 800}, PHONE])
+def test_the_pictures_lines_stay_inside_it_in_any_font(tab, awkward, size):
+    tab.set_viewport_size(size)
+    for work in (HUB, sites.HOSTILE, "hep-th/0205002"):
+        visit(tab, awkward, work)
+        for font in ("sans-serif", "serif", "monospace"):
+            tab.evaluate("font => document.body.style.fontFamily = font", font)
+            (frame,) = tab.eval_on_selector_all(".picture:visible", BOXES)
+            lines = tab.eval_on_selector_all(".picture:visible text", BOXES)
+            assert frame["left"] <= min(box["left"] for box in lines), (work, font)
+            assert max(box["right"] for box in lines) <= frame["right"], (work, font)
+
+
 def test_a_notice_in_one_record_shows_wherever_the_work_is_cited(tab, awkward):
     visit(tab, awkward, sites.FLAGGED)
     assert texts(tab, "#references .standing") == ["has a notice"]
