@@ -6,7 +6,7 @@ import os
 import re
 import time
 from base64 import b64encode
-from collections.abc import Container, Generator, Mapping
+from collections.abc import Callable, Container, Generator, Mapping
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -28,14 +28,14 @@ CONNECT_TIMEOUT = 10.0
 READ_TIMEOUT = 300.0
 MAX_REDIRECTS = 5
 BUSY = frozenset({429, 502, 503, 504})
-QUERY_TIMED_OUT = frozenset({429, 503})
-"""How QLever and Fuseki answer a query that passes their time limit."""
 
 _REFUSAL_BYTES = 1 << 16
 _REFUSAL_WIDTH = 500
 _VARIABLES = "PITH2RDF_USER and PITH2RDF_PASSWORD, or PITH2RDF_TOKEN"
 _DROPPED = (httpx.NetworkError, httpx.RemoteProtocolError, httpx.ConnectTimeout, httpx.DecodingError)
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+
+Verdict = Callable[[httpx.Response], bool]
 
 
 class StatusError(HttpError):
@@ -158,18 +158,18 @@ class Http:
         data: Mapping[str, str] | None = None,
         max_bytes: int | None = None,
         accept: Container[int] = (),
-        final: Container[int] = (),
+        is_final: Verdict = lambda response: False,
     ) -> httpx.Response:
         """The answer, read whole. A status that is neither 2xx nor in `accept` raises `StatusError`.
 
-        One in `final` is not tried again unless the server says when, with Retry-After.
+        A busy status is tried again, unless it lacks Retry-After and `is_final` says so of the answer.
         """
         check_url(url)
         # Given `params`, httpx would drop the query that the address has already.
         address = httpx.URL(url).copy_merge_params(params) if params else httpx.URL(url)
         request = self._client.build_request(method, address, headers=headers, content=content, data=data)
         for _ in range(MAX_REDIRECTS + 1):
-            response, redirect = self._persist(request, max_bytes, accept, final)
+            response, redirect = self._persist(request, max_bytes, accept, is_final)
             if response.is_success or response.status_code in accept:
                 return response
             if redirect is None:
@@ -182,7 +182,7 @@ class Http:
         raise self._refusal(response, f"gave up after {MAX_REDIRECTS} redirects; check the address")
 
     def _persist(
-        self, request: httpx.Request, max_bytes: int | None, accept: Container[int], final: Container[int]
+        self, request: httpx.Request, max_bytes: int | None, accept: Container[int], is_final: Verdict
     ) -> tuple[httpx.Response, httpx.Request | None]:
         place = self._place(request.url)
         attempt = 0
@@ -206,8 +206,8 @@ class Http:
                     ) from None
             else:
                 status = response.status_code
-                is_final = status in final and "retry-after" not in response.headers
-                if status not in BUSY or status in accept or is_final:
+                is_busy = status in BUSY and ("retry-after" in response.headers or not is_final(response))
+                if not is_busy or status in accept:
                     return response, redirect
                 cause = f"status {status}"
                 wait = max(wait, _retry_after(response))

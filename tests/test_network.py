@@ -109,7 +109,10 @@ def test_failures_are_retried_with_the_same_body_a_bounded_number_of_times(failu
     ("status", "headers", "sent"), [(429, {}, 1), (503, {}, 1), (503, {"Retry-After": "1"}, 4), (502, {}, 4)]
 )
 def test_a_final_status_is_tried_again_only_if_the_server_says_when(status, headers, sent):
-    error, seen = refusal(in_turn(Reply(b"too slow", status, headers)), final=network.QUERY_TIMED_OUT)
+    error, seen = refusal(
+        in_turn(Reply(b"too slow", status, headers)),
+        is_final=lambda reply: reply.status_code != 502 and "slow" in reply.text,
+    )
     assert (error.status, len(seen)) == (status, sent) and "too slow" in str(error)
 
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-import portalocker
 import pyoxigraph
 
 from pith2rdf.documents.files import STORE_MARKER as MARKER
@@ -14,12 +13,11 @@ from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import whole_file
 from pith2rdf.reporting import progress
 from pith2rdf.stores.local import LocalStore
+from pith2rdf.stores.locking import in_use, locked
 from pith2rdf.stores.store import NamedGraph
 from pith2rdf.stores.summary import Summary
 
 FORMAT_VERSION = 1
-# RocksDB locks out a second writer, but lets readers in beside one, with undefined results.
-_LOCK = "pith2rdf-store.lock"
 
 
 class _Marker(msgspec.Struct):
@@ -130,19 +128,12 @@ def open_embedded(
         folder.mkdir(parents=True, exist_ok=True)
         _write_marker(folder, _Marker(FORMAT_VERSION, Iris(base or DEFAULT_BASE).base))
     read_marker(folder, base)
-    in_use = f"{folder}: the store is in use by another process; wait for it to end, or stop it"
-    with (folder / _LOCK).open("rb" if (folder / _LOCK).exists() and not write else "ab") as lock:
-        try:
-            portalocker.lock(
-                lock, (portalocker.LOCK_EX if write else portalocker.LOCK_SH) | portalocker.LOCK_NB
-            )
-        except portalocker.LockException as error:
-            raise StoreError(in_use) from error
+    with locked(folder, write):
         try:
             engine = pyoxigraph.Store(folder) if write else pyoxigraph.Store.read_only(str(folder))
         except (OSError, RuntimeError) as error:
             if "lock" in str(error).lower().replace(str(folder).lower(), ""):
-                raise StoreError(in_use) from error
+                raise in_use(folder) from error
             raise StoreError(f"{folder}: the store cannot be opened ({error}); run `load` again") from error
         # Oxigraph never removes what a killed bulk load had written.
         for leftover in folder.glob("bulk-*.sst") if write else ():
