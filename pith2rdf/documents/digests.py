@@ -33,13 +33,17 @@ def without(value: Mapping[str, Any], *keys: str) -> dict[str, Any]:
     return rest
 
 
-def observation_digest(observation: Mapping[str, Any]) -> str:
-    return digest_of(without(observation, "observation_digest"))
-
-
-def record_content(record: Mapping[str, Any]) -> bytes:
-    """The bytes that a record's context digest covers."""
-    return canonical_json(without(record, "context_digest", "as_of"))
+def record_content(record: Mapping[str, Any]) -> tuple[bytes, dict[str, list[str]]]:
+    """The bytes that a well-formed record's context digest covers, and its observations' digests."""
+    covered, found = without(record, "context_digest", "as_of"), {}
+    for direction in ("outbound", "inbound"):
+        # A citation is most of an observation, so it is encoded once for both digests.
+        listed = [
+            seen | {"citation": msgspec.Raw(canonical_json(seen["citation"]))} for seen in record[direction]
+        ]
+        covered[direction] = listed
+        found[direction] = [digest_of(without(seen, "observation_digest")) for seen in listed]
+    return canonical_json(covered), found
 
 
 def event_digest(event: Mapping[str, Any]) -> str:

@@ -160,13 +160,14 @@ class ParsedRecord(Document):
         try:
             record = msgspec.convert(raw, Record)
         except msgspec.ValidationError:
-            record = None
-        # Only unknown keys and untyped items can nest deeply, so the usual record is spared the walk.
-        if record is None or record.has_untyped_items:
             check_depth(raw)
-        content = digests.record_content(raw)
-        if record is None or may_hold_forbidden(content):
             record = build(replace_forbidden(raw, cautions), Record, unknown)
+        # Only unknown keys and untyped items can nest deeply, so the usual record is spared the walk.
+        if record.has_untyped_items:
+            check_depth(raw)
+        content, observation_digests = digests.record_content(raw)
+        if not cautions and may_hold_forbidden(content):
+            record = build(replace_forbidden(raw, cautions), Record, unknown := [])
         if not 1 < record.as_of.year < 9999:
             raise Unreadable(
                 "is at the edge of the calendar, so cannot be when the record was made", "$.as_of"
@@ -181,10 +182,7 @@ class ParsedRecord(Document):
             unknown=unknown,
             cautions=cautions,
             record=record,
-            observation_digests={
-                direction: [digests.observation_digest(seen) for seen in raw[direction]]
-                for direction in ("outbound", "inbound")
-            },
+            observation_digests=observation_digests,
         )
 
     def check(self, trusted: Sequence[bytes]) -> Checks:
