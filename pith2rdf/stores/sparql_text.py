@@ -3,22 +3,28 @@
 import re
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 
 import pyoxigraph
 
-_ANY_BASE = "http://base.invalid/"
 _LANGUAGE_TAG = r"""["']@[a-z]+(?:-[a-z0-9]+)*"""
 _RELATIVE_IRI = re.compile(r"<(?![a-z][a-z0-9+.-]*:)[^<>\s]*>", re.IGNORECASE)
 
 
-def _parses(query: str, prefixes: Mapping[str, str]) -> bool:
-    # A value for a variable that the query lacks stops it after the parsing, before anything runs.
+def parser_says(query: str, prefixes: Mapping[str, str], base: str | None = None) -> str | None:
+    """Why a query is not valid, if it is not. Nothing runs, so no SERVICE makes a request."""
+    # A value for a variable that the query lacks stops it after the parsing.
     absent = {pyoxigraph.Variable(secrets.token_hex(8)): pyoxigraph.Literal("")}
     try:
-        pyoxigraph.Store().query(query, base_iri=_ANY_BASE, prefixes=dict(prefixes), substitutions=absent)  # type: ignore[arg-type]
-    except (SyntaxError, RuntimeError) as error:
-        return isinstance(error, RuntimeError)
-    return True
+        with suppress(RuntimeError):
+            pyoxigraph.Store().query(query, base_iri=base, prefixes=dict(prefixes), substitutions=absent)  # type: ignore[arg-type]
+    except SyntaxError as error:
+        return error.msg
+    return None
+
+
+def _parses(query: str, prefixes: Mapping[str, str]) -> bool:
+    return parser_says(query, prefixes, "http://base.invalid/") is None
 
 
 def _spellings(letters: str) -> str:
