@@ -18,11 +18,12 @@ T = TypeVar("T")
 
 
 @contextmanager
-def needing_room(scratch: Path, failure: type[Exception] = OSError) -> Iterator[None]:
+def needing_room(scratch: Path, *failures: type[Exception]) -> Iterator[None]:
     """Around writing to a scratch folder, so that a full disk there is not taken for the output's."""
+    failures = failures or (OSError,)
     try:
         yield
-    except failure as error:
+    except failures as error:
         cause = getattr(error, "strerror", None) or error
         raise OutputError(
             f"{scratch.parent}: cannot hold the temporary files ({cause}); nothing was changed. "

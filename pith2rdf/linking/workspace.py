@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 import msgspec
 
-from pith2rdf.errors import OutputError
+from pith2rdf.scratch import needing_room
 
 MEMORY_LIMIT = "768MB"
 MOST_THREADS = 4
@@ -55,8 +55,8 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace() -> Iterator[Workspace]:
-    with TemporaryDirectory(prefix=".pith2rdf-") as folder:
+def open_workspace(parent: Path | None = None) -> Iterator[Workspace]:
+    with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as folder:
         settings: dict[str, Any] = {
             "memory_limit": MEMORY_LIMIT,
             "temp_directory": str(Path(folder, "spill")),
@@ -65,13 +65,12 @@ def open_workspace() -> Iterator[Workspace]:
             "autoinstall_known_extensions": False,
         }
         try:
-            with duckdb.connect(config=settings) as connection:
+            with (
+                needing_room(Path(folder), duckdb.IOException, duckdb.OutOfMemoryException),
+                duckdb.connect(config=settings) as connection,
+            ):
                 connection.execute("SET enable_progress_bar = false")
                 yield Workspace(connection, Path(folder))
-        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            raise OutputError(
-                f"linking ran out of room in {folder}; set TMPDIR to a larger disk: {error}"
-            ) from error
         except RuntimeError as error:
             # DuckDB swallows the signal's own exception.
             if "Query interrupted" in str(error):

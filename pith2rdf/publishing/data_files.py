@@ -8,14 +8,16 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from pith2rdf.batches import batched
 from pith2rdf.compression import compressing
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
+from pith2rdf.linking.workspace import open_workspace
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.stage import Runner, Stage
-from pith2rdf.publishing.counting import Counts, count, counting_in, write_citations
-from pith2rdf.publishing.shards import Division, Shard, write_shard
+from pith2rdf.publishing.counting import Counts, citations, count, triples_in
+from pith2rdf.publishing.shards import Division, write_shard
 from pith2rdf.publishing.sources import SourceRow, source_rows
 from pith2rdf.reporting import progress
 from pith2rdf.writers import WRITERS
@@ -69,23 +71,13 @@ class DataWriter:
 
         # The links are the longest task, so they start first.
         names = [layout.LINKS, *map(layout.SHARD.format, range(1, contents.shards + 1))]
-        censuses = []
         with progress("Writing shards", len(names)) as advance:
             write = partial(write_shard, self._recipe, self._compression)
-            shards = self._run(write, links.shards + documents.shards)
-            for name, shard in zip(names, shards, strict=True):
-                self._place(shard, name)
-                censuses.append(shard.census)
+            for name, files in zip(names, self._run(write, links.shards + documents.shards), strict=True):
+                self._place(files, name)
                 advance(1)
-        citations = layout.CITATIONS + self._compression
-        with counting_in(self._stage.scratch.folder) as space:
-            contents.inferred, contents.stated = count(space, censuses[:1]), count(space, censuses[1:])
-            with (
-                (self._draft / citations).open("xb") as file,
-                compressing(file, self._compression) as stream,
-            ):
-                contents.citation_triples = write_citations(space, censuses[1:], stream)
-        self._list(citations, "citations", WRITERS["ntriples"].media_type)
+        largest = max(graph.size for shard in links.shards + documents.shards for graph in shard)
+        self._count([self._draft / self._name("nquads", name) for name in names], largest)
         self._list(layout.SOURCES, "sources", "text/csv")
         contents.files.sort()
         return contents
@@ -98,9 +90,31 @@ class DataWriter:
             self._contents.period = [min(times), max(times)]
             yield entry
 
-    def _place(self, shard: Shard, stem: str) -> None:
-        for format, path in shard.files.items():
-            name = f"{layout.FOLDERS[format]}/{stem}{WRITERS[format].suffix}{self._compression}"
+    def _count(self, links_and_shards: list[Path], largest_graph: int) -> None:
+        contents, name = self._contents, layout.CITATIONS + self._compression
+        inferred, stated = (
+            triples_in(some, largest_graph) for some in (links_and_shards[:1], links_and_shards[1:])
+        )
+        with open_workspace(self._stage.scratch.folder) as space:
+            with progress("Counting", None):
+                contents.inferred, contents.stated = count(space, inferred), count(space, stated)
+            with (
+                progress("Writing citations", None) as advance,
+                (self._draft / name).open("xb") as file,
+                compressing(file, self._compression) as stream,
+            ):
+                for lines in batched(citations(space, stated), 1000):
+                    stream.write(b"".join(lines))
+                    contents.citation_triples += len(lines)
+                    advance(len(lines))
+        self._list(name, "citations", WRITERS["ntriples"].media_type)
+
+    def _name(self, format: str, stem: str) -> str:
+        return f"{layout.FOLDERS[format]}/{stem}{WRITERS[format].suffix}{self._compression}"
+
+    def _place(self, files: dict[str, Path], stem: str) -> None:
+        for format, path in files.items():
+            name = self._name(format, stem)
             (self._draft / name).parent.mkdir(exist_ok=True)
             path.rename(self._draft / name)
             self._list(name, "links" if stem == layout.LINKS else "documents", WRITERS[format].media_type)

@@ -2,18 +2,10 @@
 
 from pathlib import Path
 from secrets import token_hex
-from typing import NamedTuple
 
 from pith2rdf.compression import compressing
 from pith2rdf.pipeline.entries import Rdf, Recipe
-from pith2rdf.publishing.counting import Census, take_census
 from pith2rdf.writers import writer_for
-
-
-class Shard(NamedTuple):
-    files: dict[str, Path]
-    """By format."""
-    census: Census
 
 
 class Division:
@@ -32,8 +24,8 @@ class Division:
         self.shards[-1].append(graph)
 
 
-def write_shard(recipe: Recipe, compression: str, graphs: list[Rdf]) -> Shard:
-    """Each file is one compressed stream: some readers silently stop after the first of several."""
+def write_shard(recipe: Recipe, compression: str, graphs: list[Rdf]) -> dict[str, Path]:
+    """A file a format, each one compressed stream: some readers silently stop after the first of several."""
     assert recipe.spool
     # Named afresh by each attempt, as a worker that was given up for lost may still be writing.
     stem = recipe.spool / token_hex(16)
@@ -41,4 +33,4 @@ def write_shard(recipe: Recipe, compression: str, graphs: list[Rdf]) -> Shard:
     for position, (format, path) in enumerate(files.items()):
         with path.open("xb") as file, compressing(file, compression) as stream:
             writer_for(format, recipe.iris).write(stream, (graph.texts[position].read() for graph in graphs))
-    return Shard(files, take_census((graph.texts[0].read() for graph in graphs), stem))
+    return files
