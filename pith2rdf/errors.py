@@ -14,6 +14,10 @@ class UsageError(Pith2RdfError, ValueError):
     """An argument that no data could make right."""
 
 
+class MissingLibrary(Pith2RdfError, ImportError):
+    """An optional library is not installed."""
+
+
 class Problem(NamedTuple):
     """What is wrong with a file. `line` is where the document starts; `path` is a JSON path within it."""
 

@@ -9,7 +9,7 @@ from pith2rdf.cli.terminal import set_up
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 RDF_FORMATS = ("turtle", "jsonld", "ntriples", "nquads", "trig")
-TABLE_FORMATS = ("table", "csv", "json")
+TABLE_FORMATS = ("table", "csv", "json", "xlsx")
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -8,14 +8,14 @@ from pith2rdf.errors import UsageError
 from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.stores.store import Result, columns_of, rows_of
 from pith2rdf.writers import RDF_BY_SUFFIX, WRITERS
-from pith2rdf.writers.tables import TABLE_FORMATS, write_rows
+from pith2rdf.writers.tables import TABLE_BY_SUFFIX, TABLE_FORMATS, write_rows
 
 _STANDARD = {
     "sparql-json": QueryResultsFormat.JSON,
     "sparql-xml": QueryResultsFormat.XML,
     "tsv": QueryResultsFormat.TSV,
 }
-_BY_SUFFIX = {".csv": "csv", ".json": "json", ".tsv": "tsv", ".srj": "sparql-json", ".srx": "sparql-xml"}
+_BY_SUFFIX = TABLE_BY_SUFFIX | {".tsv": "tsv", ".srj": "sparql-json", ".srx": "sparql-xml"}
 
 
 def write_result(result: Result, output: Destination, format: str | None, prefixes: dict[str, str]) -> None:
@@ -39,6 +39,8 @@ def _write(result: Result, stream: BinaryIO, format: str, prefixes: dict[str, st
         raise UsageError(
             f"this query gives no triples, so cannot be written as {format}; choose from {choices}"
         )
+    elif isinstance(result, QueryBoolean) and format == "xlsx":
+        write_rows(["answer"], [[bool(result)]], stream, format)
     elif isinstance(result, QueryBoolean):
         stream.write(b"true\n" if result else b"false\n")
     else:

@@ -1,25 +1,32 @@
-"""Rows as a table, CSV or JSON. A cell stays text: never a formula, markup or a terminal escape."""
+"""Rows as a table, CSV, JSON or a workbook. A cell stays text: never a formula, markup or a terminal escape."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from itertools import chain
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import msgspec
 
 from pith2rdf.batches import batched
-from pith2rdf.errors import UsageError
-from pith2rdf.reporting import visible
+from pith2rdf.errors import MissingLibrary, UsageError
+from pith2rdf.reporting import counted, visible
+from pith2rdf.writers.workbooks import write_workbook
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Cell = str | int | float | bool | None
-TABLE_FORMATS = ("table", "csv", "json")
+TABLE_FORMATS = ("table", "csv", "json", "xlsx")
+TABLE_BY_SUFFIX = {".csv": "csv", ".json": "json", ".xlsx": "xlsx"}
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 # Wrapping to the terminal is slow, and nobody scrolls through more.
 _MOST_WRAPPED_ROWS = 1000
+_MOST_NOTEBOOK_ROWS = 100
 
 
 @dataclass
@@ -37,6 +44,30 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def to_pandas(self) -> "DataFrame":
+        """Text stays text, and whole numbers stay whole beside missing ones. `attrs["notes"]` has the notes."""
+        try:
+            import pandas
+        except ImportError as error:
+            raise MissingLibrary("to_pandas needs pandas: pip install pandas") from error
+        cells = [[row[position] for row in self.rows] for position in range(len(self.columns))]
+        arrays = (pandas.array(some, object if set(some) <= {None} else None) for some in cells)
+        frame = pandas.DataFrame(dict(enumerate(arrays)), range(len(self))).set_axis(self.columns, axis=1)
+        frame.attrs["notes"] = list(self.notes)
+        return frame
+
+    def _repr_html_(self) -> str:
+        """For notebooks. The classes keep MathJax away from titles."""
+
+        def line(tag: str, cells: Iterable[Cell]) -> str:
+            return f"<tr>{''.join(f'<{tag}>{escape(visible(_text(cell)))}</{tag}>' for cell in cells)}</tr>"
+
+        body = "".join(line("td", row) for row in self.rows[:_MOST_NOTEBOOK_ROWS])
+        shown = f"the first {_MOST_NOTEBOOK_ROWS} of " if len(self) > _MOST_NOTEBOOK_ROWS else ""
+        notes = "".join(f"<p>{escape(note)}</p>" for note in (shown + counted(len(self), "row"), *self.notes))
+        table = f"<table><thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'
+
 
 def _text(cell: Cell) -> str:
     return "" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
@@ -45,7 +76,8 @@ def _text(cell: Cell) -> str:
 def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO, format: str) -> None:
     if format not in TABLE_FORMATS:
         raise UsageError(f"rows cannot be written as {format!r}; choose from {', '.join(TABLE_FORMATS)}")
-    {"table": _write_table, "csv": _write_csv, "json": _write_json}[format](columns, rows, stream)
+    writers = {"table": _write_table, "csv": _write_csv, "json": _write_json, "xlsx": write_workbook}
+    writers[format](columns, rows, stream)
 
 
 def _write_json(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
