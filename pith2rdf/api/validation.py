@@ -12,7 +12,7 @@ from pith2rdf.pipeline.stage import open_stage
 from pith2rdf.publishing.conformance import validate_dump
 from pith2rdf.scratch import open_scratch
 from pith2rdf.validation.engines import choose_engine
-from pith2rdf.validation.graphs import validate_files
+from pith2rdf.validation.files import validate_files
 from pith2rdf.validation.report import ValidationReport
 
 
@@ -26,14 +26,17 @@ def validate(
 ) -> ValidationReport:
     """Validate Pith's documents (verified and converted first), RDF files (as one graph) and dumps.
 
-    Faults are in the result, and in the W3C report if `report` names a place for it.
+    Faults are in the result, and in the W3C report if `report` names a place for it. An `engine` that is
+    named gets all the data; otherwise only what the compiled checks do not pass goes to one.
     """
-    named, iris, found = each_input(inputs), Iris(base), ValidationReport(choose_engine(engine))
+    named, iris = each_input(inputs), Iris(base)
+    found = ValidationReport(choose_engine(engine), screened=not engine)
+    recipe = Recipe(iris, (), found.engine, screened=found.screened)
     refuse_overwriting(report, named)
     with open_scratch() as scratch:
         documents, rdf, dumps = sort_inputs(named, scratch.folder)
         with open_stage(scratch, documents, (), iris, reading) as stage:
-            for entry in chain.from_iterable(stage.map(Recipe(iris, (), found.engine).entries, "Validating")):
+            for entry in chain.from_iterable(stage.map(recipe.entries, "Validating")):
                 found.documents += 1
                 found.faults += entry.rdf.faults if entry.rdf else ()
             if rdf:

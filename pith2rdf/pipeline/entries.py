@@ -51,6 +51,8 @@ class Recipe(NamedTuple):
     evidence: bool = False
     spool: Path | None = None
     """Where the RDF waits. Without it, the RDF comes back in memory, to be streamed."""
+    screened: bool = True
+    """The engine gets only what the compiled checks do not pass."""
 
     def entries(self, winners: Winners) -> list[Entry]:
         with self.writing() as write:
@@ -73,7 +75,7 @@ class Recipe(NamedTuple):
 
         def write(keep: Callable[[bytes], Blob | BytesIO], nodes: list[Node], name: str) -> Rdf:
             texts = [writer.graph(nodes, name) for writer in writers]
-            faults = node_faults(nodes, self.iris, self.engine) if self.engine else []
+            faults = node_faults(nodes, self.iris, self.engine, self.screened) if self.engine else []
             return Rdf(list(map(keep, texts)), len(texts[0]) if texts else 0, faults)
 
         with spooling(self.spool) if self.spool else nullcontext(BytesIO) as keep:

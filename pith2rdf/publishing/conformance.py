@@ -7,7 +7,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, open_dump
 from pith2rdf.scratch import Scratch
 from pith2rdf.validation.engines import engine_for
-from pith2rdf.validation.graphs import validate_files
+from pith2rdf.validation.files import validate_files
 from pith2rdf.validation.report import ValidationReport
 from pith2rdf.workers import Workers
 

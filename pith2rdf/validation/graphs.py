@@ -1,131 +1,70 @@
-"""Validating nodes, and RDF files of any size."""
+"""The faults of a graph in memory. What the compiled checks do not pass goes to an engine."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain, groupby
-from operator import itemgetter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pith2rdf.batches import batched
-from pith2rdf.documents.rdf_files import RdfFile
-from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, Node, expand
-from pith2rdf.reporting import progress
-from pith2rdf.scratch import Scratch, Shelf
+from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.validation.checks import compiled_shapes
 from pith2rdf.validation.engines import engine_for
-from pith2rdf.validation.report import Fault, ValidationReport
-from pith2rdf.workers import Workers
+from pith2rdf.validation.report import Fault
+from pith2rdf.validation.spelled import TYPE, Spelled, exact_nodes, is_blank
 from pith2rdf.writers.turtle import Turtle
 
-_TYPE, _SUBCLASS = (f"<{expand(curie)}>" for curie in ("rdf:type", "rdfs:subClassOf"))
-# The ontology itself has states, and is not data.
-_DATA_CLASSES = {
-    f"<{expand(curie)}>"
-    for name, curie in CLASSES_AND_CONCEPTS.items()
-    if curie.startswith("p2r:") and name[0].isupper() and name not in ("ResolutionState", "StandingState")
-}
-_TRIPLES_PER_PART = 8000
-_MANY_SUBJECTS = 5000
 
-Statement = tuple[str, str, str]
-
-
-class Part(NamedTuple):
-    triples: list[Statement]
-    """All those of some subjects, in order."""
-    neighbours: dict[str, tuple[str, ...]]
-    """The types of the other nodes that they point to."""
-    hierarchy: list[Statement]
-
-    def faults(self, engine: str) -> list[Fault]:
-        types = [(node, _TYPE, kind) for node, kinds in self.neighbours.items() for kind in kinds]
-        text = "".join(f"{s} {p} {o} .\n" for s, p, o in self.triples + types + self.hierarchy)
-        faults = engine_for(engine).faults(text.encode(), self.neighbours)
-        # Engines rename blank nodes, so a blank neighbour is known only by being blank.
-        are_blank = _is_blank(self.triples[0][0])
-        return [fault for fault in faults if _is_blank(fault.focus) == are_blank]
-
-
-class _Union:
-    """The triples of several files, on disk and by subject."""
-
-    def __init__(self, scratch: Scratch) -> None:
-        # A row holds a run of one subject's statements, which makes a tenth as many to sort.
-        self.runs: Shelf[list[tuple[str, str]]] = scratch.shelf()
-        self._types: Shelf[str] = scratch.shelf()
-        self._hierarchy: set[Statement] = set()
-
-    def add(self, file: RdfFile) -> None:
-        is_ours = False
-        for triples in batched(_statements(file), _TRIPLES_PER_PART):
-            runs = groupby(triples, itemgetter(0))
-            self.runs.extend((subject, [(p, o) for _, p, o in run]) for subject, run in runs)
-            self._types.extend(types := [(s, o) for s, p, o in triples if p == _TYPE])
-            self._hierarchy.update(triple for triple in triples if triple[1] == _SUBCLASS)
-            is_ours = is_ours or any(kind in _DATA_CLASSES for _, kind in types)
-        if not is_ours:
-            message = (
-                "holds no node of a pith2rdf class, so there is nothing to validate; is it the right file?"
-            )
-            raise InputError([Problem(file.file.name, message)])
-
-    def parts(self) -> Iterator[Part]:
-        """Blank subjects sort last, and are one part."""
-        for are_blank, subjects in groupby(self.runs.groups(), lambda group: _is_blank(group[0])):
-            held: list[Statement] = []
-            for subject, runs in subjects:
-                held += [(subject, p, o) for p, o in sorted(set(chain(*runs)))]
-                if len(held) >= _TRIPLES_PER_PART and not are_blank:
-                    yield self._part(held)
-                    held = []
-            if held:
-                yield self._part(held)
-
-    def _part(self, triples: list[Statement]) -> Part:
-        outside = {o for _, p, o in triples if o[0] != '"' and p != _TYPE} - {s for s, _, _ in triples}
-        types = {node: tuple(set(self._types[node])) for node in outside}
-        return Part(triples, {node: kinds for node, kinds in types.items() if kinds}, list(self._hierarchy))
-
-
-def _is_blank(term: str) -> bool:
-    return term.startswith("_:")
-
-
-def node_faults(nodes: list[Node], iris: Iris, engine: str) -> list[Fault]:
+def node_faults(nodes: list[Node], iris: Iris, engine: str, screened: bool = True) -> list[Fault]:
+    """Unless `screened`, all goes to the engine."""
+    if screened and compiled_shapes().passes(nodes):
+        return []
     turtle = Turtle(iris)
     return engine_for(engine).faults(turtle.header + turtle.graph(nodes))
 
 
-def validate_files(
-    files: Sequence[RdfFile], report: ValidationReport, scratch: Scratch, workers: Workers
-) -> None:
-    """Validate the union of every graph in the files, sorted on disk so that memory stays flat.
-
-    The shapes look only at a node's own triples, its neighbours' types and the hierarchy of classes, so a
-    part that holds those for some subjects gives the same faults for them as the whole would.
-    """
-    union = _Union(scratch)
-    for file in files:
-        union.add(file)
-    subjects = len(union.runs)
-    with progress("Validating", subjects) as advance:
-        check = partial(_part_faults, report.engine)
-        for faults, triples, done in workers.map(check, union.parts(), large=subjects > _MANY_SUBJECTS):
-            report.faults += faults
-            report.triples += triples
-            advance(done)
+def triple_faults(triples: list[Spelled], engine: str) -> list[Fault]:
+    if (nodes := exact_nodes(triples)) is not None and compiled_shapes().passes(nodes):
+        return []
+    return engine_for(engine).faults(_ntriples(triples))
 
 
-def _statements(file: RdfFile) -> Iterator[Statement]:
-    for quad in file.quads():
-        s, p, o = str(quad.triple).split(" ", 2)
-        if o.startswith("<<") or o.endswith(("--ltr", "--rtl")):
-            message = "holds a triple term or a text direction of RDF 1.2, which SHACL cannot validate"
-            raise InputError([Problem(file.file.name, message)])
-        yield s, p, o
+class Part(NamedTuple):
+    """All that the shapes look at for some subjects of a larger graph: IRIs, or all its blank nodes."""
+
+    triples: list[Spelled]
+    neighbours: Mapping[str, Sequence[str]]
+    """The types of the other nodes that the triples point to."""
+    hierarchy: list[Spelled]
+    """The graph's rdfs:subClassOf statements."""
+
+    def faults(self, engine: str, screened: bool) -> list[Fault]:
+        if screened and self._passes():
+            return []
+        types = [(node, TYPE, kind) for node, kinds in self.neighbours.items() for kind in kinds]
+        faults = engine_for(engine).faults(_ntriples(self.triples + types + self.hierarchy), self.neighbours)
+        # Engines rename blank nodes, so a blank neighbour is known only by being blank.
+        return [fault for fault in faults if is_blank(fault.focus) == is_blank(self.triples[0][0])]
+
+    def _passes(self) -> bool:
+        if (nodes := exact_nodes(self.triples)) is None:
+            return False
+        above: dict[str, list[str]] = {}
+        for below, _, superclass in self.hierarchy:
+            above.setdefault(_bare(below), []).append(_bare(superclass))
+
+        def classes(types: Iterable[str]) -> tuple[str, ...]:
+            found = list(types)
+            for kind in found:
+                found += [superclass for superclass in above.get(kind, ()) if superclass not in found]
+            return tuple(found)
+
+        return compiled_shapes().passes(
+            [node | {"type": classes(node["type"])} for node in nodes] if above else nodes,
+            {_bare(node): classes(map(_bare, kinds)) for node, kinds in self.neighbours.items()},
+        )
 
 
-def _part_faults(engine: str, part: Part) -> tuple[list[Fault], int, int]:
-    """The faults, and how many triples and subjects were checked."""
-    return part.faults(engine), len(part.triples), len({s for s, _, _ in part.triples})
+def _bare(term: str) -> str:
+    return term[1:-1] if term[0] == "<" else term
+
+
+def _ntriples(triples: list[Spelled]) -> bytes:
+    return "".join(f"{s} {p} {o} .\n" for s, p, o in triples).encode()

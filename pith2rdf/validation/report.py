@@ -39,6 +39,8 @@ class ValidationReport:
     triples: int = 0
     """Triples read from RDF files."""
     faults: list[Fault] = field(default_factory=list)
+    screened: bool = False
+    """The compiled checks went first, and the engine got only what they did not pass."""
 
     @property
     def conforms(self) -> bool:
@@ -50,7 +52,8 @@ class ValidationReport:
             for size, noun in ((self.documents, "document"), (self.triples, "triple"))
             if size
         ]
-        scope = f"{' and '.join(sizes)} checked by {self.engine}"
+        means = "against the shapes" if self.screened else f"by {self.engine}"
+        scope = f"{' and '.join(sizes)} checked {means}"
         if self.conforms:
             return f"Conforms: {scope}."
         groups = defaultdict(list)

@@ -8,7 +8,7 @@ import pytest
 from pith2rdf import validate
 from pith2rdf.mapping.vocabulary import PROPERTIES
 from pith2rdf.resources import ONTOLOGY
-from pith2rdf.validation import graphs
+from pith2rdf.validation import files
 from pith2rdf.validation.engines import ENGINES, engine_for
 from tests.conversion.parsers import by_oxigraph, converted, instances, iri, objects
 from tests.factory import citing, full_bundle
@@ -131,7 +131,7 @@ def test_parts_give_the_faults_of_the_whole(engine, tmp_path, monkeypatch):
     damaged -= {(book, TYPE, iri("p2r:Work"))}
     damaged |= {(book, TYPE, "<a:Book>"), ("<a:Book>", iri("rdfs:subClassOf"), iri("p2r:Work"))}
     (tmp_path / "a.nt").write_bytes(ntriples(damaged))
-    monkeypatch.setattr(graphs, "_TRIPLES_PER_PART", 25)
+    monkeypatch.setattr(files, "_TRIPLES_PER_PART", 25)
     whole = engine_for("pyshacl").faults(ntriples(damaged))
     assert len(whole) > 30
     assert sorted(validate(tmp_path / "a.nt", engine=engine).faults) == sorted(whole)
@@ -147,7 +147,7 @@ def test_parts_of_mutated_data_give_what_pyshacl_finds_in_the_whole(seed, tmp_pa
     random = Random(seed)
     damaged = ntriples(mutated(TRIPLES, random, changes=3 ** (seed + 1)))
     (tmp_path / "a.nt").write_bytes(damaged)
-    monkeypatch.setattr(graphs, "_TRIPLES_PER_PART", random.randrange(20, 200))
+    monkeypatch.setattr(files, "_TRIPLES_PER_PART", random.randrange(20, 200))
     whole = engine_for("pyshacl").faults(damaged)
     assert whole and _comparable(validate(tmp_path / "a.nt").faults) == _comparable(whole)
 
@@ -158,7 +158,7 @@ def test_a_wrong_concept_is_found_when_the_ontology_is_in_another_part(tmp_path,
     concepts = {t for t in by_oxigraph(ONTOLOGY.read_bytes(), "turtle") if t[2] == iri("skos:Concept")}
     damaged = TRIPLES - {outcomes[0]} | {(s, p, iri("p2r:by_title"))} | concepts
     (tmp_path / "a.nt").write_bytes(ntriples(damaged))
-    monkeypatch.setattr(graphs, "_TRIPLES_PER_PART", len([t for t in damaged if "/id/" in t[0]]))
+    monkeypatch.setattr(files, "_TRIPLES_PER_PART", len([t for t in damaged if "/id/" in t[0]]))
     assert [(f.focus, f.value) for f in validate(tmp_path / "a.nt").faults if f.path == p] == [
         (s, iri("p2r:by_title"))
     ]
@@ -173,7 +173,7 @@ def test_a_file_large_enough_for_parts_and_two_cores(tmp_path):
     extra = [cited[-1].rsplit(" ", 2)[0] + f" {cited[1].split()[2]} ."]
     (tmp_path / "a.nt").write_text("\n".join(extra + kept))
     report = validate(tmp_path / "a.nt", jobs=2)
-    assert report.triples > 10 * graphs._TRIPLES_PER_PART
+    assert report.triples > 10 * files._TRIPLES_PER_PART
     assert sorted((fault.constraint[:8], fault.focus) for fault in report.faults) == [
         ("ClassCon", iri("350/arxiv/2401.00001")),
         ("ClassCon", cited[350].split()[0]),
