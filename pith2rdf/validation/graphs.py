@@ -20,12 +20,6 @@ def node_faults(nodes: list[Node], iris: Iris, engine: str, screened: bool = Tru
     return engine_for(engine).faults(turtle.header + turtle.graph(nodes))
 
 
-def triple_faults(triples: list[Spelled], engine: str) -> list[Fault]:
-    if (nodes := exact_nodes(triples)) is not None and compiled_shapes().passes(nodes):
-        return []
-    return engine_for(engine).faults(_ntriples(triples))
-
-
 class Part(NamedTuple):
     """All that the shapes look at for some subjects of a larger graph: IRIs, or all its blank nodes."""
 
@@ -39,7 +33,8 @@ class Part(NamedTuple):
         if screened and self._passes():
             return []
         types = [(node, TYPE, kind) for node, kinds in self.neighbours.items() for kind in kinds]
-        faults = engine_for(engine).faults(_ntriples(self.triples + types + self.hierarchy), self.neighbours)
+        text = "".join(f"{s} {p} {o} .\n" for s, p, o in self.triples + types + self.hierarchy)
+        faults = engine_for(engine).faults(text.encode(), self.neighbours)
         # Engines rename blank nodes, so a blank neighbour is known only by being blank.
         return [fault for fault in faults if is_blank(fault.focus) == is_blank(self.triples[0][0])]
 
@@ -64,7 +59,3 @@ class Part(NamedTuple):
 
 def _bare(term: str) -> str:
     return term[1:-1] if term[0] == "<" else term
-
-
-def _ntriples(triples: list[Spelled]) -> bytes:
-    return "".join(f"{s} {p} {o} .\n" for s, p, o in triples).encode()

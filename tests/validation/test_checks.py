@@ -77,14 +77,15 @@ def _changed(node, name, random):
 
 
 def _judged_alone(mutants):
-    """Those that the checks pass, each beside its neighbours' types, and pySHACL's faults in these."""
+    """Those that the checks pass, each beside its neighbours' types, and both engines' faults in these."""
     types = {subject: node["type"] for subject, node in BY_IRI.items()}
     passed = [node for node in mutants if compiled_shapes().passes([node], _types_near(node, types))]
     near = {subject: kinds for node in passed for subject, kinds in _types_near(node, types).items()}
     graph = NTriples(Iris()).graph(
         passed + [{"id": subject, "type": kinds} for subject, kinds in near.items()]
     )
-    return passed, engine_for("pyshacl").faults(graph, {f"<{subject}>" for subject in near})
+    ignored = {f"<{subject}>" for subject in near}
+    return passed, [fault for name in ENGINES for fault in engine_for(name).faults(graph, ignored)]
 
 
 def _types_near(node, types):
@@ -92,11 +93,11 @@ def _types_near(node, types):
     return {value: types[value] for value in values if value in types}
 
 
-def test_no_mutated_node_passes_that_pyshacl_refuses():
+def test_no_mutated_node_passes_that_an_engine_refuses():
     random = Random(14)
     places = {(node["type"], name): node for node in NODES for name in node if name not in ("id", "type")}
     mutants = [one for (_, name), node in places.items() for one in _changed(node, name, random)]
-    # A subject for each, so that one run of the engine judges all.
+    # A subject for each, so that one run of an engine judges all.
     passed, faults = _judged_alone([node | {"id": f"urn:mutant:{n}"} for n, node in enumerate(mutants)])
     assert faults == []
     assert 500 < len(passed) < len(mutants) - 500
