@@ -62,8 +62,8 @@ def answer(
     if (
         question.name == "co-citation"
         and not texts
-        and "Virtuoso" in store.software
         and summary.records > _MOST_PAIRED_BY_VIRTUOSO
+        and store.is_virtuoso
     ):
         raise QueryError(
             f"Virtuoso can miscount when it groups this many pairs, so all pairs are refused there beyond "

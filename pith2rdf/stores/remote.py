@@ -6,18 +6,20 @@ from contextlib import contextmanager
 from typing import Any
 
 import httpx
+import msgspec
 import pyoxigraph
 from pyoxigraph import QueryResultsFormat, QuerySolutions, RdfFormat
 
-from pith2rdf.errors import QueryError, StoreError, UsageError
+from pith2rdf.errors import StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.network import Http, check_url
-from pith2rdf.reporting import log
-from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of, projection, solutions_of
+from pith2rdf.reporting import log, visible
+from pith2rdf.stores.paging import Pages, Row
+from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of, solutions_of
 
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
-_PAGE_ROWS = 1_000_000
+_VIRTUOSOS_OWN = "http://www.openlinksw.com/schemas/virtrdf#"
 _NO_UNION = (
     "the server's default graph is not the union of its named graphs, so queries do not see the data; "
     "turn that on (Oxigraph: --union-default-graph; Fuseki: tdb2:unionDefaultGraph true)"
@@ -27,7 +29,7 @@ _NO_UNION = (
 class RemoteStore(Store):
     def __init__(self, http: Http, endpoint: str, graph_store: str | None, iris: Iris) -> None:
         self._http, self.name, self._graph_store, self.iris = http, endpoint, graph_store, iris
-        self._most_rows_seen = 0
+        self._pages, self._software = Pages(endpoint, self._page), ""
 
     def _send(self, text: str) -> httpx.Response:
         prologue = _prologue(text)
@@ -43,7 +45,7 @@ class RemoteStore(Store):
         response = self._http.request(
             "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}
         )
-        self.software = response.headers.get("Server", "")
+        self._software = response.headers.get("Server", "")
         # Virtuoso answers 200 with what it has when its time runs out.
         if response.headers.get("X-SQL-State"):
             words = response.headers.get("X-SQL-Message", "")
@@ -54,13 +56,19 @@ class RemoteStore(Store):
         media_type = response.headers.get("Content-Type", "")
         try:
             if rows := QueryResultsFormat.from_media_type(media_type):
-                return pyoxigraph.parse_query_results(response.content, rows)
+                is_json = rows == QueryResultsFormat.JSON
+                content = _standard_json(response.content) if is_json else response.content
+                return pyoxigraph.parse_query_results(content, rows)
             if graph := RdfFormat.from_media_type(media_type):
                 triples = pyoxigraph.Store()
                 triples.load(response.content, graph)
                 return triples.query("CONSTRUCT WHERE { ?s ?p ?o }")
-        except SyntaxError as error:
-            raise StoreError(f"{self.name}: the server's answer does not parse: {error.msg}") from error
+        except (SyntaxError, msgspec.DecodeError, RecursionError) as error:
+            # A server that fails after its first rows can only say so at the end of them.
+            ending = visible(" ".join(response.content[-160:].decode(errors="replace").split()))
+            raise StoreError(
+                f"{self.name}: the server's answer is cut off or damaged ({error}); it ends: {ending}"
+            ) from error
         raise StoreError(
             f"{self.name}: answered with {media_type!r}, not SPARQL results; is it the query endpoint?"
         )
@@ -83,37 +91,22 @@ class RemoteStore(Store):
         return result
 
     def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:
-        """A server may cut a result without a word, so pages are asked for until one is short."""
         prologue = _prologue(text)
-        select = text[len(prologue) :]
-        names = projection(select)
-        columns = " ".join(f"?{name}" for name in names)
-        if limit != 1 and "ORDER BY" not in select:
-            select += f" ORDER BY {columns}"
-        given, previous = 0, set[tuple[Any, ...]]()
-        while given != limit:
-            # Virtuoso refuses a large OFFSET beside ORDER BY, but not around it.
-            size = limit - given if limit else _PAGE_ROWS
-            page = f"{prologue}SELECT {columns} WHERE {{ {{ {select}\n}} }} LIMIT {size}"
-            solutions = solutions_of(self._parse(self._send(f"{page} OFFSET {given}" if given else page)))
-            try:
-                rows = [tuple(cell_of(solution[name]) for name in names) for solution in solutions]
-            except SyntaxError as error:
-                raise StoreError(
-                    f"{self.name}: the server's answer is cut off or damaged: {error.msg}"
-                ) from error
-            if not previous.isdisjoint(rows):
-                # Virtuoso ignores OFFSET where it finds nothing to sort, as with a single row.
-                total = f"{prologue}SELECT (COUNT(*) AS ?total) WHERE {{ {{ {select}\n}} }}"
-                if self.select(total, limit=1) == [(given,)]:
-                    return
-                raise QueryError(
-                    f"{self.name}: the server cuts results and its pages overlap; raise its row limit"
-                )
-            yield from rows
-            if len(rows) < max(self._most_rows_seen, 1):
-                return
-            given, previous, self._most_rows_seen = given + len(rows), set(rows), len(rows)
+        return self._pages.rows(prologue, text[len(prologue) :], limit)
+
+    def _page(self, text: str, names: tuple[str, ...]) -> list[Row]:
+        solutions = solutions_of(self._parse(self._send(text)))
+        try:
+            return [tuple(cell_of(solution[name]) for name in names) for solution in solutions]
+        except SyntaxError as error:
+            raise StoreError(
+                f"{self.name}: the server's answer is cut off or damaged: {error.msg}"
+            ) from error
+
+    @property
+    def is_virtuoso(self) -> bool:
+        """By the graph that it keeps for itself, as a proxy may drop or replace the `Server` header."""
+        return "Virtuoso" in self._software or self.holds(f"GRAPH <{_VIRTUOSOS_OWN}> {{ ?s ?p ?o }}")
 
     def in_one_graph(self, pattern: str, graph: str = "?graph") -> str:
         # Over a union, each triple pattern would multiply the rows by the graphs that hold it.
@@ -147,6 +140,14 @@ class RemoteStore(Store):
         self._http.request(
             method, self._graph_store, params={"graph": graph}, content=ntriples, headers=headers
         )
+
+
+def _standard_json(results: bytes) -> bytes:
+    """Without the members that a server adds, such as QLever's "meta", at which pyoxigraph stops."""
+    members = msgspec.json.decode(results, type=dict[str, msgspec.Raw])
+    return msgspec.json.encode(
+        {name: members[name] for name in ("head", "results", "boolean") if name in members}
+    )
 
 
 def _prologue(text: str) -> str:

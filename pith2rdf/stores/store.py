@@ -65,12 +65,14 @@ class Store(ABC):
     name: str
     """What messages call it."""
     iris: Iris
-    software = ""
-    """What a server calls itself."""
 
     @property
     def prefixes(self) -> dict[str, str]:
         return prefixes_for(self.iris)
+
+    @property
+    def is_virtuoso(self) -> bool:
+        return False
 
     @abstractmethod
     def query(self, text: str, links: bool = True) -> Result: ...
