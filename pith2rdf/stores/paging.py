@@ -15,7 +15,7 @@ _SORTED_BY_VIRTUOSO = 10_000
 
 
 class Pages:
-    """Asks for pages until one is short. Order and slice stand in the outer query, where SPARQL keeps them."""
+    """Asks for pages until one is short. The order is that of the outer query: SPARQL keeps no other."""
 
     def __init__(self, server: str, fetch: Callable[[str, tuple[str, ...]], list[Row]]) -> None:
         self._server, self._fetch = server, fetch

@@ -11,10 +11,10 @@ from typing import Any
 from pith2rdf.mapping.vocabulary import PROPERTIES, Node, Property, expand
 from pith2rdf.resources import SHAPES
 from pith2rdf.validation.constraints import (
+    RANGES,
     VALUE_PARAMETERS,
     Check,
     Instances,
-    are_times,
     concept_iri,
     never,
     value_check,
@@ -24,7 +24,6 @@ from pith2rdf.validation.shapes import Iri, Shape, targeted_shapes
 _TYPE = Iri(expand("rdf:type"))
 _PATHS = {name: Iri(expand(term.curie)) for name, term in PROPERTIES.items()}
 _SUBJECT = Property("", "@id", is_set=False)
-_PYTHON_TYPES: dict[str | None, type] = {"xsd:integer": int, "xsd:boolean": bool}
 _TARGETS = {"targetClass", "targetSubjectsOf"}
 _STRUCTURE = {*_TARGETS, "property", "closed", "ignoredProperties"}
 _COUNTS = {"path", "minCount", "maxCount"}
@@ -118,9 +117,8 @@ def _column(term: Property, rules: list[Shape]) -> Check:
         return never
     if most < 1:
         checks.append(never)
-    if term.range == "xsd:dateTime":
-        checks.append(are_times)
-    of_range = {_PYTHON_TYPES.get(term.range, str)}
+    python_type, well_formed = RANGES.get(term.range, (str, [never]))
+    checks, of_range = checks + well_formed, {python_type}
     is_set, held = term.is_set, {list} if term.is_set else of_range
 
     def passes(values: Sequence[Any], instances: Instances) -> bool:

@@ -29,7 +29,6 @@ VALUE_PARAMETERS = {
 """Those that `value_check` knows. Each is about single values, so a property without any meets it."""
 
 _CONCEPTS = {name: expand(curie) for name, curie in CLASSES_AND_CONCEPTS.items()}
-_TIMES = re.compile(r"(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|\+00:00) )*+", re.ASCII).fullmatch
 
 
 def concept_iri(concept: str) -> str:
@@ -40,12 +39,32 @@ def never(values: Sequence[Any], instances: Instances) -> bool:
     return False
 
 
-def are_times(values: Sequence[str], instances: Instances) -> bool:
-    distinct = set(values)
-    try:
-        return all(map(datetime.fromisoformat, distinct)) and bool(_TIMES(" ".join(distinct) + " "))
-    except ValueError:
-        return False
+def _calendar_check(pattern: str) -> Check:
+    """Python's parser knows the calendar, but takes more spellings than XSD does."""
+    are_spelled = re.compile(f"(?:{pattern} )*+", re.ASCII).fullmatch
+
+    def check(values: Sequence[str], instances: Instances) -> bool:
+        distinct = set(values)
+        try:
+            return all(map(datetime.fromisoformat, distinct)) and bool(are_spelled(" ".join(distinct) + " "))
+        except ValueError:
+            return False
+
+    return check
+
+
+_DAY = r"\d{4}-\d\d-\d\d"
+RANGES: dict[str | None, tuple[type, list[Check]]] = {
+    None: (str, []),
+    "@id": (str, []),
+    "@vocab": (str, []),
+    "rdf:JSON": (str, []),
+    "xsd:integer": (int, []),
+    "xsd:boolean": (bool, []),
+    "xsd:date": (str, [_calendar_check(_DAY)]),
+    "xsd:dateTime": (str, [_calendar_check(rf"{_DAY}T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|\+00:00)")]),
+}
+"""The type that a node's value has for each range, and what else makes it well formed."""
 
 
 def value_check(term: Property, parameter: str, given: Any) -> Check | None:

@@ -1,6 +1,7 @@
 """The compiled checks pass what we write, and never what pySHACL refuses."""
 
 import io
+import re
 from itertools import pairwise
 from random import Random
 
@@ -25,7 +26,15 @@ DOCUMENTS = [full_record(), full_bundle()]
 TRIPLES = by_oxigraph(converted([*DOCUMENTS, RECORDS], links=True))
 NODES = exact_nodes(sorted(TRIPLES))
 BY_IRI = {node["id"]: node for node in NODES}
-TIMES = ["2021-02-30T00:00:00Z", "2021-02-03", "2021-02-03T00:00:00+25:00", "2021-02-03 00:00:00Z", "soon"]
+TIMES = [
+    "2021-02-30",
+    "20210203",
+    "2021-02-30T00:00:00Z",
+    "2021-02-03",
+    "2021-02-03T00:00:00+25:00",
+    "2021-02-03 00:00:00Z",
+    "soon",
+]
 
 
 @pytest.fixture
@@ -69,7 +78,7 @@ def _changed(node, name, random):
         values = [not one] if isinstance(one, bool) else [-1, 0, 1.5, True, "soon"]
     elif one.startswith("http"):
         values = [stranger["id"], "urn:unknown", "https://w3id.org/pith2rdf/ontology#by_title"]
-    elif one.endswith("Z") and one[4:5] == "-":
+    elif re.match(r"\d{4}-\d\d-\d\d", one):
         values = TIMES
     else:
         values = ["", one.upper(), f"{one}\n", one[1:], "Z" * len(one)]
