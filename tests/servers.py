@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import httpx
 
-from tests.conftest import need
+from tests.conftest import ROOT, need
 
 
 def free_port():
@@ -56,6 +56,13 @@ class Server:
 
     def logged_in(self):
         return patch.dict(os.environ, self.credentials)
+
+    def put(self, graph, turtle):
+        url, headers = httpx.URL(self.graph_store, params={"graph": graph}), {"Content-Type": "text/turtle"}
+        httpx.put(url, content=turtle, headers=headers, auth=self.auth(), timeout=120).raise_for_status()
+
+    def auth(self):
+        return None
 
     def select(self, query):
         headers = {"Accept": "application/sparql-results+json"}
@@ -103,6 +110,9 @@ class Virtuoso(Server):
         )
         return [program, "+foreground", "+configfile", "virtuoso.ini"]
 
+    def auth(self):
+        return httpx.DigestAuth("dba", "dba")
+
     def isql(self, statement):
         command = ["isql-vt", f"127.0.0.1:{self.sql_port}", "dba", "dba"]
         done = subprocess.run(
@@ -116,3 +126,52 @@ class Virtuoso(Server):
             "SELECT DISTINCT ?g WHERE { GRAPH ?g { ?s ?p ?o } FILTER CONTAINS(STR(?g), 'graph/') }"
         )
         self.isql("".join(f"SPARQL CLEAR GRAPH <{row['g']}>;\n" for row in graphs) + "SELECT 1")
+
+
+_FUSEKI = """
+@prefix fuseki: <http://jena.apache.org/fuseki#> .
+@prefix ja: <http://jena.hpl.hp.com/2005/11/Assembler#> .
+@prefix tdb2: <http://jena.apache.org/2016/tdb#> .
+[] a fuseki:Server ; fuseki:passwd "passwords" ; fuseki:auth "basic" .
+[] a fuseki:Service ; fuseki:name "pith" ;
+    fuseki:dataset [ a tdb2:DatasetTDB2 ; tdb2:location "tdb2" ; tdb2:unionDefaultGraph true ] ;
+    fuseki:endpoint [ fuseki:name "sparql" ; fuseki:operation fuseki:query ],
+        [ fuseki:name "data" ; fuseki:operation fuseki:gsp-rw ; fuseki:allowedUsers "loader" ],
+        [ fuseki:name "update" ; fuseki:operation fuseki:update ],
+        [ fuseki:name "hasty" ; fuseki:operation fuseki:query ;
+          ja:context [ ja:cxtName "arq:queryTimeout" ; ja:cxtValue "200" ] ] .
+"""
+
+
+class Fuseki(Server):
+    """With TDB2. Reading is open, and writing needs a password."""
+
+    credentials = (("PITH2RDF_USER", "loader"), ("PITH2RDF_PASSWORD", "secret"))
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.endpoint, self.graph_store = f"{self.address}/pith/sparql", f"{self.address}/pith/data"
+        self.hasty_endpoint = f"{self.address}/pith/hasty"
+
+    @staticmethod
+    def jar():
+        """Where `.ci/run` puts it, unless FUSEKI_JAR names another place."""
+        path = Path(os.environ.get("FUSEKI_JAR") or ROOT / "build" / "jena-fuseki-server-5.6.0.jar")
+        return need(shutil.which("java") and path.exists() and path.absolute(), "Fuseki")
+
+    @classmethod
+    def program(cls, main):
+        """One of Jena's commands. Java's optimising compiler does not pay in a short run."""
+        return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g", "-cp", cls.jar(), main]
+
+    def command(self):
+        (self.folder / "fuseki.ttl").write_text(_FUSEKI)
+        (self.folder / "passwords").write_text("loader: secret\n")
+        program = self.program("org.apache.jena.fuseki.main.cmds.FusekiMainCmd")
+        return [*program, "--localhost", f"--port={self.port}", "--config=fuseki.ttl", "--quiet"]
+
+    def auth(self):
+        return httpx.BasicAuth("loader", "secret")
+
+    def clear(self):
+        httpx.post(f"{self.address}/pith/update", data={"update": "DROP ALL"}, timeout=120).raise_for_status()

@@ -34,6 +34,11 @@ PROPERTIES = {
 }
 
 
+def count_triples(nodes: list[Node]) -> int:
+    values = (value for node in nodes for value in node.values() if value is not None)
+    return sum(len(set(value)) if isinstance(value, list | tuple) else 1 for value in values) - len(nodes)
+
+
 def compact(iri: str) -> str:
     """A CURIE for an IRI of the data's vocabularies; any other as it is."""
     for prefix, start in PREFIXES.items():

@@ -10,6 +10,7 @@ from pith2rdf.documents.reading import check_piece
 from pith2rdf.documents.scanning import Piece
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import count_triples
 from pith2rdf.pipeline.candidates import Dumped, MappedGraph, from_document, from_dump
 from pith2rdf.reporting import counted, log
 from pith2rdf.stores.holdings import Snapshot
@@ -65,6 +66,8 @@ class Contest(NamedTuple):
 
     candidates: list[Candidate]
     held: list[Snapshot]
+    held_triples: int | None = None
+    """Counted where a failed upload may leave half a graph."""
 
 
 class Judge(NamedTuple):
@@ -75,7 +78,7 @@ class Judge(NamedTuple):
     """What a store holds loses even if it is newer."""
 
     def winners(self, contests: list[Contest], tally: Tally) -> Winners:
-        for candidates, held in contests:
+        for candidates, held, held_triples in contests:
             best: tuple[MappedGraph, Candidate] | None = None
             for candidate in candidates:
                 tally.counts["read"] += 1
@@ -86,13 +89,15 @@ class Judge(NamedTuple):
                         best = graph, candidate
             if best:
                 self._count(*best, tally)
-                yield best[0], self._action(best[0].snapshot, held)
+                yield best[0], self._action(best[0], held, held_triples)
 
-    def _action(self, offered: Snapshot, held: list[Snapshot]) -> Action:
+    def _action(self, graph: MappedGraph, held: list[Snapshot], held_triples: int | None) -> Action:
+        offered = graph.snapshot
         if not held:
             return "add"
         if all(map(offered.repeats, held)):
-            return "unchanged"
+            is_half = held_triples is not None and held_triples < count_triples(graph.nodes)
+            return "replace" if is_half else "unchanged"
         return "older" if offered < max(held) and not self.force else "replace"
 
     def _accept(self, candidate: Candidate, tally: Tally) -> MappedGraph | None:

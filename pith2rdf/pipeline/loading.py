@@ -44,6 +44,8 @@ class Delivery:
         stage = self._stage
         link_set = stored_link_set(store) if store else {}
         stage.compete_with(stored_snapshots(store) if store else (), force)
+        if store:
+            stage.count_held(store.doubtful_sizes)
         self.prepare_graphs()
         advice = stage.keeping(advice, link_set)
         added, replaced, unchanged, older = (

@@ -60,6 +60,7 @@ class Stage:
         self._candidates: Shelf[Candidate] = scratch.shelf()
         self.held: Shelf[Snapshot] = scratch.shelf()
         """What the store that is to be filled holds, by graph."""
+        self._held_triples: Shelf[int] = scratch.shelf()
         self._evidence: Shelf[bytes] = scratch.shelf()
         self.dumps: Sequence[Dump] = ()
         self.size = self.bytes = 0
@@ -93,6 +94,11 @@ class Stage:
         self.held.extend(held)
         self._force = force
 
+    def count_held(self, sizes: Callable[[Iterable[str]], Iterable[tuple[str, int]]]) -> None:
+        """Have the triples counted in each held graph that something is offered for."""
+        offered = (self.iris.graph(slot) for slot, _ in self._candidates.groups())
+        self._held_triples.extend(sizes(graph for graph in offered if self.held[graph]))
+
     def run(self, job: Callable[[Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
         """A `Runner` on this machine's cores."""
         return self.workers.map(job, tasks, large=self.bytes > self._large_bytes)
@@ -109,8 +115,8 @@ class Stage:
             return self._skip_bad or not self.tally.problems
 
         judge = Judge(self.iris, self._trusted, self._keep_unverified, self._force)
-        slots = self._candidates.groups()
-        contests = (Contest(offered, self.held[self.iris.graph(slot)]) for slot, offered in slots)
+        graphs = ((self.iris.graph(slot), offered) for slot, offered in self._candidates.groups())
+        contests = (Contest(offered, self.held[name], *self._held_triples[name]) for name, offered in graphs)
         tasks = ((some, is_wanted()) for some in batched(contests, _GRAPHS_PER_TASK))
         with progress(task, self.size) as advance:
             for results, tally in (runner or self.run)(partial(_run, judge, job), tasks):

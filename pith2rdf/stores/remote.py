@@ -10,6 +10,7 @@ import msgspec
 import pyoxigraph
 from pyoxigraph import QueryResultsFormat, QuerySolutions, RdfFormat
 
+from pith2rdf.batches import batched
 from pith2rdf.errors import StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.network import Http, check_url
@@ -20,6 +21,7 @@ from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
 _VIRTUOSOS_OWN = "http://www.openlinksw.com/schemas/virtrdf#"
+_GRAPHS_PER_COUNT = 50
 _NO_UNION = (
     "the server's default graph is not the union of its named graphs, so queries do not see the data; "
     "turn that on (Oxigraph: --union-default-graph; Fuseki: tdb2:unionDefaultGraph true)"
@@ -123,6 +125,16 @@ class RemoteStore(Store):
         if others := [base for base in self.bases() if base != self.iris.base]:
             log.warning(
                 "the server also holds documents under the base %s, which were left alone", ", ".join(others)
+            )
+
+    def doubtful_sizes(self, graphs: Iterable[str]) -> Iterator[tuple[str, int]]:
+        # Virtuoso's PUT clears the graph and commits before it loads, and the protocol forbids no server that.
+        for some in batched(graphs, _GRAPHS_PER_COUNT):
+            named = (
+                f"VALUES ?graph {{ {' '.join(f'<{graph}>' for graph in some)} }} GRAPH ?graph {{ ?s ?p ?o }}"
+            )
+            yield from self.select(
+                f"SELECT ?graph (COUNT(*) AS ?triples) WHERE {{ {named} }} GROUP BY ?graph", limit=len(some)
             )
 
     def put(self, graphs: Iterable[NamedGraph]) -> None:

@@ -109,9 +109,13 @@ class Store(ABC):
         query = f"SELECT DISTINCT ?base WHERE {{ {documents} {named} }}"
         return sorted(base for (base,) in self.select(query))
 
+    def doubtful_sizes(self, graphs: Iterable[str]) -> Iterable[tuple[str, int]]:
+        """The number of triples in each of these graphs, unless this store never keeps half of one."""
+        return ()
+
     @abstractmethod
     def put(self, graphs: Iterable[NamedGraph]) -> None:
-        """Add or replace documents' graphs, each whole or not at all."""
+        """Add or replace documents' graphs."""
 
     @abstractmethod
     def put_links(self, chunks: Iterator[bytes]) -> None:
