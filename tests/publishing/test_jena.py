@@ -1,0 +1,49 @@
+"""Our output as Apache Jena reads it."""
+
+import subprocess
+
+import httpx
+import pytest
+
+from pith2rdf import convert
+from pith2rdf.resources import ONTOLOGY, SHAPES
+from pith2rdf.writers import WRITERS
+from tests.conversion.parsers import by_oxigraph, converted
+from tests.factory import TEST_KEY
+from tests.publishing.test_loading import assert_holds
+from tests.servers import Fuseki
+
+pytestmark = pytest.mark.slow
+
+
+def jena(main, *arguments):
+    done = subprocess.run([*Fuseki.program(main), *arguments], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout
+
+
+def test_its_parsers_read_the_same_triples_from_every_format(inputs, tmp_path):
+    paths = [tmp_path / f"all{writer.suffix}" for writer in WRITERS.values()]
+    for path in paths:
+        convert(inputs, path, links=True, trust_keys=[TEST_KEY])
+    read = jena("riotcmd.riot", "--strict", "--check", "--output=nquads", *paths)
+    triples = by_oxigraph(converted(inputs, links=True))
+    assert by_oxigraph(read, "nquads") == triples
+    assert read.count(b"\n") >= len(paths) * len(triples)
+
+
+def test_its_shacl_engine_finds_only_the_fault_that_was_planted(inputs, tmp_path):
+    planted = b"<urn:planted> a <https://w3id.org/pith2rdf/ontology#StandingEvent> .\n"
+    (tmp_path / "all.ttl").write_bytes(converted(inputs, links=True) + planted + ONTOLOGY.read_bytes())
+    report = jena("shacl.shacl", "validate", "--shapes", SHAPES, "--data", tmp_path / "all.ttl")
+    assert [o for _, p, o in by_oxigraph(report, "turtle") if p.endswith("#focusNode>")] == ["<urn:planted>"]
+
+
+def test_fuseki_takes_a_dumps_files_as_they_are_and_every_query_runs(release, servers):
+    server, headers = servers(Fuseki), {"Content-Type": "application/n-quads", "Content-Encoding": "gzip"}
+    for path in release.folder.glob("data/*"):
+        sent = httpx.post(server.graph_store, content=path.read_bytes(), headers=headers, auth=server.auth())
+        sent.raise_for_status()
+    assert_holds(server, release.folder)
+    answers = {path.stem: server.select(path.read_text()) for path in release.folder.glob("queries/*")}
+    assert all(answers[name] for name in ("references", "most-cited", "shared-references", "resolution"))
