@@ -14,7 +14,7 @@ from pith2rdf.reporting import log
 @click.option(
     "--engine",
     type=click.Choice(["pyshifty", "pyshacl"], case_sensitive=False),
-    help="The SHACL engine.  [default: pyshifty where it is installed]",
+    help="Check everything with this SHACL engine.  [default: compiled checks, then an engine for faults]",
 )
 @options.base
 @options.reading
