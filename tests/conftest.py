@@ -75,6 +75,21 @@ def slow():
     """Asked for by fixtures that serve, browse or feed many processes: `make quick` omits their tests."""
 
 
+@pytest.fixture(scope="session")
+def servers(slow, tmp_path_factory):
+    """Gives the one running server of a kind in tests/servers.py, emptied."""
+    with ExitStack() as stack:
+        running = {}
+
+        def server(kind):
+            if kind not in running:
+                running[kind] = stack.enter_context(kind(tmp_path_factory.mktemp("server")))
+            running[kind].clear()
+            return running[kind]
+
+        yield server
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

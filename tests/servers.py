@@ -147,6 +147,8 @@ class Fuseki(Server):
     """With TDB2. Reading is open, and writing needs a password."""
 
     credentials = (("PITH2RDF_USER", "loader"), ("PITH2RDF_PASSWORD", "secret"))
+    SHORT_RUN = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g")
+    """Java's optimising compiler does not pay in a short run."""
 
     def __init__(self, folder):
         super().__init__(folder)
@@ -161,8 +163,8 @@ class Fuseki(Server):
 
     @classmethod
     def program(cls, main):
-        """One of Jena's commands. Java's optimising compiler does not pay in a short run."""
-        return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g", "-cp", cls.jar(), main]
+        """One of Jena's commands."""
+        return ["java", *cls.SHORT_RUN, "-cp", cls.jar(), main]
 
     def command(self):
         (self.folder / "fuseki.ttl").write_text(_FUSEKI)

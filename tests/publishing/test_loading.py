@@ -27,7 +27,7 @@ def _advice(folder, start):
     return [line for line in text.splitlines() if line.startswith(start)]
 
 
-def _assert_holds(server, folder):
+def assert_holds(server, folder):
     graphs = [quad.graph_name.value for quad in quads_in(*folder.glob("data/*"))]
     assert {row["g"]: int(row["n"]) for row in server.select(SIZES % BASE)} == {
         name: graphs.count(name) for name in set(graphs)
@@ -48,7 +48,7 @@ def oxigraph(slow, release, tmp_path_factory):
 
 
 def test_oxigraphs_bulk_loader_takes_the_dump_and_every_query_runs(oxigraph, release):
-    _assert_holds(oxigraph, release.folder)
+    assert_holds(oxigraph, release.folder)
     answers = {path.stem: oxigraph.select(path.read_text()) for path in release.folder.glob("queries/*")}
     assert all(answers[name] for name in ("references", "most-cited", "shared-references", "resolution"))
 
@@ -61,7 +61,7 @@ def test_virtuosos_bulk_loader_takes_the_dump(copy):
         assert "\n0 Rows." in server.isql(
             "SELECT ll_file, ll_error FROM DB.DBA.load_list WHERE ll_error IS NOT NULL"
         )
-        _assert_holds(server, copy)
+        assert_holds(server, copy)
 
 
 def test_the_guide_gives_the_landing_pages_commands_for_bulk_loaders(release):

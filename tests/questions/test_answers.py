@@ -12,7 +12,7 @@ from pith2rdf.mapping.iris import Iris
 from pith2rdf.questions.answering import answer
 from pith2rdf.questions.catalogue import QUESTIONS
 from tests.questions import world
-from tests.servers import Oxigraph, Virtuoso
+from tests.servers import Fuseki, Oxigraph, Virtuoso
 
 DOCUMENTS = world.documents()
 ORACLES = {links: world.Oracle(DOCUMENTS, links) for links in (True, False)}
@@ -29,7 +29,7 @@ ARGUMENTS = {
 }
 
 
-SERVERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("oxigraph", "virtuoso")]
+SERVERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("oxigraph", "virtuoso", "fuseki")]
 
 
 @pytest.fixture(scope="module", params=["files", "rdf", "embedded", *SERVERS])
@@ -45,9 +45,11 @@ def store(request, tmp_path_factory):
             source = {"store": folder}
             pith2rdf.load(DOCUMENTS, **source)
         else:
-            # The low row limit makes the larger answers come in pages.
-            server = Oxigraph(folder) if request.param == "oxigraph" else Virtuoso(folder, max_rows=100)
-            stack.enter_context(server)
+            if request.param == "virtuoso":
+                # The low row limit makes the larger answers come in pages.
+                server = stack.enter_context(Virtuoso(folder, max_rows=100))
+            else:
+                server = request.getfixturevalue("servers")(Fuseki if request.param == "fuseki" else Oxigraph)
             source = {"endpoint": server.endpoint}
             with server.logged_in():
                 # In two loads, so that the links rest on what is read back from the server.
@@ -68,11 +70,11 @@ def test_answer_equals_an_independent_count(store, name, links):
     assert rows
 
 
-def test_all_pairs_are_refused_only_where_they_may_be_miscounted(store, monkeypatch):
+def test_all_pairs_are_refused_only_where_they_may_be_miscounted(store, request, monkeypatch):
     monkeypatch.setattr("pith2rdf.questions.answering._MOST_PAIRED_BY_VIRTUOSO", 10)
     with (
         pytest.raises(pith2rdf.QueryError, match="name a work")
-        if store.name.endswith("/sparql")
+        if request.node.callspec.params["store"] == "virtuoso"
         else nullcontext()
     ):
         assert answer(store, QUESTIONS["co-citation"], [], limit=1).rows

@@ -31,7 +31,9 @@ class QLever:
         reply = self._result(self.store.query(self.queries[-1], use_default_graph_as_union=True))
         if self.out_of_time == "late":
             rows = reply.body[: reply.body.rfind(b"\n" if b"\n" in reply.body else b"]}")]
-            reply.body = rows + b"\n !!!!>># An error has occurred. The error message was:\nOperation timed out."
+            reply.body = (
+                rows + b"\n !!!!>># An error has occurred. The error message was:\nOperation timed out."
+            )
         return reply
 
     def _write(self, seen, graph):

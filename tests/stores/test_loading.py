@@ -1,10 +1,8 @@
 """After any sequence of loads, a store answers as a fresh load of the newest documents would."""
 
 import io
-from contextlib import ExitStack
 from random import Random
 
-import httpx
 import pyoxigraph
 import pytest
 
@@ -13,7 +11,7 @@ from examples import builder
 from pith2rdf.api.sources import open_source
 from tests import factory
 from tests.conftest import ROOT, run
-from tests.servers import Oxigraph, Virtuoso
+from tests.servers import Fuseki, Oxigraph, Virtuoso
 from tests.stores.flaky import Flaky
 
 BASE = "https://w3id.org/pith2rdf/id/"
@@ -42,28 +40,14 @@ OLD, NEW, SECOND, THIRD = (
 )
 
 
-@pytest.fixture(scope="module")
-def servers(slow, tmp_path_factory):
-    with ExitStack() as stack:
-        running = {}
-
-        def server(kind):
-            if kind not in running:
-                running[kind] = stack.enter_context(kind(tmp_path_factory.mktemp("server")))
-            running[kind].clear()
-            return running[kind]
-
-        yield server
-
-
-@pytest.fixture(params=[Oxigraph, Virtuoso])
+@pytest.fixture(params=[Oxigraph, Virtuoso, Fuseki])
 def server(request, servers):
     chosen = servers(request.param)
     with chosen.logged_in():
         yield chosen
 
 
-@pytest.fixture(params=[None, Oxigraph, Virtuoso], ids=["embedded", "oxigraph", "virtuoso"])
+@pytest.fixture(params=[None, Oxigraph, Virtuoso, Fuseki], ids=["embedded", "oxigraph", "virtuoso", "fuseki"])
 def target(request, servers, tmp_path):
     """The keywords that name a store to `load`."""
     if request.param is None:
@@ -180,15 +164,8 @@ def test_a_dump_loads_like_its_documents(target, tmp_path):
     assert content(data=tmp_path / "release") == content(data=[OLD, SECOND])
 
 
-def put(server, graph, turtle):
-    auth = httpx.DigestAuth("dba", "dba")
-    url = httpx.URL(server.graph_store, params={"graph": graph})
-    httpx.put(url, content=turtle, headers={"Content-Type": "text/turtle"}, auth=auth).raise_for_status()
-
-
 def test_other_graphs_are_neither_touched_nor_counted(server):
-    put(
-        server,
+    server.put(
         "http://example.org/graph/theirs",
         f"<urn:a> <http://purl.org/spar/cito/cites> <{BASE}arxiv/2301.00009> .",
     )
@@ -201,7 +178,7 @@ def test_other_graphs_are_neither_touched_nor_counted(server):
 def test_missing_and_stale_links_are_reported_and_not_used(server):
     def sneak_in(document):
         pith2rdf.convert(document, text := io.BytesIO())
-        put(server, f"{BASE}graph/record/{document['paper']['arxiv_id']}", text.getvalue())
+        server.put(f"{BASE}graph/record/{document['paper']['arxiv_id']}", text.getvalue())
 
     def ask():
         return run("ask", "who-cites", "2301.00009", "--endpoint", server.endpoint, "--quiet")
@@ -271,7 +248,7 @@ def test_every_query_form_runs_on_a_server(server):
     assert query("ASK { arxiv:2301.00009 dcterms:title 1 }") is False
     assert [str(title) for title in query(f"CONSTRUCT WHERE {{ {pattern} }}").objects()] == [TITLE]
     assert len(query("DESCRIBE arxiv:2301.00009")) > 5
-    with pytest.raises(pith2rdf.HttpError, match=r"error at 1:|syntax error"):
+    with pytest.raises(pith2rdf.HttpError, match=r"error at 1:|syntax error|at line 1, "):
         query("SELECT { nonsense")
 
 
