@@ -1,5 +1,6 @@
 """All the rows of a query, from a server that may cut a result without a word."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -62,5 +63,7 @@ def _variables(names: tuple[str, ...]) -> str:
 
 def _wholly_ordered(select: str) -> str:
     """With no ties, which a server may break anew for each page."""
-    is_ordered = "ORDER BY" in select.rpartition("}")[2]
-    return f"{select}\n{'' if is_ordered else 'ORDER BY '}{_variables(projection(select))}"
+    # A key that comes twice garbles Virtuoso's rows.
+    _, is_ordered, keys = select.rpartition("}")[2].partition("ORDER BY")
+    others = tuple(name for name in projection(select) if name not in re.findall(r"\?(\w+)", keys))
+    return f"{select}\n{'' if is_ordered else 'ORDER BY '}{_variables(others)}"

@@ -45,7 +45,7 @@ class RemoteStore(Store):
         wants_graph = text[len(prologue) :].upper().startswith(("CONSTRUCT", "DESCRIBE"))
         accept = "application/n-triples, text/turtle;q=0.9" if wants_graph else _ROWS
         response = self._http.request(
-            "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}
+            "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}, is_final=_is_time_out
         )
         self._software = response.headers.get("Server", "")
         # Virtuoso answers 200 with what it has when its time runs out.
@@ -128,7 +128,7 @@ class RemoteStore(Store):
             )
 
     def doubtful_sizes(self, graphs: Iterable[str]) -> Iterator[tuple[str, int]]:
-        # Virtuoso's PUT clears the graph and commits before it loads, and the protocol forbids no server that.
+        # Virtuoso's PUT clears the graph and commits before it loads, and other servers may too.
         for some in batched(graphs, _GRAPHS_PER_COUNT):
             named = (
                 f"VALUES ?graph {{ {' '.join(f'<{graph}>' for graph in some)} }} GRAPH ?graph {{ ?s ?p ?o }}"
@@ -152,6 +152,11 @@ class RemoteStore(Store):
         self._http.request(
             method, self._graph_store, params={"graph": graph}, content=ntriples, headers=headers
         )
+
+
+def _is_time_out(refusal: httpx.Response) -> bool:
+    """QLever's 429 and Fuseki's 503 for a query that took too long, and would again."""
+    return bool(re.search(rb"timed? ?-?out|time limit|cancel", refusal.content, re.IGNORECASE))
 
 
 def _standard_json(results: bytes) -> bytes:
