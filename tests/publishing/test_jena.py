@@ -1,5 +1,6 @@
 """Our output as Apache Jena reads it."""
 
+import re
 import subprocess
 
 import httpx
@@ -18,8 +19,10 @@ pytestmark = pytest.mark.slow
 
 def jena(main, *arguments):
     done = subprocess.run([*Fuseki.program(main), *arguments], capture_output=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, b"")
-    return done.stdout
+    logged = re.compile(rb"^[\d:]{8} (\w+) .*\n", re.MULTILINE)
+    complaints = [line[0] for line in logged.finditer(done.stdout) if line[1] != b"INFO"]
+    assert (done.returncode, done.stderr, complaints) == (0, b"", [])
+    return logged.sub(b"", done.stdout)
 
 
 def test_its_parsers_read_the_same_triples_from_every_format(inputs, tmp_path):

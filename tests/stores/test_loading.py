@@ -206,8 +206,13 @@ def test_a_lost_connection_leaves_whole_graphs_and_a_second_run_completes(server
         return {quad for quad in quads[0] if not quad[0].endswith("links")}
 
     expected = [NEW, SECOND] if uploads == 1 else after
-    assert documents(content(endpoint=server.endpoint)) == documents(content(data=expected))
-    assert "out of date" in " ".join(pith2rdf.ask("most-cited", endpoint=server.endpoint).notes)
+    held = documents(content(endpoint=server.endpoint))
+    notes = " ".join(pith2rdf.ask("most-cited", endpoint=server.endpoint).notes)
+    if isinstance(server, Fuseki):
+        # It takes an upload that breaks off at a line's end for a whole one.
+        assert held <= documents(content(data=after)) and ("out of date" in notes or "are missing" in notes)
+    else:
+        assert held == documents(content(data=expected)) and "out of date" in notes
     pith2rdf.load(after, **direct)
     assert content(endpoint=server.endpoint) == content(data=after)
 
