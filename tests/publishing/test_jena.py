@@ -36,10 +36,12 @@ def test_its_parsers_read_the_same_triples_from_every_format(inputs, tmp_path):
 
 
 def test_its_shacl_engine_finds_only_the_fault_that_was_planted(inputs, tmp_path):
-    planted = b"<urn:planted> a <https://w3id.org/pith2rdf/ontology#StandingEvent> .\n"
+    planted = b"<urn:test:planted> a <https://w3id.org/pith2rdf/ontology#StandingEvent> .\n"
     (tmp_path / "all.ttl").write_bytes(converted(inputs, links=True) + planted + ONTOLOGY.read_bytes())
     report = jena("shacl.shacl", "validate", "--shapes", SHAPES, "--data", tmp_path / "all.ttl")
-    assert [o for _, p, o in by_oxigraph(report, "turtle") if p.endswith("#focusNode>")] == ["<urn:planted>"]
+    assert [o for _, p, o in by_oxigraph(report, "turtle") if p.endswith("#focusNode>")] == [
+        "<urn:test:planted>"
+    ]
 
 
 def test_fuseki_takes_a_dumps_files_as_they_are_and_every_query_runs(release, servers):
