@@ -29,7 +29,7 @@ _STRUCTURE = {*_TARGETS, "property", "closed", "ignoredProperties"}
 _COUNTS = {"path", "minCount", "maxCount"}
 
 
-class Checks:
+class CompiledShapes:
     """Nodes with the same classes and keys are checked together, a key at a time, so that loops run in C."""
 
     def __init__(self, shapes: bytes) -> None:
@@ -140,5 +140,5 @@ def _column(term: Property, rules: list[Shape]) -> Check:
 
 
 @cache
-def compiled_shapes() -> Checks:
-    return Checks(SHAPES.read_bytes())
+def compiled_shapes() -> CompiledShapes:
+    return CompiledShapes(SHAPES.read_bytes())

@@ -12,7 +12,7 @@ from pith2rdf import convert, dump, load, validate
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.resources import SHAPES
 from pith2rdf.validation import graphs
-from pith2rdf.validation.checks import Checks, compiled_shapes
+from pith2rdf.validation.checks import CompiledShapes, compiled_shapes
 from pith2rdf.validation.engines import ENGINES, engine_for
 from pith2rdf.validation.spelled import exact_nodes
 from pith2rdf.writers.ntriples import NTriples
@@ -55,7 +55,7 @@ def test_nothing_that_we_write_needs_an_engine(no_engine, tmp_path):
 def test_a_named_engine_gets_everything(engine, monkeypatch, tmp_path):
     (tmp_path / "a.nt").write_bytes(converted(citing()))
     assert str(validate(citing())) == "Conforms: 1 document checked against the shapes."
-    monkeypatch.setattr(Checks, "passes", lambda *given: pytest.fail("the checks were asked"))
+    monkeypatch.setattr(CompiledShapes, "passes", lambda *given: pytest.fail("the checks were asked"))
     assert str(validate([citing(), tmp_path / "a.nt"], engine=engine)).endswith(f"checked by {engine}.")
 
 
@@ -163,5 +163,5 @@ def test_a_new_shape_is_obeyed_or_left_to_the_engine(shape):
     ]
     prefixes = b"".join(line for line in SHAPES.read_bytes().splitlines(True) if line.startswith(b"@prefix"))
     shapes = prefixes + f"shape:New {shape} .".encode()
-    assert Checks(prefixes).passes(nodes) and not Checks(shapes).passes(nodes)
+    assert CompiledShapes(prefixes).passes(nodes) and not CompiledShapes(shapes).passes(nodes)
     assert ENGINES["pyshacl"](shapes).faults(NTriples(Iris()).graph(nodes))
