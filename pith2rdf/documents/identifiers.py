@@ -1,6 +1,12 @@
-"""Public identifiers in their usual spellings, reduced to one spelling each."""
+"""Public identifiers in their usual spellings, reduced to one spelling each.
 
+`parse_…` gives what a document's IRIs are made from, and guesses nothing. `clean_…` also takes off the debris
+that identifiers gather in PDFs and addresses, and gives what works are compared by.
+"""
+
+import html
 import re
+import unicodedata
 from urllib.parse import unquote
 
 ARXIV_DOI_PREFIX = "10.48550/arxiv."
@@ -21,19 +27,133 @@ _PITH_NUMBER = re.compile(
     r"([A-Z2-7]{26})(?:/(?:BUNDLE\.JSON)?)?"
 )
 
+_PLAIN_DOI = re.compile(r"10\.\d{4,9}/[a-z\d._/-]*[\d.]\d", re.ASCII)
+_DOI_START = re.compile(r"""[\s(\[<"'“‘]*(?:doi\b[\s:.]*)*(?:\S*?[/:=])??(?=10\.\d{4})""")
+_ARXIV_START = re.compile(r"""[\s(\[<"'“‘]*(?:(?:arxiv|corr|preprint|e-?prints?|abs|pdf)[\s:,/]+)*""")
+_TEX_SIGNS = {"underscore": "_", "less": "<", "greater": ">", "endash": "-", "emdash": "-", "slash": "/"}
+_TEX = re.compile(
+    rf"""\\text({"|".join(_TEX_SIGNS)})\ ? | \\(?:url|doi|allowbreak|-)\ ?
+    | \$(?=[<>_\\]) | (?<=[<>_])\$ | [\\{{}}]""",
+    re.VERBOSE,
+)
+# Nobody escapes a letter or a digit, so the % in "50%41" belongs to the DOI.
+_PERCENT_ESCAPES = re.compile(r"%(?:2[\da-f]|3[a-f]|[57][b-f]|0[ad])|%[c-e][\da-f](?:%[89ab][\da-f])+")
+_ENTITY = re.compile(r"&#?\w+;")
+_DASH = re.compile("[\u2010-\u2015\u2043\u2212]")
+_CLOSING = {")": "(", "]": "[", ">": "<"}
+_TAIL = re.compile(
+    r"""(?: [\s.,;:!?/"'”’»。、]
+      | [?&][\w.-]+=\S* | \?(?:download|full|pdf|rss) | \#[\w.=:~-]{2,}
+      | /(?:abstract|abs|full(?:-?text)?|e?pdf|pdfdirect|epub|html?|xml|meta|summary|references|citedby|metrics
+           |download|suppinfo|(?:figures|tables)(?:/\d+)?|-/dc\w+)
+      | \.(?:abstract|full(?:-text)?|short|long|pdf(?:\+html)?|html?)
+    )$""",
+    re.VERBOSE,
+)
+_MOST_TAILS = 12
+_PREPRINT_PAGE = re.compile(r"(10\.1101/[\d.]+)v\d+")
 
-def parse_doi(text: str) -> str | None:
-    """The lower-case DOI that `text` spells, if it is one and nothing more.
+_PLACEHOLDER = re.compile(
+    r"""10\.0+/.* | 10\.1145/(?:1122445\.1122456|1234567(?:890?)?(?:\.1234567(?:890?)?)?)
+    | 10\.1109/access\.20(?:23\.0322000|24\.0429000) | 10\.1109/.*\.(?:doi(?:\.?number)?|1234567)
+    | [^/]+/(?: (?:.*[./_-])? (?:x{4,}|n{4,}|y{4,}|z{4,}) (?:[./_-].*)? | (?:.*[./_-])?x{3}
+              | [xn\#?*._-]{3,} | 0{5,}(?:\.0+)? | [\W_]*
+              | (?:(?:your|insert)[_-]?)?(?:doi|tb[ad]|todo|placeholder)(?:[_-]?here)? )""",
+    re.VERBOSE,
+)
+# These publishers number every work, so a suffix with no digit past the stock opening was cut off.
+_NUMBERING_PUBLISHERS = (
+    "1001|1002|1006|1007|1016|1017|1021|1029|1037|1038|1039|1051|1056|1063|1073|1080|1086|1088|1090|1093|1098"
+    "|1101|1103|1109|1111|1126|1136|1137|1140|1142|1146|1155|1162|1177|1186|1214|1364|1371|2139|2307|3389"
+    "|3390|3847|4230|5194|5281|6084|7554|18653|48550"
+)
+_CUT_OFF = re.compile(
+    rf"""10\.(?:{_NUMBERING_PUBLISHERS})/(?:b?97[89](?:-\d)?|v1|m9)?[a-z()./_-]*
+    | [^/]+/(?:j|arxiv)""",
+    re.VERBOSE,
+)
 
-    >>> parse_doi("https://doi.org/10.1145/ABC"), parse_doi("10.1093/abc. Epub 2011")
-    ('10.1145/abc', None)
-    """
+
+def doi_as_written(text: str) -> str | None:
+    """What has the form of a DOI in `text`, in lower case, even if it is a placeholder."""
     doi = text.strip().lower()
     if prefix := _DOI_PREFIX.match(doi):
         doi = doi[prefix.end() :]
         if prefix["url"] and "\ufffd" not in (decoded := unquote(doi)):
             doi = decoded.lower()
     return doi if _DOI.fullmatch(doi) else None
+
+
+def parse_doi(text: str) -> str | None:
+    """The lower-case DOI that `text` spells, if it is one and nothing more.
+
+    >>> parse_doi("https://doi.org/10.1145/ABC"), parse_doi("10.1093/abc. Epub 2011"), parse_doi("10.1016/j.")
+    ('10.1145/abc', None, None)
+    """
+    doi = doi_as_written(text)
+    return None if doi is None or is_placeholder(doi) else doi
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether `text` is a template's DOI, or one cut off before the part that names a work.
+
+    >>> is_placeholder("10.1145/nnnnnnn.nnnnnnn"), is_placeholder("10.1103/PhysRevLett.")
+    (True, True)
+    """
+    return _names_nothing(_doi_without_debris(text))
+
+
+def clean_doi(text: str) -> str | None:
+    """The DOI in `text` without debris. The few real DOIs that end in a full stop lose it too.
+
+    >>> clean_doi("(doi:10.1007/978-3-030\\\\_8/abstract)."), clean_doi("10.1000/a(1)")
+    ('10.1007/978-3-030_8', '10.1000/a(1)')
+    """
+    doi = _doi_without_debris(text)
+    return doi if _DOI.fullmatch(doi) and not _names_nothing(doi) else None
+
+
+def _names_nothing(doi: str) -> bool:
+    return doi.startswith("10.") and bool(_PLACEHOLDER.fullmatch(doi) or _CUT_OFF.fullmatch(doi))
+
+
+def _doi_without_debris(text: str) -> str:
+    doi = text.lower()
+    if _PLAIN_DOI.fullmatch(doi) and "/figures" not in doi and "/tables" not in doi and "/-/" not in doi:
+        return doi
+    doi = _unescaped(doi)
+    if start := _DOI_START.match(doi):
+        doi = doi[start.end() :]
+    prefix, slash, suffix = doi.partition("/")
+    doi = prefix + slash + _without_tail(suffix)
+    return page[1] if (page := _PREPRINT_PAGE.fullmatch(doi)) else doi
+
+
+def _unescaped(text: str) -> str:
+    """Escapes may be nested, as in an address that was copied into BibTeX."""
+    for _ in range(3):
+        before = text
+        text = _TEX.sub(lambda found: _TEX_SIGNS.get(found[1], ""), text)
+        text = _PERCENT_ESCAPES.sub(lambda found: unquote(found[0]), text)
+        text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+        if text == before:
+            break
+    if text.isascii():
+        return text
+    visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    return _DASH.sub("-", unicodedata.normalize("NFKC", visible)).lower()
+
+
+def _without_tail(text: str) -> str:
+    for _ in range(_MOST_TAILS):
+        last = text[-1:]
+        if last in _CLOSING and text.count(last) > text.count(_CLOSING[last]):
+            text = text[:-1]
+        elif tail := _TAIL.search(text):
+            text = text[: tail.start()]
+        else:
+            break
+    return text
 
 
 def parse_arxiv_id(text: str) -> str | None:
@@ -44,9 +164,24 @@ def parse_arxiv_id(text: str) -> str | None:
     """
     if _PLAIN_ARXIV.fullmatch(text):
         return text
-    doi = parse_doi(text)
+    doi = doi_as_written(text)
     found = _ARXIV.fullmatch(doi.removeprefix(ARXIV_DOI_PREFIX) if doi else text.strip().lower())
     return (found["new"] or f"{found['archive']}/{found['number']}") if found else None
+
+
+def clean_arxiv_id(text: str) -> str | None:
+    """The arXiv id in `text` without debris. Numbers had four digits until 2015, so a fifth is padding.
+
+    >>> clean_arxiv_id("CoRR abs/1412.00123,"), clean_arxiv_id("10.48550/arXiv.2001.00456.")
+    ('1412.0123', '2001.00456')
+    """
+    found = parse_arxiv_id(text)
+    if not found:
+        rest = _ARXIV_START.sub("", _unescaped(text.lower()), count=1)
+        found = parse_arxiv_id(clean_doi(text) or _without_tail(rest))
+    if found and len(found) == 10 and found < "1501" and found[5] == "0":
+        return found[:5] + found[6:]
+    return found
 
 
 def parse_pith_number(text: str) -> str | None:

@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.linking.titles import LONGEST_TITLE, folded_words
+from pith2rdf.linking.titles import LONGEST_TITLE
+from pith2rdf.linking.words import folded_words
 
 STORED = "the stored link decisions"
 
@@ -20,7 +21,7 @@ def spell_identifier(scheme: str, value: str) -> str:
 
 def comparable_title(title: str | None) -> str:
     """What is left of a title whatever a spreadsheet does to its spaces and quotes."""
-    return "".join(folded_words((title or "")[:LONGEST_TITLE]))
+    return "".join(filter(str.isalnum, "".join(folded_words((title or "")[:LONGEST_TITLE]))))
 
 
 class WorkKey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from pith2rdf.documents.identifiers import parse_arxiv_id, parse_doi
+from pith2rdf.documents.identifiers import doi_as_written, parse_arxiv_id
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.linking.decisions import (
     Decision,
@@ -161,6 +161,6 @@ def _identifier(cells: Cells, column: str) -> str:
         )
     if arxiv_id := parse_arxiv_id(text):
         return spell_identifier("arxiv", arxiv_id)
-    if doi := parse_doi(text):
+    if doi := doi_as_written(text):
         return spell_identifier("doi", doi)
     raise ValueError(f"{column} {text!r} is neither an arXiv id nor a DOI")

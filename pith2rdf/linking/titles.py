@@ -1,8 +1,6 @@
 """A title reduced to the words that identify a work."""
 
-import html
 import re
-import unicodedata
 from typing import NamedTuple
 
 from pith2rdf.linking.glued import (
@@ -12,25 +10,17 @@ from pith2rdf.linking.glued import (
     without_remark,
     without_venue,
 )
+from pith2rdf.linking.marks import split_mark
+from pith2rdf.linking.markup import plain_text
+from pith2rdf.linking.words import folded_words
 
 SHORTEST_KEY = 20
 LONGEST_NAME = 2
 LONGEST_TITLE = 1000
 """Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
 
-_MARKUP = re.compile(
-    r"</?(?:i|b|em|su[bp]|scp)>|\\(?:emph|text(?:it|bf|sc|tt|rm)|math(?:rm|bf|cal|bb)|[cvuHk](?=\{))|[{}$]"
-    r"|\\[\"'`^~=.]|[\u00ad\u200b]"
-)
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
 _MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
-_BROKEN_WORD = re.compile(r"- (?<=[a-z]- )(?=[a-z])")
-_ACCENT = re.compile(r"[\u0300-\u036f]")
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "œ": "oe", **dict.fromkeys("¨´¸ˇ˘˜ˆ™®")}
-)
-# Signs stay where they tell names apart: PointNet++, C#, R*-tree, version 1.5
-_WORD = re.compile(r"\b[^\W\d_][#*](?!\w)|[^\W_]+(?:\.(?<=\d\.)\d[^\W_]*)*(?:\+\+|\+(?=[:-]))?")
 
 _GENERIC = re.compile(
     r"(?:(?:a|about|abstract|accessed|acknowledge?ment|address|an|and|annual|appendix|appear|article|at|author"
@@ -66,18 +56,6 @@ class Title(NamedTuple):
     """For near matching: the title and, if there is more that may not belong to it, the rest."""
 
 
-def folded_words(text: str) -> list[str]:
-    """The words of `text` without case, accents or punctuation.
-
-    >>> folded_words("Gödel & C++: Op- timizing v1.5")
-    ['godel', 'and', 'c++', 'optimizing', 'v1.5']
-    """
-    text = _BROKEN_WORD.sub("", text).casefold()
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN_LETTERS))).casefold()
-    return _WORD.findall(text.replace("&", " and "))
-
-
 def read_title(text: str) -> Title | None:
     """What `text` can be matched on, or None if it is too short or too common to identify a work.
 
@@ -86,7 +64,7 @@ def read_title(text: str) -> Title | None:
     """
     if not SHORTEST_KEY <= len(text) < LONGEST_TITLE:
         return None
-    text = _MARKUP.sub("", html.unescape(text))
+    text = split_mark(plain_text(text))[0]
     if not text.isascii():
         text = _MISREAD_PUNCTUATION.sub(' " ', text)
     text = without_authors(" ".join(text.split()))

@@ -1,0 +1,132 @@
+"""The one normaliser of titles: what is left when nothing that depends on the typist remains."""
+
+import re
+import unicodedata
+from typing import Any
+
+from pith2rdf.linking.markup import GREEK, OVERLINE, plain_text
+
+MINUS, STAR, PRIME, POINT, SHARP = "−∗′․♯"
+"""Stand-ins for the - * ' . and # that carry meaning, while the others are taken out."""
+
+_SPELLED = {
+    **{chr(ord("α") + place): name.removeprefix("var") for place, name in enumerate(GREEK.split("|"))},
+    **{"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "œ": "oe", "&": " and ", "→": " to ", "×": "x"},
+    **{"≤": "<=", "⩽": "<=", "≲": "<=", "≥": ">=", "⩾": ">=", "≳": ">=", "≪": "<<", "≫": ">>", "≠": "≠"},
+    **{"∞": "infinity", "√": " sqrt ", OVERLINE: "bar", "±": "±", "∓": "∓", "+": "+", "<": "<", ">": ">"},
+    **{MINUS: "-", STAR: "*", PRIME: "'", POINT: ".", SHARP: "#"},
+    **dict.fromkeys("¨´¸ˇ˘˜ˆ™®", ""),
+}
+_LOOK_ALIKES = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–−", "-"),
+        **dict.fromkeys("’′ʹʼ", "'"),
+        **dict.fromkeys("∗⋆★＊", "*"),
+        **{
+            "″": "''",
+            "⁺": "+",
+            "＋": "+",
+            "＜": "<",
+            "＞": ">",
+            "⁻": MINUS,
+            POINT: ".",
+            SHARP: "#",
+            "µ": "μ",
+        },
+    }
+)
+
+# A symbol is a letter that stands alone, as the W of "W boson", or a Greek one however it is written.
+_SYMBOL = rf"(?:(?<![^\W\d])[^\W\d_]|[α-ωΑ-Ω{OVERLINE}]|\b(?i:{GREEK}))"
+_COMPOUND_END = (
+    r"(?i:\w+(?:ed|ing|en)|like|type|free|aware|specific|dependent|rays?|means|trees?|body|dimensional)\b"
+)
+_QUOTED = re.compile(r"(?<![^\s(\[])[`‘']+(?=\w)([^`‘']*(?:'\w[^`‘']*)?)(?<=\S)'+(?!\w)")
+_SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
+    (needed, re.compile(pattern, re.VERBOSE), sign)
+    for needed, pattern, sign in [
+        ("->", r"-+>", "→"),
+        ("<=", r"<=", "≤"),
+        (">=", r">=", "≥"),
+        ("+", r"\+/-|\+-(?=[\s\d])", "±"),
+        (".", r"\.(?<=\d\.)(?=\d)", POINT),
+        ("#", r"\#(?<=\b[^\W\d_]\#)(?!\w)", SHARP),
+        (
+            "'",
+            rf"({_SYMBOL}(?<!\b[dlDLoO]))'('?)(?![^\W\d_]|\ s\b)",
+            lambda found: found[1] + PRIME * (1 + len(found[2])),
+        ),
+        # K*, K(892)*, and a short name that the title goes on after: RRT*. Any other star is a footnote's.
+        (
+            "*",
+            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?|\b\w{{2,4}}(?=\*+[\s+{MINUS}-]*[\w(→]))(\*+)",
+            lambda found: found[1] + STAR * len(found[2]),
+        ),
+        # The second of a pair of charges, or the first: e+e-, HR-/HER2+
+        ("+", r"(\+[ /]?(?:[^\W\d_]{1,2}|tau))-(?![a-z]{4})", rf"\1{MINUS}"),
+        ("+", rf"({_SYMBOL})-(?=[^\W\d_]{{1,2}}\+)", rf"\1{MINUS}"),
+        ("-", rf"(?<=[\w{STAR}])-(?=[/)\]]|[,:;.]?$)", MINUS),
+        (
+            "-",
+            rf"""({_SYMBOL}|{STAR}|\b[A-Z][A-Za-z]*\d+|\b[A-Z]{{2,4}}(?=-\ [a-z]|-\ [A-Z][a-z])|\bRh|\bCl)
+            -(?=[,:;→]|\ (?!{_COMPOUND_END}|\d))""",
+            rf"\1{MINUS}",
+        ),
+        # A negative number, or a unit's power
+        ("-", r"((?<![\d\s])\s|^|[(=<>≤≥]|\b(?:[fpn]b|[ck]?m|s|yr|Mpc))-(?=\d)", rf"\1{MINUS}"),
+    ]
+]
+_HAS_SIGN = re.compile(r"[+*#'<>]|-(?:(?![a-zA-Z\d])|(?<![A-Z]-)\d)|\.\d")
+_BROKEN_WORD = re.compile(r"- (?<=[a-zA-Z]- )(?=[a-z])")
+_BAR = re.compile(r"(?<=[b-df-hj-np-tv-xzα-ω])(?:\u0304|\ ?¯)", re.IGNORECASE)
+_GREEK_WORD = re.compile("[α-ωά-ώ]{5}")
+
+
+class _Folding(dict[int, str]):
+    """For `str.translate`: what each character leaves in a word, worked out when it is first met."""
+
+    def __init__(self, spelled: dict[str, str]) -> None:
+        super().__init__(str.maketrans(spelled))
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        kind = unicodedata.category(letter)
+        plain = unicodedata.normalize("NFKD", letter).casefold()
+        if "\u0300" <= letter <= "\u036f" or kind == "Cf":
+            folded = ""
+        elif kind[0] not in "LMN":
+            folded = " "
+        else:
+            # Outside the block of accents, a combining mark is a vowel or makes another letter.
+            folded = letter if plain == letter else unicodedata.normalize("NFC", plain.translate(self))
+        self[code] = folded
+        return folded
+
+
+_FOLDING = _Folding(_SPELLED)
+_GREEK_FOLDING = _Folding({old: new for old, new in _SPELLED.items() if not "α" <= old <= "ω"})
+
+
+def folded_words(text: str) -> list[str]:
+    r"""The words of `text` without markup, case, accents or punctuation, but with its telling signs.
+
+    >>> folded_words(r"Gödel's C++ & $W^-$: Op- timizing β-decay v1.5*")
+    ['godel', 's', 'c++', 'and', 'w-', 'optimizing', 'beta', 'decay', 'v1.5']
+    """
+    return words_of_plain_text(plain_text(text))
+
+
+def words_of_plain_text(text: str) -> list[str]:
+    """`folded_words`, for text that has been through `plain_text`."""
+    folding = _FOLDING
+    if not text.isascii():
+        text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text)).translate(_LOOK_ALIKES)
+        if _GREEK_WORD.search(text.lower()):
+            folding = _GREEK_FOLDING
+    if _HAS_SIGN.search(text):
+        text = _QUOTED.sub(r" \1 ", text) if "'" in text else text
+        for needed, pattern, sign in _SIGNS:
+            if needed in text:
+                text = pattern.sub(sign, text)
+        text = _BROKEN_WORD.sub("", text)
+    return text.translate(folding).split()
