@@ -184,6 +184,10 @@ def clean_arxiv_id(text: str) -> str | None:
     return found
 
 
+def plain_arxiv_id(checked: str) -> str:
+    return parse_arxiv_id(checked) or checked
+
+
 def parse_pith_number(text: str) -> str | None:
     """The 26-character suffix of a Pith Number, given whole, bare or as an address."""
     found = _PITH_NUMBER.fullmatch(text.strip().upper())
