@@ -1,12 +1,14 @@
 """The evidence as tables. Works and titles are numbered in sorted order, so input order leaves no trace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_doi
 from pith2rdf.linking.decisions import spell_identifier
+from pith2rdf.linking.doubts import find_common_keys, shared_dois
 from pith2rdf.linking.evidence import Evidence, Reference
 from pith2rdf.linking.near import sort_keys
+from pith2rdf.linking.rules import Cited, rule
+from pith2rdf.linking.spellings import Identifier, spelling_of
 from pith2rdf.linking.titles import LONGEST_TITLE, read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
 from pith2rdf.linking.workspace import Row, Workspace
@@ -28,21 +30,51 @@ _MENTION_COLUMNS = {
     "doi": "VARCHAR",
     "work_id": "VARCHAR",
     "observation": "VARCHAR",
+    "venue": "VARCHAR",
+    "version": "VARCHAR",
+}
+# The work with a clean identifier that another stands for: by its `own` IRI, or by what a reference states.
+_MEANING_COLUMNS = {
+    "iri": "VARCHAR",
+    "meant": "VARCHAR",
+    "identifier": "VARCHAR",
+    "own": "BOOLEAN",
+    "trusted": "BOOLEAN",
 }
 
-# The order of works is the order of preference for a representative.
+# The order of works is the order of preference for a representative. A clean identifier that no document
+# names is `minted` a work, with one empty mention.
 _NUMBER_WORKS_AND_TITLES = """
 CREATE TABLE works AS
-SELECT (row_number() OVER (ORDER BY identifier IS NULL, identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work, *
-FROM (SELECT DISTINCT iri, identifier FROM spooled);
+SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work, *
+FROM (
+    SELECT *, identifier IS NOT NULL AND iri NOT IN (SELECT iri FROM meanings WHERE own) AS clean
+    FROM (
+        SELECT iri, identifier, bool_and(minted) AS minted FROM (
+            SELECT iri, identifier, false AS minted FROM spooled
+            UNION ALL SELECT meant, identifier, true FROM meanings
+        ) GROUP BY ALL
+    )
+);
 
 CREATE TABLE titles AS
 SELECT (row_number() OVER (ORDER BY text))::INTEGER AS title, text
 FROM (SELECT DISTINCT text FROM spooled WHERE text IS NOT NULL);
 
 CREATE TABLE mentions AS
-SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation
+SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation, venue, version
 FROM spooled JOIN works USING (iri) LEFT JOIN titles USING (text);
+INSERT INTO mentions BY NAME SELECT work, true AS trusted FROM works WHERE minted;
+
+CREATE TABLE spellings AS
+SELECT named.work, clean.work AS meant, bool_or(trusted) AS trusted,
+       bool_or(own) OR (bool_and(named.identifier IS NULL) AND count(*) OVER (PARTITION BY named.work) = 1)
+       AS certain
+FROM meanings JOIN works AS named USING (iri) JOIN works AS clean ON clean.iri = meant
+GROUP BY named.work, clean.work;
+
+CREATE VIEW arxiv_ids AS
+SELECT work, identifier[7:] AS arxiv_id FROM works WHERE clean AND identifier LIKE 'arXiv:%';
 
 DROP TABLE spooled;
 """
@@ -52,30 +84,41 @@ CREATE TABLE keys AS
 SELECT (row_number() OVER (ORDER BY letters))::INTEGER AS key, *
 FROM (
     -- Of the titles that share a key, the one with the most word breaks is the least damaged.
-    SELECT letters, arg_min(title, (-length(words), title)) AS title
+    SELECT letters, arg_min(title, (-length(words), title)) AS title,
+           max(length(words)) - length(letters) + 1 AS size
     FROM readings WHERE NOT trimmed GROUP BY letters
 );
 
-CREATE TABLE bearers AS
-SELECT key, work, min(readings.title) AS title, min(edition) AS edition
-FROM mentions JOIN readings USING (title) JOIN keys USING (letters)
-WHERE trusted AND NOT trimmed GROUP BY key, work;
+CREATE TABLE keyed AS
+SELECT key, work, readings.title, edition, details, year, citing, size
+FROM mentions JOIN readings USING (title) JOIN keys USING (letters) JOIN works USING (work)
+WHERE trusted AND NOT trimmed
+  AND (identifier LIKE 'arXiv:%' OR doi IS NULL OR doi NOT IN (FROM shared_dois));
 
 CREATE TABLE dois AS
 SELECT dense_rank() OVER (ORDER BY doi) AS number, * FROM (
-    SELECT work, doi FROM mentions WHERE trusted AND doi IS NOT NULL
-    UNION SELECT work, identifier[5:] FROM works WHERE identifier LIKE 'doi:%'
+    SELECT work, doi FROM mentions ANTI JOIN shared_dois USING (doi) WHERE trusted AND doi IS NOT NULL
+    UNION SELECT work, identifier[5:] FROM works WHERE clean AND identifier LIKE 'doi:%'
 );
 """
 
+_BEARERS = """
+CREATE TABLE bearers AS
+SELECT key, work, min(title) AS title, min(edition) AS edition, string_agg(DISTINCT details, ' ') AS details
+FROM keyed ANTI JOIN common_keys USING (key) GROUP BY key, work;
+
+DROP TABLE keyed;
+"""
+
 _PROFILES = f"""
-SELECT CASE WHEN identifier LIKE 'arXiv:%' THEN identifier END, coalesce(doi, 0), coalesce(edition, 0),
-       own_year, first_year, last_year
-FROM works
+SELECT arxiv_id, coalesce(doi, 0), coalesce(edition, 0), details, own_year, first_year, last_year
+FROM works LEFT JOIN arxiv_ids USING (work)
 LEFT JOIN (
     SELECT work, CASE count(*) WHEN 1 THEN min(number) ELSE {SEVERAL} END AS doi FROM dois GROUP BY work
 ) USING (work)
-LEFT JOIN (SELECT work, min(edition) AS edition FROM bearers GROUP BY work) USING (work)
+LEFT JOIN (
+    SELECT work, min(edition) AS edition, string_agg(details, ' ') AS details FROM bearers GROUP BY work
+) USING (work)
 LEFT JOIN (
     SELECT work, min(year) FILTER (citing IS NULL) AS own_year,
            min(year) AS first_year, max(year) AS last_year
@@ -89,6 +132,7 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
     with (
         space.filling("documents", iri="VARCHAR", paper="VARCHAR", as_of="DOUBLE", whole="BOOLEAN") as note,
         space.filling("spooled", **_MENTION_COLUMNS) as add,
+        space.filling("meanings", **_MEANING_COLUMNS) as mean,
     ):
         for document in evidence:
             note(
@@ -99,7 +143,7 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
                     document.lists_every_reference,
                 )
             )
-            for mention in _mentions(document, iris):
+            for mention in _mentions(document, iris, mean):
                 add(mention)
     space.run(_NUMBER_WORKS_AND_TITLES)
     space.fill(
@@ -108,64 +152,96 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
         title="INTEGER",
         letters="VARCHAR",
         edition="INTEGER",
+        details="VARCHAR",
         words="VARCHAR",
         names="VARCHAR",
         ends_in_subtitle="BOOLEAN",
         trimmed="BOOLEAN",
+        hinge="INTEGER",
+        may_be_cut="BOOLEAN",
         numbers="VARCHAR",
         outline="VARCHAR",
     )
+    space.fill("shared_dois", shared_dois(space), doi="VARCHAR")
     space.run(_NUMBER_KEYS_AND_DOIS)
+    find_common_keys(space)
+    space.run(_BEARERS)
 
 
 def profiles(space: Workspace) -> Iterator[Profile]:
     """One for each work, in order."""
-    for work, (arxiv, doi, edition, own_year, first, last) in enumerate(space.rows(_PROFILES)):
+    for work, (arxiv, doi, edition, details, own_year, first, last) in enumerate(space.rows(_PROFILES)):
         if year := own_year or (None if first else edition or (arxiv and _year_in(arxiv))):
             first = last = year
-        yield _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition)
+        yield _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
 
 
 @lru_cache(maxsize=4096)
-def _profile(arxiv: int, doi: int, first: int | None, last: int, dated: bool, edition: int) -> Profile:
+def _profile(
+    arxiv: int, doi: int, first: int | None, last: int, dated: bool, edition: int, details: str | None
+) -> Profile:
     """Cached so that the many works without identifiers share a few objects."""
-    return Profile(arxiv, doi, ((first, last),) if first else (), dated, edition)
+    known = tuple(sorted(set(details.split()))) if details else ()
+    return Profile(arxiv, doi, ((first, last),) if first else (), dated, edition, known)
 
 
-def _year_in(arxiv_identifier: str) -> int:
-    year = int(arxiv_identifier.removeprefix("arXiv:").rpartition("/")[2][:2])
+def _year_in(arxiv_id: str) -> int:
+    year = int(arxiv_id.rpartition("/")[2][:2])
     return year + (1900 if year > 90 else 2000)
 
 
-def _mentions(document: Evidence, iris: Iris) -> Iterator[Row]:
-    def described(work: str, title: str | None) -> tuple[str, str | None, str | None]:
-        identifier = iris.public_identifier(work)
+def _mentions(document: Evidence, iris: Iris, mean: Callable[[Row], object]) -> Iterator[Row]:
+    def described(
+        work: str, identifier: Identifier | None, title: str | None
+    ) -> tuple[str, str | None, str | None]:
         return work, identifier and spell_identifier(*identifier), title and title[:LONGEST_TITLE]
 
+    def note_meaning(work: str, meant: Identifier, own: bool, trusted: bool) -> None:
+        scheme, value = meant
+        iri = iris.paper(value) if scheme == "arxiv" else iris.doi(value)
+        mean((work, iri, spell_identifier(scheme, value), own, trusted))
+
     for paper in document.papers:
-        yield *described(paper.paper, paper.title), paper.year, True, None, None, None, None, None, None
+        identifier = iris.public_identifier(paper.paper)
+        yield *described(paper.paper, identifier, paper.title), paper.year, True, *[None] * 8
     as_of = document.as_of.timestamp()
     for reference in document.references:
-        work, identifier, title = described(reference.cited, reference.title)
-        doi = reference.doi and parse_doi(reference.doi)
+        identifier, trusted = iris.public_identifier(reference.cited), _is_trusted(reference)
+        own, stated, doi = spelling_of(reference, identifier)
+        if own and own != identifier:
+            note_meaning(reference.cited, own, True, trusted)
+        if stated and (trusted or not identifier):
+            note_meaning(reference.cited, stated, False, trusted)
         yield (
-            work,
-            identifier,
-            title,
-            _cited_year(reference, identifier),
-            not reference.identifiers_disagree and reference.state not in DOUBTFUL_STATES,
+            *described(reference.cited, identifier, reference.title),
+            _cited_year(reference, stated or own),
+            trusted,
             reference.citing,
             reference.index,
             as_of if reference.inbound else None,
-            doi if doi and not doi.startswith(ARXIV_DOI_PREFIX) else None,
+            doi,
             reference.work_id or None,
             reference.observation,
+            reference.venue,
+            reference.citing_version,
         )
 
 
-def _cited_year(reference: Reference, identifier: str | None) -> int | None:
+@rule(
+    "Doubtful observation",
+    "One whose identifiers disagree, or whose state is `metadata_mismatch` or `malformed_identifier`, gives "
+    "no evidence beyond the work that it names.",
+    different=[
+        ("Tidal heating of icy moons", Cited("Tidal heating of icy moons", state="metadata_mismatch"))
+    ],
+)
+def _is_trusted(reference: Reference) -> bool:
+    return not reference.identifiers_disagree and reference.state not in DOUBTFUL_STATES
+
+
+def _cited_year(reference: Reference, identifier: Identifier | None) -> int | None:
     # Extractors take 2005 from the id 2005.14165.
-    misread = identifier and identifier.startswith(f"arXiv:{reference.year}.")
+    misread = identifier and identifier[1].startswith(f"{reference.year}.")
     return reference.year if reference.year and reference.year in _YEARS and not misread else None
 
 
@@ -173,4 +249,11 @@ def _readings(space: Workspace) -> Iterator[Row]:
     for number, text in space.rows("SELECT title, text FROM titles"):
         if title := read_title(text):
             for wording in title.wordings:
-                yield number, title.key, title.edition, *wording, *sort_keys(wording.words)
+                yield (
+                    number,
+                    title.key,
+                    title.edition,
+                    " ".join(title.details) or None,
+                    *wording,
+                    *sort_keys(wording.words),
+                )

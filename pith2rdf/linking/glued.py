@@ -1,10 +1,12 @@
-"""Cutting off what PDF extraction glues to a title: a venue or date after it, authors before it.
+"""Cutting off what PDF extraction glues to a title: a venue, a date or a remark after it.
 
-Text is cut only at punctuation, and only where it reads as a venue or as names. A colon or a dash never
+Text is cut only at punctuation, and only where it reads as a venue. A colon or a dash never
 starts a cut, since what follows one is a subtitle.
 """
 
 import re
+
+from pith2rdf.linking.rules import rule
 
 _YEAR = r"(?:19|20)\d\d[a-z]?\b"
 _MONTH = (
@@ -36,7 +38,8 @@ _VENUE = rf"""{_LEAD_IN}(?:
     | (?:acm|ieee|springer|elsevier)\b(?!\ \d{{3}}\b)
     | (?:annual|international|european)\ (?:\w+\ )?{_MEETING} | int(?:'?l|ernational)?\s*(?:\.|$|conf\b)
     | tech(?:nical|\s*\.)?\s*rep(?:ort)?\b | (?:ph\.?\s?d\.?|master'?s?|doctoral)\ (?:thesis|dissertation)
-    | (?:university|department|dept\s*\.?)\ of\b | (?:\w+\ ){{1,2}}(?:university|press)\s*(?:[.,;]|$)
+    | (?:university|department|dept\s*\.?)\ of\b | (?:\w+\ ){{1,2}}university(?:\ press)?\s*(?:[.,;]|$)
+    | (?:academic|acm|aaai|clarendon|crc|ieee|ios|mit|pergamon|plenum)\ press\b
     | (?:pp\s*\.?|p\s*\.|pages)\s*\d | https?\s*: | (?:available\ (?:at|online|from)|accessed)\b
     | phys(?:\.|ical)\ ?rev | (?:nature|science)[\s,]*\d
 )"""
@@ -53,93 +56,87 @@ _TAIL = re.compile(
 # A full stop is a firmer break than a comma, so after one the telling word may come later.
 _TAIL_AFTER_STOP = re.compile(
     rf"""(?![ivx\d]+\b\s*[.:,] | (?:part|vol|report|lessons|results|summary)\w*\b)
-    (?: (?:[\w/&'-]+\ ){{0,6}}(?:{_MEETING}|proceedings\b|journal\b|transactions\ on\b)
+    (?: {_LEAD_IN} (?:(?!(?:an?|about|at|by|for|from|in|of|on|to|with)\ )[\w/&'-]+\ ){{0,6}}
+        (?:{_MEETING}|proceedings\b|journal\b|transactions\b) (?:\ (?:o[fn]|for|in|proc\w*)\b|\s*(?:[^\w\s-]|\d|$))
       | [a-z][a-z&\ ]{{2,60}},?\s*{_PAGES} | \d{{1,3}}[–-]+\d{{2,3}}\s*(?:[.,]|$) )""",
     _FLAGS,
 )
 # Brackets that the title continues after: "Anterior cruciate ligament (ACL) injuries"
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]][\s:–—-]*[^\W\d]")
-_ONLY_DATE = re.compile(rf"{_DATE}\W*$", _FLAGS)
+_CLOSING_DATE = re.compile(_DATE, _FLAGS)
+_ANOTHER_WORK = re.compile(r"\bpart [ivx\d]+\W*$|\b(?:reply|rejoinder|rebuttal|replication)\b", re.IGNORECASE)
 _UNPUNCTUATED_TAIL = re.compile(r"\ (?:in\ proceedings\ of|arxiv\ preprint|arxiv:\s*\d)", _FLAGS)
 _WHOLE_VENUE = re.compile(rf"\W*{_LEAD_IN}(?:{_VENUE_NAME})", _FLAGS)
 
-_INITIALS = r"(?:[^\W\d]\s?\.[\s-]*){1,3}"
-_SURNAME = r"[^\W\d][\w'-]+"
-_AND = r"[\s,]*(?:(?:and|&)\s+)?"
-_AUTHORS = re.compile(
-    rf"""\W*(?:
-        [^:]{{0,80}}?(?:\bet\ al\b\s*[.,:] | \.\s*\(\s*{_YEAR}\s*\)\s*[.,:]?)
-      | (?:{_SURNAME}\s*,)?(?:{_AND}{_INITIALS}{_SURNAME}){{1,8}}\s*\.
-      | (?:{_INITIALS})?(?:{_AND}{_SURNAME}\s*,\s*{_INITIALS}){{1,8}}
-    )(?<=[\s.,:)])\s*(?=\w)""",
-    _FLAGS,
-)
-# A list of authors cut off at a middle initial: "Davidson and Christopher W"
-_WHOLE_AUTHORS = re.compile(r"(?:[A-Z][\w'-]*[,.]? (?:[a-z]+,? )??){1,30}and [A-Z][\w-]+ [A-Z]\.?")
-
-# What follows is weaker evidence. It gives a second reading, which can only match a title that lacks it.
-_FRONT = re.compile(
-    rf"""[^:]{{0,70}}? (?: \w\s*\.(?=[\s"“]) | \(\s*{_YEAR}\s*\) | \b{_YEAR}\s*, | ,(?=\s*["“]) )
-    [\s.,"“]* (?=\w[\w-]|a\ )""",
-    _FLAGS,
-)
-_NOT_A_NAME = re.compile(
-    r"\b(?:addend\w+|an|answer|are|at|by|comment\w*|correct\w+|corrigend\w+|discussion|editorial|errat\w+|for|from"
-    r"|in|is|not|of|on|part|re|rejoinder|reply|response|retract\w+|review|revisit\w+|supplement\w*|survey|the|to"
-    r"|towards?|via|vs|with|withdrawn|[ivx]{2,}|[^\W\d]+\d\w*)\b",
-    re.IGNORECASE,
-)
-_LOWER_CASE_WORD = re.compile(r"\b(?!and\b|v[ao]n\b|de[lnr]?\b)[a-z]{2}")
-_MOST_FRONT_WORDS = 10
+_FORM = r"(?:abstract|version|paper|demo|demonstration|description|panel|summary|tutorial|poster|award|talk)"
+_KIND = r"(?:extended|full|long|short|invited|experience|system|project|panel|demo|demonstration|best|paper|keynote)"
 _REMARK = re.compile(
     rf"""[.,(\[]\s*(?:
-        (?:(?:extended|full|long|short|invited|experience|system|panel|demo|demonstration|best|paper|keynote)\s+)*
-        (?:abstract|version|paper|demo|demonstration|description|panel|summary|tutorial|poster|award|talk)\s*[)\]]
-        .* | (?:extended|full)\ version .* | submitted\W*$ | to\ (?:appear|be\ published)\b .*
-        | (?:tutorial|demo|poster|best\ paper\ award)\W*$ | in\ [^:]{{0,60}}\b(?:editors?|eds)\b .*
+        (?:{_KIND}\s+)* {_FORM}\s*[)\]] .* | (?:extended|full)\ (?:version|paper|abstract) .* | submitted\W*$
+        | to\ (?:appear|be\ published)\b .* | (?:tutorial|demo|poster|best\ paper\ award)\W*$
+        | in\ [^:]{{0,60}}\b(?:editors?|eds)\b .* | association\ (?:of|for)\ computing .* | tech\s*\. .*
     )
+    | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$ | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
     | \s(?:in\s*:?\s*)?(?:the\ )?(?:proc\s*(?:\.|$) | (?:acm|ieee)\ (?:trans|{_ACRONYM})
                                    | {_ACRONYM}\ (?:record|journal|conference)) .*""",
     _FLAGS,
 )
+# Most titles have no remark, and this shows it in a tenth of the time.
+_MAY_HOLD_REMARK = re.compile(r"[.,(\[]|demo|poster|proc\b|acm |ieee |record|journal|conference")
+_MONTHS = re.compile(rf"\W*({_MONTH})\s*{_YEAR}", _FLAGS)
+_INSTITUTION = re.compile(
+    r"""\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)""", _FLAGS
+)
+_REPORT_NUMBER = re.compile(r"\brep(?:ort|\.)?\s*(?:no\.?\s*)?([\w/-]*\d[\w/-]*)", re.IGNORECASE)
+
+_TITLE = "Household spending during the lockdown"
 
 
-def is_venue_or_authors(text: str) -> bool:
-    """Whether the extractor took another part of the reference for its title."""
-    return bool(_WHOLE_VENUE.match(text) or _WHOLE_AUTHORS.fullmatch(text))
+def is_venue(text: str) -> bool:
+    """Whether the extractor took the venue for the title."""
+    return bool(_WHOLE_VENUE.match(text))
 
 
-def without_authors(text: str) -> str:
-    authors = _AUTHORS.match(text) if "." in text else None
-    return text[authors.end() :] if authors and not _NOT_A_NAME.search(authors[0]) else text
-
-
-def without_likely_authors(text: str) -> str:
-    """Without the opening sentences that could be names, however garbled: "Raghu Ramakrishnan. "."""
-    start = 0
-    while ("." in text or "," in text or "(" in text) and (front := _FRONT.match(text, start)):
-        names = text[: front.end()]
-        if _NOT_A_NAME.search(names) or len(re.findall(r"\w+", names)) > _MOST_FRONT_WORDS:
-            break
-        if 2 * len(names) > len(text) or (not text.islower() and _LOWER_CASE_WORD.search(names)):
-            break
-        start = front.end()
-    return text[start:]
-
-
+@rule(
+    "Remark",
+    "A closing note on the form of publication is cut on one side only.",
+    same=[(_TITLE, f"{_TITLE} (extended abstract)")],
+    different=[(_TITLE, f"{_TITLE} (2nd edition)"), (_TITLE, f"{_TITLE} (abstract), part 2")],
+)
 def without_remark(text: str) -> str:
-    """Without a closing note on the form of publication: "(extended abstract)"."""
-    return _REMARK.sub("", text, count=1)
+    remark = _REMARK.search(text) if _MAY_HOLD_REMARK.search(text.lower()) else None
+    return text[: remark.start()] if remark and not _ANOTHER_WORK.search(remark[0]) else text
 
 
+@rule(
+    "Venue or date",
+    "What follows a title's punctuation and reads as a venue or a date is cut. Text after a colon or a dash "
+    "is a subtitle, and stays.",
+    same=[(_TITLE, f"{_TITLE}. In Proceedings of the 12th Workshop"), (_TITLE, f"{_TITLE}, 2020")],
+    different=[(_TITLE, f"{_TITLE}. Evidence from journal entries"), (_TITLE, f"{_TITLE}: A survey")],
+)
 def without_venue(text: str) -> tuple[str, int | None]:
-    """The title, and the year if that was all that followed it: "Cancer statistics, 2020" is an edition."""
+    """The title, and the year if one came next: "Cancer statistics, 2020" is an edition."""
     for mark in _BREAK.finditer(text, 1):
         start = mark.end()
-        if _ASIDE.match(text, mark.start()):
+        if start == len(text) or _ASIDE.match(text, mark.start()):
             continue
         if _TAIL.match(text, start) or (mark[0][0] == "." and _TAIL_AFTER_STOP.match(text, start)):
-            date = _ONLY_DATE.match(text, start)
+            if _ANOTHER_WORK.search(text, start):
+                break
+            date = _CLOSING_DATE.match(text, start)
             return text[: mark.start()], int(date["year"][:4]) if date else None
-    tail = _UNPUNCTUATED_TAIL.search(text)
+    lower = text.lower()
+    tail = _UNPUNCTUATED_TAIL.search(text) if "arxiv" in lower or "proceedings" in lower else None
     return text[: tail.start()] if tail else text, None
+
+
+def details_of_tail(tail: str) -> list[str]:
+    """What may tell two works apart in the text that was cut, each as a kind and a value."""
+    details = []
+    if month := _MONTHS.match(tail):
+        details.append(f"month:{month[1][:3]}")
+    if number := _REPORT_NUMBER.search(tail):
+        details.append(f"report:{re.sub(r'[^0-9]', '', number[1])}")
+    details += [f"place:{(of or before).replace(' ', '')}" for of, before in _INSTITUTION.findall(tail)]
+    return [detail.lower() for detail in details]

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.vetoes import (
     Profile,
     anything_clashes,
     combined,
     combined_by_identifier,
+    details_clash,
     identifiers_clash,
     years_clash,
 )
@@ -19,6 +21,8 @@ MOST_RIVALS = 8
 """A title or identifier that more identified works than this share is generic, and joins none."""
 MOST_PROFILES = 200
 MOST_ANCHORS = 32
+
+_TITLE = "Tidal heating of icy moons"
 
 
 class Basis(IntEnum):
@@ -81,12 +85,22 @@ class Groups:
         self._kept_from.setdefault(group, set()).add(other_group)
         self._kept_from.setdefault(other_group, set()).add(group)
 
+    def join_spellings(self, pairs: Iterable[tuple[int, int]]) -> Iterator[Step]:
+        """Without debris each pair would have been one work, so only a person's word keeps it apart."""
+        for work, meant in pairs:
+            group, other = self.find(work), self.find(meant)
+            if other not in self._kept_from.get(group, ()):
+                self._merge(group, other, combined_by_identifier)
+                yield Step(work, meant, Basis.by_identifier)
+
     def join(self, matches: Callable[[], Iterable[list[Member]]], basis: Basis) -> Iterator[Step]:
         """Make the joins that `matches` suggests. It is read twice, and must come in a fixed order."""
         by_identifier = basis is Basis.by_identifier
         clashes = identifiers_clash if by_identifier else anything_clashes
         combine = combined_by_identifier if by_identifier else combined
-        self._find_torn(matches(), clashes, heed_years=not by_identifier)
+        if by_identifier:
+            self._mend_torn()
+        self._find_torn(matches(), clashes, basis)
         for members in matches():
             anchors: list[Member] = []
             for member in self._surest_first(members):
@@ -99,21 +113,38 @@ class Groups:
                     yield Step(member.work, anchor.work, basis, member.title, anchor.title, member.similarity)
         if by_identifier:
             # A title may yet settle what the identifiers left open.
-            self._torn = bytearray(len(self._torn))
+            self._mend_torn()
 
+    def _mend_torn(self) -> None:
+        self._torn = bytearray(len(self._torn))
+
+    @rule(
+        "Coin toss",
+        "A work that fits two others which veto each other joins neither. A title or identifier that more "
+        f"than {MOST_RIVALS} identified works share joins nothing.",
+        different=[
+            (_TITLE, Cited(_TITLE, doi="10.5555/1"), Cited(_TITLE, doi="10.5555/2")),
+            (_TITLE, Cited(_TITLE, 2010), Cited(_TITLE, 2020)),
+        ],
+    )
     def _find_torn(
-        self, matches: Iterable[list[Member]], clashes: Callable[[Profile, Profile], bool], heed_years: bool
+        self, matches: Iterable[list[Member]], clashes: Callable[[Profile, Profile], bool], basis: Basis
     ) -> None:
         """Mark each group that fits two others which cannot both be right: joining either is a coin toss."""
         suitors: list[Profile | None] = [None] * len(self._profiles)
         for members in matches:
             groups = {self.find(member.work) for member in members}
             profiles = sorted({self._profiles[group] for group in groups})
+            if len(profiles) == 1:
+                continue
             identified = sum(bool(profile.arxiv or profile.doi) for profile in profiles)
             if identified > MOST_RIVALS or len(profiles) > MOST_PROFILES:
                 for group in groups:
                     self._torn[group] = True
                 continue
+            heed_years = basis is not Basis.by_identifier
+            # An identified work has versions, and citers give the month of any.
+            heed_details = basis is Basis.by_near_title or (heed_years and not identified)
             fitting = {
                 own: [other for other in profiles if other != own and not clashes(own, other)]
                 for own in profiles
@@ -125,6 +156,7 @@ class Groups:
                     if earlier != suitor and (
                         identifiers_clash(earlier, suitor)
                         or (heed_years and not own.years and years_clash(earlier, suitor))
+                        or (heed_details and details_clash(earlier, suitor))
                     ):
                         self._torn[group] = True
                         break

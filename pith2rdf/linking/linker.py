@@ -1,4 +1,4 @@
-"""The order in which works are joined: decisions, identifiers, exact titles, near titles."""
+"""The order in which works are joined: decisions, identifiers, exact titles, near titles, both ends."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -10,7 +10,14 @@ from pith2rdf.linking.corpus import load_corpus, profiles
 from pith2rdf.linking.decisions import Decision
 from pith2rdf.linking.evidence import Evidence
 from pith2rdf.linking.groups import Basis, Groups, Step
-from pith2rdf.linking.matches import identifier_matches, near_title_matches, record_memberships, title_matches
+from pith2rdf.linking.matches import (
+    both_ends_matches,
+    certain_spellings,
+    identifier_matches,
+    near_title_matches,
+    record_memberships,
+    title_matches,
+)
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 
@@ -30,9 +37,11 @@ def link(space: Workspace, evidence: Iterable[Evidence], iris: Iris, decisions: 
 def _steps(space: Workspace, iris: Iris, decisions: Sequence[Decision]) -> Iterator[Step]:
     groups = Groups(profiles(space))
     yield from apply_decisions(space, groups, decisions, iris)
+    yield from groups.join_spellings(certain_spellings(space))
     yield from groups.join(identifier_matches(space), Basis.by_identifier)
     yield from groups.join(title_matches(space), Basis.by_title)
     yield from groups.join(near_title_matches(space, groups), Basis.by_near_title)
+    yield from groups.join(both_ends_matches(space, groups), Basis.by_identifier)
     record_memberships(space, groups)
 
 

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter
 
+from pith2rdf.linking.ends import both_ends
 from pith2rdf.linking.groups import MOST_ANCHORS, Groups, Member
-from pith2rdf.linking.near import Candidate, completed_stumps, near_pairs
+from pith2rdf.linking.near import WINDOW, Candidate, completed_stumps, near_pairs, reordered_pairs
+from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.workspace import Workspace
 
 Matches = Callable[[], Iterator[list[Member]]]
@@ -14,6 +16,7 @@ _SHARED_IDENTIFIERS = """
 SELECT match, work, NULL AS title, NULL AS similarity FROM (
     SELECT 'doi ' || doi AS match, work FROM dois
     UNION SELECT 'work_id ' || work_id, work FROM mentions WHERE trusted AND work_id IS NOT NULL
+    UNION SELECT 'stated ' || meant, unnest([work, meant]) FROM spellings WHERE trusted AND NOT certain
 ) QUALIFY count(*) OVER (PARTITION BY match) > 1
 """
 
@@ -22,12 +25,19 @@ SELECT key AS match, work, title, 100 AS similarity FROM bearers
 QUALIFY count(*) OVER (PARTITION BY key) > 1
 """
 
+_ENDS = """
+SELECT (work, paper) AS match, unnest([work, paper]) AS work, NULL AS title, NULL AS similarity FROM ends
+"""
+
 # A slip leaves a title's start or its end intact, so one of the two orders puts it beside the original.
 _ORDERS = ("numbers, outline", "numbers, reverse(outline)")
-_KEYS_IN_ORDER = """
-SELECT key, numbers, outline, words, names, ends_in_subtitle, trimmed, letters
-FROM keys JOIN readings USING (title, letters)
-ORDER BY {order}, key, trimmed
+_CANDIDATES = f"""
+CREATE TABLE candidates AS SELECT {", ".join(Candidate._fields)} FROM keys JOIN readings USING (title, letters)
+"""
+_IN_ORDER = "FROM candidates ORDER BY {order}, key, trimmed, words"
+_SAME_WORDS = f"""
+SELECT list_sort(string_split(words, ' ')) AS bag, * FROM candidates WHERE NOT trimmed
+QUALIFY count(*) OVER (PARTITION BY hash(bag)) BETWEEN 2 AND {WINDOW} ORDER BY bag, key
 """
 
 # One work speaks for each group that bears a key, or a much-cited work would be repeated for every typo.
@@ -51,6 +61,21 @@ def record_memberships(space: Workspace, groups: Groups) -> None:
     space.fill("memberships", groups.memberships(), work="INTEGER", representative="INTEGER", torn="BOOLEAN")
 
 
+def certain_spellings(space: Workspace) -> Iterator[tuple[int, int]]:
+    return space.rows("SELECT work, meant FROM spellings WHERE certain ORDER BY ALL")
+
+
+def both_ends_matches(space: Workspace, groups: Groups) -> Matches:
+    record_memberships(space, groups)
+    space.fill("ends", both_ends(space), work="INTEGER", paper="INTEGER")
+    return _matches(space, _ENDS)
+
+
+@rule(
+    "Shared identifier",
+    "Works that share an arXiv id, a DOI or a `work_id` are one. Differing `work_id`s block nothing.",
+    same=[(Cited(doi="10.5555/1"), Cited(doi="10.5555/1", arxiv_id="2001.00001"))],
+)
 def identifier_matches(space: Workspace) -> Matches:
     return _matches(space, _SHARED_IDENTIFIERS)
 
@@ -61,9 +86,15 @@ def title_matches(space: Workspace) -> Matches:
 
 def near_title_matches(space: Workspace, groups: Groups) -> Matches:
     def in_order(order: str) -> Iterator[Candidate]:
-        return map(Candidate._make, space.rows(_KEYS_IN_ORDER.format(order=order)))
+        return map(Candidate._make, space.rows(_IN_ORDER.format(order=order)))
 
-    pairs = chain(*(near_pairs(in_order(order)) for order in _ORDERS), completed_stumps(in_order("words")))
+    space.run(_CANDIDATES)
+    bags = groupby(space.rows(_SAME_WORDS), itemgetter(0))
+    pairs = chain(
+        *(near_pairs(in_order(order)) for order in _ORDERS),
+        completed_stumps(in_order("words")),
+        reordered_pairs([Candidate._make(row[1:]) for row in rows] for _, rows in bags),
+    )
     space.fill("near_pairs", pairs, key="INTEGER", other="INTEGER", similarity="INTEGER")
     record_memberships(space, groups)
     return _matches(space, _NEAR_KEYS)

@@ -7,47 +7,46 @@ most typos. So RapidFuzz only proposes pairs, and each differing word must then 
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, islice, tee, zip_longest
-from operator import itemgetter
+from itertools import accumulate, combinations, groupby, islice, product, tee, zip_longest
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Levenshtein
+
+from pith2rdf.linking.rules import rule
+from pith2rdf.linking.slips import is_slip, one_spelling
 
 WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""
 MOST_EDITS = 5
 MOST_SLIPS = 2
-SHORTEST_STUMP = 40
+SHORTEST_REWORDED = 28
+SHORTEST_STUMP = 32
 SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 """Extractors cut long titles short, and two works hardly ever share this much and differ by a last word."""
-SHORTEST_MISTYPED_WORD = 8
-"""Shorter words are too often one letter from another word: neuron and neutron, patent and patient."""
 
 _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
+_PREPOSITIONS = frozenset({"of", "for", "in", "on"})
+_SMALL_WORDS = _OPTIONAL_WORDS | _PREPOSITIONS
 # After one of these, "a" is a label and no article.
-_LABELLED = frozenset({"part", "type", "class", "series", "phase", "group", "model", "appendix", "vitamin"})
+_LABELLED = re.compile(
+    "part|type|class|series|phase|group|model|appendix|vitamin|hepatitis|influenza|ha?emophilia|protein|kinase"
+    "|cyclin|toxin|factor|complex|sgr|sagittarius|centaurus|cygnus|cassiopeia|plan|case|category|grade|section"
+)
+# Beyond Latin, Greek and Cyrillic, one character can be a word or its negation.
+_OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0003ffff]")
 _NUMBER = re.compile(r"\d+")
-_ROMAN_NUMERAL = re.compile(r"[ivxlc]+")
-_LIGATURE = re.compile(r"ff[il]?|f[il]")
 # No title ends in one of these, so one that does was cut short.
 _DANGLING = (" the", " an", " and", " of", " for", " using", " via", " through")
 _SEQUEL = re.compile(
-    r"\d|\b(?:[ivx]+|re\w+ed|again|appendix|benchmark|continued|dataset|erratum|extended|part|redux|review|supplement|survey|tutorial)s?\b"
+    r"""\d | \b(?:[ivx]+|re\w+ed|again|appendix|benchmark|comment|continued|correction|dataset|erratum|extended
+    |part|redux|reply|replication|review|supplement|survey|three|seven|eight|tutorial|update)s?\b""",
+    re.VERBOSE,
 )
-_DOUBLED_LETTER = re.compile(r"(.)\1")
-_SPELLINGS = [
-    (re.compile(pattern), american)
-    for pattern, american in [
-        (r"(?<=\w{3}[iy])s(?=e[drs]?$|ing$|ations?$)", "z"),
-        (r"(?<=\w{3})our(?=s?$|al|hood|ing|ed)", "or"),
-        (r"(?<=\w{2}[tb])re(?=s?$)", "er"),
-        (r"(?<=\w{3})ll(?=ing|ed|er)", "l"),
-        (r"(?<=\w{3})ies$", "y"),
-        (r"(?<=\w{3}[^s])s$", ""),
-    ]
-]
+
+_TITLE = "Query caching in distributed mediator systems"
+_LONG = "Semantic heterogeneity resolution in federated databases by metadata implantation and stepwise"
 
 
 class Candidate(NamedTuple):
@@ -58,51 +57,31 @@ class Candidate(NamedTuple):
     names: str
     ends_in_subtitle: bool
     trimmed: bool
+    hinge: int
+    may_be_cut: bool
     letters: str
 
 
-def _telling_words(words: str) -> list[str]:
+@rule(
+    "Articles",
+    "Citers add and drop articles and “and”, but A may be a label.",
+    same=[(_TITLE, f"The {_TITLE}")],
+    different=[("Outbreaks of hepatitis A virus in ports", "Outbreaks of hepatitis virus in ports")],
+)
+def _telling_words(words: str, optional: frozenset[str] = _OPTIONAL_WORDS) -> list[str]:
     every = words.split()
-    if _OPTIONAL_WORDS.isdisjoint(every):
-        return every
+    if "a" not in every[1:]:
+        return [word for word in every[:-1] if word not in optional] + every[-1:]
     return [
         word
         for before, word, after in zip(["", *every], every, [*every[1:], ""], strict=False)
-        if word not in _OPTIONAL_WORDS or not after or (word == "a" and before in _LABELLED)
+        if word not in optional or not after or (word == "a" and _LABELLED.fullmatch(before))
     ]
 
 
 def sort_keys(words: str) -> tuple[str, str]:
     """A title's numbers, which a near match must share, and the outline by which it finds its neighbours."""
-    return " ".join(_NUMBER.findall(words)), "".join(_telling_words(words))
-
-
-@lru_cache(maxsize=65536)
-def _one_spelling(word: str) -> str:
-    for pattern, american in _SPELLINGS:
-        word = pattern.sub(american, word)
-    return word
-
-
-def _is_slip(one: str, other: str, names: set[str]) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    if not (one.isalpha() and other.isalpha()) or OSA.distance(one, other) > 4:
-        return False
-    if _one_spelling(one) == _one_spelling(other):
-        return True
-    if one in names or other in names or _ROMAN_NUMERAL.fullmatch(longer):
-        return False
-    if len(shorter) > 1 and _LIGATURE.sub("", longer) == shorter and ("fi" in longer or len(longer) > 6):
-        return True
-    if len(shorter) > 4 and len(longer) == len(shorter) + 1 and _DOUBLED_LETTER.sub(r"\1", longer) == shorter:
-        return True
-    if len(longer) < SHORTEST_MISTYPED_WORD:
-        return False
-    # A word's ends carry its meaning (asymmetric, stimulation), and a changed letter often makes another
-    # word (adsorption, contractive). That leaves a letter dropped, added or swapped with the next.
-    if OSA.distance(one, other) != 1 or one[:3] != other[:3] or longer.startswith(shorter):
-        return False
-    return len(one) != len(other) or sorted(one) == sorted(other)
+    return " ".join(_NUMBER.findall(words)), "".join(_telling_words(words, _SMALL_WORDS))
 
 
 def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) -> bool:
@@ -120,7 +99,7 @@ def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) 
             is_exact = text.startswith(word, start)
             if slips < MOST_SLIPS and not (is_exact and exact_end in breaks):
                 for end in range(exact_end - 3, exact_end + 4):
-                    if end in ends and _is_slip(word, text[start:end], names):
+                    if end in ends and is_slip(word, text[start:end], names):
                         slips_to_reach[end] = slips + 1
             if is_exact:
                 slips_to_reach[exact_end] = slips
@@ -129,35 +108,107 @@ def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) 
     return len(text) in slips_to_reach
 
 
-def is_near(one: Candidate, other: Candidate) -> bool:
+@rule(
+    "Other scripts",
+    "No near rule applies beyond Latin, Greek and Cyrillic, and no vowel sign is taken for an accent.",
+    different=[
+        ("具有时滞的线性系统的稳定性分析", "具有时滞的非线性系统的稳定性分析"),
+        ("ग्रामीण भारत में दिन की मजदूरी का अध्ययन", "ग्रामीण भारत में दान की मजदूरी का अध्ययन"),
+    ],
+)
+def _may_be_near(one: Candidate, other: Candidate) -> bool:
     if one.key == other.key or (one.trimmed and other.trimmed):
+        return False
+    return one.words == other.words or not _OTHER_SCRIPT.search(one.words + other.words)
+
+
+def is_near(one: Candidate, other: Candidate) -> bool:
+    if not _may_be_near(one, other):
         return False
     names = {*one.names.split(), *other.names.split()}
     # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.
     readings = {(tuple(split(one.words)), tuple(split(other.words))) for split in (_telling_words, str.split)}
-    return any(_spelled_alike(words, other_words, names) for words, other_words in readings)
+    return any(_spelled_alike(*reading, names) for reading in readings) or _differ_by_preposition(one, other)
+
+
+@rule(
+    "Preposition",
+    "In a long title, one of “of”, “for”, “in” and “on” is dropped or stands for another. The others, such as "
+    "“to” and “without”, turn the meaning.",
+    same=[(_TITLE, "Query caching for distributed mediator systems")],
+    different=[(_TITLE, "Query caching without distributed mediator systems")],
+)
+def _differ_by_preposition(one: Candidate, other: Candidate) -> bool:
+    def words(optional: frozenset[str]) -> list[list[str]]:
+        return [[*map(one_spelling, _telling_words(each.words, optional))] for each in (one, other)]
+
+    first, second = words(_SMALL_WORDS)
+    is_long = len(one.outline) >= SHORTEST_REWORDED
+    return is_long and first == second and Levenshtein.distance(*words(_OPTIONAL_WORDS)) == 1
+
+
+@rule(
+    "Word order",
+    "In a long title, the subtitle comes first, or two words change places around “and”. Any other order may "
+    "say something else.",
+    same=[("Sleepers: caching for mobile networks", "Caching for mobile networks: sleepers")],
+    different=[("Machine learning for database systems", "Database systems for machine learning")],
+)
+def is_reordered(one: Candidate, other: Candidate) -> bool:
+    if not _may_be_near(one, other) or len(one.letters) < SHORTEST_REWORDED:
+        return False
+    words, others = one.words.split(), other.words.split()
+    if one.hinge and other.hinge and words[one.hinge :] + words[: one.hinge] == others:
+        return one.hinge + other.hinge == len(words)
+    return (
+        any(
+            [*words[: place - 1], words[place + 1], "and", words[place - 1], *words[place + 2 :]] == others
+            for place in range(1, len(words) - 1)
+            if words[place] == "and" and (words[place - 1] + words[place + 1]).isalpha()
+        )
+        and "respectively" not in words
+    )
 
 
 def _pair(one: Candidate, other: Candidate) -> tuple[int, int, int]:
     return min(one.key, other.key), max(one.key, other.key), int(fuzz.ratio(one.letters, other.letters))
 
 
-def _completes(stump: Candidate, whole: Candidate) -> bool:
+@rule(
+    "Lost ending",
+    "A title stops after “of”, “the” or the like, or a very long one lacks its last word, and only one title "
+    "completes it.",
+    same=[(f"{_TITLE} for", f"{_TITLE} for mobile clients"), (_LONG, f"{_LONG} evolution")],
+    different=[(_LONG, f"{_LONG} revisited"), (f"{_TITLE} for", f"{_TITLE} for cars", f"{_TITLE} for ships")],
+)
+def completes(stump: Candidate, whole: Candidate) -> bool:
     lost = whole.words.removeprefix(stump.words + " ")
-    if lost == whole.words or _SEQUEL.search(lost) or (stump.trimmed and whole.trimmed):
+    if lost == whole.words or _SEQUEL.search(lost) or not _may_be_near(stump, whole):
         return False
     if stump.words.endswith(_DANGLING):
         return len(stump.words) >= SHORTEST_STUMP
     is_one_plain_word = lost.isalpha() and len(lost) > 4 and not whole.ends_in_subtitle
-    return is_one_plain_word and len(stump.words) >= SHORTEST_STUMP_OF_WHOLE_WORDS
+    return is_one_plain_word and (stump.may_be_cut or len(stump.words) >= SHORTEST_STUMP_OF_WHOLE_WORDS)
 
 
 def completed_stumps(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
     """Pairs of a title that was cut short and the only title that continues it. Give them sorted by words."""
-    first, second, third = tee(in_order, 3)
-    for stump, whole, rival in zip_longest(first, islice(second, 1, None), islice(third, 2, None)):
-        if whole and _completes(stump, whole) and not (rival and rival.words.startswith(stump.words + " ")):
-            yield _pair(stump, whole)
+    alike = (list(islice(same, WINDOW)) for _, same in groupby(in_order, attrgetter("words")))
+    first, second, third = tee(alike, 3)
+    for stumps, wholes, rivals in zip_longest(first, islice(second, 1, None), islice(third, 2, None)):
+        start = stumps[0].words + " "
+        if (
+            wholes
+            and wholes[0].words.startswith(start)
+            and not (rivals and rivals[0].words.startswith(start))
+        ):
+            yield from (_pair(*pair) for pair in product(stumps, wholes) if completes(*pair))
+
+
+def reordered_pairs(same_words: Iterable[Sequence[Candidate]]) -> Iterator[tuple[int, int, int]]:
+    """The near matches within each set of titles that have the same words."""
+    for titles in same_words:
+        yield from (_pair(*pair) for pair in combinations(titles, 2) if is_reordered(*pair))
 
 
 def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:

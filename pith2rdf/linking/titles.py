@@ -3,37 +3,34 @@
 import re
 from typing import NamedTuple
 
-from pith2rdf.linking.glued import (
-    is_venue_or_authors,
-    without_authors,
-    without_likely_authors,
-    without_remark,
-    without_venue,
-)
+from pith2rdf.linking.fronts import is_authors, split_name, without_authors, without_likely_authors
+from pith2rdf.linking.glued import details_of_tail, is_venue, without_remark, without_venue
 from pith2rdf.linking.marks import split_mark
 from pith2rdf.linking.markup import plain_text
-from pith2rdf.linking.words import folded_words
+from pith2rdf.linking.nontitles import is_periodical, is_stock_phrase
+from pith2rdf.linking.rules import rule
+from pith2rdf.linking.words import words_of_plain_text
 
 SHORTEST_KEY = 20
+SHORTEST_KEY_OF_FOUR_WORDS = 14
+SHORTEST_WITHOUT_NAME = 25
+SHORTEST_CUT_TEXT = 90
 LONGEST_NAME = 2
 LONGEST_TITLE = 1000
 """Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
 
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
 _MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
-
-_GENERIC = re.compile(
-    r"(?:(?:a|about|abstract|accessed|acknowledge?ment|address|an|and|annual|appendix|appear|article|at|author"
-    r"|available|board|book|chair|chapter|chief|closing|column|comment|committee|communication|concluding"
-    r"|conclusion|conference|content|correction|corrigendum|data|direction|discussion|documentation|edition"
-    r"|editor|editorial|erratum|extended|final|for|foreword|from|front|further|future|general|guest|guide|in"
-    r"|information|international|introduction|introductory|invited|issue|keynote|last|letter|literature"
-    r"|manual|manuscript|material|matter|message|method|note|of|on|online|opening|overview|panel|paper|personal"
-    r"|preface|preliminary|preparation|preprint|press|private|program|publication|published|reference|related"
-    r"|remark|reply|report|research|response|result|retraction|review|reviewer|section|see|special|submission"
-    r"|submitted|summary|supplemental|supplementary|supporting|survey|systematic|table|talk|technical|the|this"
-    r"|title|to|under|unpublished|untitled|user|volume|welcome|with|work|workshop|s|[\d.]+)s? )+"
+_SYLLABIC = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
+_ON_A_QUOTED_TITLE = re.compile(r"""[Oo]n (?=["“‘'`])""")
+# Spaces do not count in a key, but "A typical case" is not "Atypical case".
+_ARTICLE_LIKE_A_PREFIX = re.compile(
+    r"\ba (?=typical|symmetric|symptomatic|periodic|synchronous|cyclic|chiral|biotic|sexual|political|moral"
+    r"|thermal|tonal|historical|causal|cellular|social|septic|vascular)"
 )
+_SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
+_WORD = re.compile(r"\b[a-z]+\b")
+_HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 _INNER_CAPITAL = re.compile(r"\b[A-Z]*[a-z]+[A-Z]\w*")
 _LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
 
@@ -45,6 +42,10 @@ class Wording(NamedTuple):
     ends_in_subtitle: bool
     """Punctuation sets the last word off, as in "Title: Reloaded"."""
     trimmed: bool
+    hinge: int
+    """The number of words before the first colon, if there is one."""
+    may_be_cut: bool
+    """The title ends a text so long that an extractor may have stopped there."""
 
 
 class Title(NamedTuple):
@@ -52,6 +53,8 @@ class Title(NamedTuple):
     """Letters and digits only: two titles match exactly when their keys are equal."""
     edition: int | None
     """A year that ended the title, and was cut."""
+    details: list[str]
+    """Whatever else was cut and may tell two works apart, such as "month:mar" or "author:vega"."""
     wordings: list[Wording]
     """For near matching: the title and, if there is more that may not belong to it, the rest."""
 
@@ -62,28 +65,73 @@ def read_title(text: str) -> Title | None:
     >>> read_title("{TVM}: An optimizing com- piler. In Proc. OSDI, 2018").key
     'tvmanoptimizingcompiler'
     """
-    if not SHORTEST_KEY <= len(text) < LONGEST_TITLE:
+    if len(text) >= LONGEST_TITLE:
         return None
-    text = split_mark(plain_text(text))[0]
+    front, title, tail, edition = _parts(text)
+    is_long = not tail and len(front + title) >= SHORTEST_CUT_TEXT
+    if not (whole := _wording(title, False, is_long)):
+        return None
+    wordings, details = [whole], details_of_tail(tail) if tail else []
+    if front and not text.islower():
+        details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(front)))]
+    rest = without_remark(without_likely_authors(title))
+    if rest != title and (trimmed := _wording(rest, True, is_long and title.endswith(rest))):
+        wordings.append(trimmed)
+    name, rest = split_name(rest) or ("", "")
+    if name and (trimmed := _wording(rest, True, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
+        wordings.append(trimmed)
+        details.append(f"name:{''.join(words_of_plain_text(name))}")
+    return Title(whole.words.replace(" ", ""), edition, details, wordings)
+
+
+def subject_words(text: str) -> list[str]:
+    """The folded words of the title in `text`, however short. There are none in a venue or a stock phrase."""
+    return _words(_parts(text[:LONGEST_TITLE])[1])
+
+
+def _parts(text: str) -> tuple[str, str, str, int | None]:
+    """The authors, the title, the venue and the edition."""
+    text = plain_text(text)
     if not text.isascii():
-        text = _MISREAD_PUNCTUATION.sub(' " ', text)
-    text = without_authors(" ".join(text.split()))
-    if is_venue_or_authors(text):
-        return None
-    text, edition = without_venue(text)
-    if not (whole := _wording(text, trimmed=False)):
-        return None
-    rest = without_remark(without_likely_authors(text))
-    trimmed = _wording(rest, trimmed=True) if rest != text else None
-    return Title(whole.words.replace(" ", ""), edition, [whole, trimmed] if trimmed else [whole])
+        text = " ".join(_MISREAD_PUNCTUATION.sub(' " ', text).split())
+    text = split_mark(text)[0]
+    rest = without_authors(text)
+    if is_venue(rest) or is_authors(rest):
+        return "", "", "", None
+    title, edition = without_venue(rest)
+    return text[: len(text) - len(rest)], split_mark(title)[0], rest[len(title) :], edition
 
 
-def _wording(text: str, trimmed: bool) -> Wording | None:
-    words = folded_words(text)
-    spaced = " ".join(words)
-    if sum(map(len, words)) < SHORTEST_KEY or _GENERIC.fullmatch(spaced + " "):
+def _words(title: str) -> list[str]:
+    words = words_of_plain_text(f"Comment {title}" if _ON_A_QUOTED_TITLE.match(title) else title)
+    return [] if is_stock_phrase(words) or is_periodical(title, words) else words
+
+
+@rule(
+    "Length",
+    f"A title needs {SHORTEST_KEY} letters, or {SHORTEST_KEY_OF_FOUR_WORDS} in four words, to be one work's "
+    "alone. A Chinese, Japanese or Korean character counts as two and a half.",
+    same=[["An early look at XQuery"] * 2, ["遥感图像分类方法"] * 2],
+    different=[["Deep learning"] * 2, ["研究进展"] * 2],
+)
+def _is_long_enough(spaced: str) -> bool:
+    size = _size(spaced)
+    return size >= SHORTEST_KEY or (size >= SHORTEST_KEY_OF_FOUR_WORDS and len(_WORD.findall(spaced)) >= 4)
+
+
+def _size(spaced: str) -> float:
+    letters = len(spaced) - spaced.count(" ")
+    return letters if spaced.isascii() else letters + 1.5 * len(_SYLLABIC.findall(spaced))
+
+
+def _wording(text: str, trimmed: bool, may_be_cut: bool) -> Wording | None:
+    spaced = " ".join(_words(text))
+    if not _is_long_enough(spaced):
         return None
+    if "a " in spaced:
+        spaced = _ARTICLE_LIKE_A_PREFIX.sub("", spaced)
     name, colon, _ = text.partition(":")
-    opening = folded_words(name) if colon else []
-    names = [*(opening if len(opening) <= LONGEST_NAME else ()), *_INNER_CAPITAL.findall(text)]
-    return Wording(spaced, " ".join(names).casefold(), bool(_LAST_WORD_SET_OFF.search(text)), trimmed)
+    opening = words_of_plain_text(name) if colon else []
+    coined = _INNER_CAPITAL.findall(text) if _HAS_INNER_CAPITAL.search(text) else []
+    names = " ".join([*(opening if len(opening) <= LONGEST_NAME else ()), *coined]).casefold()
+    return Wording(spaced, names, bool(_LAST_WORD_SET_OFF.search(text)), trimmed, len(opening), may_be_cut)

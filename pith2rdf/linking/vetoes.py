@@ -1,7 +1,10 @@
 """What is known about a group of works, and when that forbids joining two groups."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
+
+from pith2rdf.linking.rules import Cited, rule
 
 SEVERAL = -1
 """In place of an identifier: the group already has more than one, so it can take no other."""
@@ -19,6 +22,11 @@ class Profile(NamedTuple):
     dated: bool = False
     """The year is a paper's own, not one that a citing author or an extractor gave."""
     edition: int = 0
+    details: tuple[str, ...] = ()
+    """Those of `Title.details`, sorted."""
+
+
+_TITLE = "Household spending during the lockdown"
 
 
 def _clash(one: int, other: int) -> bool:
@@ -37,10 +45,23 @@ def _covering(one: Span, other: Span) -> Span:
     return min(one[0], other[0]), max(one[1], other[1])
 
 
+@rule(
+    "Two identifiers",
+    "A group never has two arXiv ids or two publishers' DOIs.",
+    same=[(Cited(_TITLE, arxiv_id="2001.00001"), Cited(_TITLE, doi="10.5555/1"))],
+    different=[(Cited(_TITLE, doi="10.5555/1"), Cited(_TITLE, doi="10.5555/2"))],
+)
 def identifiers_clash(one: Profile, other: Profile) -> bool:
     return _clash(one.arxiv, other.arxiv) or _clash(one.doi, other.doi)
 
 
+@rule(
+    "Distant years",
+    "Titles never join years more than one apart, nor titles that end in different years. A paper's own date "
+    "replaces the years cited for it. Where years compete, the most cited goes first.",
+    same=[(Cited(_TITLE, 2019), Cited(_TITLE, 2020))],
+    different=[(Cited(_TITLE, 2018), Cited(_TITLE, 2020)), (f"{_TITLE}, 2019", f"{_TITLE}, 2020")],
+)
 def years_clash(one: Profile, other: Profile) -> bool:
     if _clash(one.edition, other.edition):
         return True
@@ -49,8 +70,29 @@ def years_clash(one: Profile, other: Profile) -> bool:
     )
 
 
+@rule(
+    "Different details",
+    "What was cut still tells works apart, where both titles had it: a month, a university, a report's "
+    "number, the authors or a leading name.",
+    same=[(f"{_TITLE}, March 2020", f"{_TITLE}, 2020")],
+    different=[
+        (f"{_TITLE}, March 2020", f"{_TITLE}, October 2020"),
+        (f"Vega et al. {_TITLE}", f"Roy et al. {_TITLE}"),
+    ],
+)
+def details_clash(one: Profile, other: Profile) -> bool:
+    if not (one.details and other.details):
+        return False
+    shared = set(one.details) & set(other.details)
+    return _kinds(one.details) & _kinds(other.details) != _kinds(shared)
+
+
+def _kinds(details: Iterable[str]) -> set[str]:
+    return {detail.partition(":")[0] for detail in details}
+
+
 def anything_clashes(one: Profile, other: Profile) -> bool:
-    return identifiers_clash(one, other) or years_clash(one, other)
+    return identifiers_clash(one, other) or years_clash(one, other) or details_clash(one, other)
 
 
 @lru_cache(maxsize=4096)
@@ -69,6 +111,7 @@ def combined(one: Profile, other: Profile) -> Profile:
         tuple(years),
         one.dated or other.dated,
         one.edition or other.edition,
+        tuple(sorted({*one.details, *other.details})),
     )
 
 
