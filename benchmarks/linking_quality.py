@@ -75,12 +75,12 @@ def score_dblp_scholar(shared: Path) -> Score:
     return Score(outcomes.count((True, True)), outcomes.count((True, False)), outcomes.count((False, True)))
 
 
+def evidence_in(document: bytes, iris: Iris = IRIS) -> Evidence:
+    return evidence_of(describe(check(document, trusted_keys(())), iris))
+
+
 def real_evidence(shared: Path) -> list[Evidence]:
-    keys = trusted_keys(())
-    return [
-        evidence_of(describe(check(file.read_bytes(), keys), IRIS))
-        for file in sorted(shared.glob("pith/*.json"))
-    ]
+    return [evidence_in(file.read_bytes()) for file in sorted(shared.glob("pith/*.json"))]
 
 
 def score_real_records(shared: Path) -> Score:

@@ -43,9 +43,9 @@ _DASH = re.compile("[\u2010-\u2015\u2043\u2212]")
 _CLOSING = {")": "(", "]": "[", ">": "<"}
 _TAIL = re.compile(
     r"""(?: [\s.,;:!?/"'”’»。、]
-      | [?&][\w.-]+=\S* | \?(?:download|full|pdf|rss) | \#[\w.=:~-]{2,}
-      | /(?:abstract|abs|full(?:-?text)?|e?pdf|pdfdirect|epub|html?|xml|meta|summary|references|citedby|metrics
-           |download|suppinfo|(?:figures|tables)(?:/\d+)?|-/dc\w+)
+      | [?&][\w.-]+=\S* | \?(?:download|full|pdf|rss) | (?<!-)\#\.?\w[\w.=:~-]+
+      | /(?:abstract|abs|full(?:-?text)?|e?pdf|pdfdirect|epub|html?|xml|meta|summary|references|citedby
+           |metrics|download|suppinfo|(?:figures|tables)(?:/\d+)?|-/dc\w+)
       | \.(?:abstract|full(?:-text)?|short|long|pdf(?:\+html)?|html?)
     )$""",
     re.VERBOSE,

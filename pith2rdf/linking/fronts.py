@@ -44,17 +44,19 @@ _COMMON_WORD = re.compile(
 _LOWER_CASE_WORD = re.compile(r"\b(?!(?:and|et|al|v[ao]n|d[aeiu][lnr]?|l[ae])\b)[a-z]{2}")
 _SIGN_OF_NAMES = re.compile(rf"\b[^\W\d]\b|\b[A-Z]{{2}}\b|\bet al\b|{_YEAR}")
 # Without an initial, only a given name tells "Jane Smith." from "Second Thoughts."
-_GIVEN_NAMES = """adam alan albert alex alexander alice ali ana andrea andrew ann anna anne anthony barbara ben
-benjamin bob brian carl carlos catherine charles chen chris christian christopher claire dan daniel david donald
-edward elena elizabeth emily emma eric eva francis frank geoffrey george giovanni hans helen henry hiroshi ian
-ivan jack jacob james jan jane jason jean jeff jeffrey jennifer jian jing joe john jonathan jose joseph juan
-julia jun karen karl kenneth kevin laura lei li linda lisa luca luis marco margaret maria marie mark martin mary
+_GIVEN_NAMES = """
+adam alan albert alex alexander ali alice ana andrea andrew ann anna anne anthony barbara ben benjamin bob
+brian carl carlos catherine charles chen chris christian christopher claire dan daniel david donald edward
+elena elizabeth emily emma eric eva francis frank geoffrey george giovanni hans helen henry hiroshi ian ivan
+jack jacob james jan jane jason jean jeff jeffrey jennifer jian jing joe john jonathan jose joseph juan julia
+jun karen karl kenneth kevin laura lei li linda lisa luca luis marco margaret maria marie mark martin mary
 matthew michael ming mohammad nancy nicholas olga patrick paul peter philip pierre rachel richard robert roger
 ruth samuel sara sarah scott sergey simon stefan stephen steven susan thomas tim timothy tom victor walter wei
-william xin yang yi yu"""
+william xin yang yi yu
+"""
 _GIVEN = frozenset(_GIVEN_NAMES.split())
 _TWO_WORDS_FIRST = re.compile(
-    r"\W*([^\W\d]{3,}) (?=[^\W\d]{2})(?!et |and )(?-i:(?![A-Z]{2}\b))", re.IGNORECASE
+    r"\W*(?!v[ao]n |de[lnr] )[^\W\d]{3,} (?=[^\W\d]{2})(?!et |and )(?-i:(?![A-Z]{2}\b))", re.IGNORECASE
 )
 _MOST_FRONT_WORDS = 10
 _LEADING_NAME = re.compile(r"""([^\W\d_][\w+*.-]+) ?(?::| [–—-] )[\s"“]*(?=\w)""")

@@ -6,9 +6,11 @@ A notice ("Retraction note: …", "Expression of concern: …") is a work of its
 import re
 from typing import Literal
 
+from pith2rdf.linking.rules import rule
+
 MarkKind = Literal["retracted", "withdrawn", "removed"]
 
-_WORD = r"(?:retracted|withdrawn|removed|temporary\ removal)"
+_WORD = r"(?:retracted|withdrawn|(?-i:REMOVED)|temporary\ removal)"
 _NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book)"
 _MARK = rf"(?:(?:this\ )?{_NOUN}\ (?:has\ been\ |was\ |is\ )?)?{_WORD}(?:\ {_NOUN})?"
 _BRACKETED = rf"""[\[(【]\s*{_MARK}
@@ -23,6 +25,12 @@ _AROUND = re.compile(
 _KINDS: dict[str, MarkKind] = {"retracted": "retracted", "withdrawn": "withdrawn", "remov": "removed"}
 
 
+@rule(
+    "Retraction mark",
+    "`RETRACTED:` and its like stand around the work's own title. A notice about it is another work.",
+    same=[("Herbs shorten recovery from surgery", "[Retracted] Herbs shorten recovery from surgery")],
+    different=[("Herbs shorten recovery from surgery", "Retraction: Herbs shorten recovery from surgery")],
+)
 def split_mark(title: str) -> tuple[str, MarkKind | None]:
     """The title without its marks, and the gravest of them. Give it plain text.
 

@@ -7,6 +7,8 @@ import html
 import re
 import unicodedata
 
+from pith2rdf.linking.rules import rule
+
 GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|omicron|pi|rho|varsigma|sigma"
     "|tau|upsilon|phi|chi|psi|omega"
@@ -110,6 +112,12 @@ _RAISED_MINUS = re.compile(r"(?:\^|<sup>|\\textsuperscript)[\s{]*([*′]?)[\s{]*
 _SYNTAX = re.compile(r"\\textsuperscript|\\([&%#_$\{\}])|[{}$^]|(?<=\S)_|_(?=[\d{])")
 
 
+@rule(
+    "Markup",
+    "TeX, MathML and HTML are read as the text that they show, and a Greek letter as its name.",
+    same=[(r"Search for $\beta$ decay in Fe$_3$O$_4$", "Search for β decay in Fe<sub>3</sub>O<sub>4</sub>")],
+    different=[(r"Search for $\beta$ decay in iron", r"Search for $\alpha$ decay in iron")],
+)
 def plain_text(text: str) -> str:
     r"""`text` without markup. An unknown macro leaves its name.
 

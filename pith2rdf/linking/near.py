@@ -21,7 +21,7 @@ WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""
 MOST_EDITS = 5
 MOST_SLIPS = 2
-SHORTEST_REWORDED = 28
+SHORTEST_REWORDED = 30
 SHORTEST_STUMP = 32
 SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 """Extractors cut long titles short, and two works hardly ever share this much and differ by a last word."""
@@ -29,6 +29,8 @@ SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
 _SMALL_WORDS = _OPTIONAL_WORDS | _PREPOSITIONS
+# Taken out of a title without regard to its spaces, which may be lost.
+_SMALL_RUNS = re.compile("and?|the|for|o[fn]|in|a")
 # After one of these, "a" is a label and no article.
 _LABELLED = re.compile(
     "part|type|class|series|phase|group|model|appendix|vitamin|hepatitis|influenza|ha?emophilia|protein|kinase"
@@ -81,7 +83,7 @@ def _telling_words(words: str, optional: frozenset[str] = _OPTIONAL_WORDS) -> li
 
 def sort_keys(words: str) -> tuple[str, str]:
     """A title's numbers, which a near match must share, and the outline by which it finds its neighbours."""
-    return " ".join(_NUMBER.findall(words)), "".join(_telling_words(words, _SMALL_WORDS))
+    return " ".join(_NUMBER.findall(words)), _SMALL_RUNS.sub("", words.replace(" ", ""))
 
 
 def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) -> bool:
@@ -143,7 +145,7 @@ def _differ_by_preposition(one: Candidate, other: Candidate) -> bool:
         return [[*map(one_spelling, _telling_words(each.words, optional))] for each in (one, other)]
 
     first, second = words(_SMALL_WORDS)
-    is_long = len(one.outline) >= SHORTEST_REWORDED
+    is_long = min(len(one.words), len(other.words)) >= SHORTEST_REWORDED
     return is_long and first == second and Levenshtein.distance(*words(_OPTIONAL_WORDS)) == 1
 
 
@@ -155,7 +157,7 @@ def _differ_by_preposition(one: Candidate, other: Candidate) -> bool:
     different=[("Machine learning for database systems", "Database systems for machine learning")],
 )
 def is_reordered(one: Candidate, other: Candidate) -> bool:
-    if not _may_be_near(one, other) or len(one.letters) < SHORTEST_REWORDED:
+    if not _may_be_near(one, other) or len(one.words) < SHORTEST_REWORDED:
         return False
     words, others = one.words.split(), other.words.split()
     if one.hinge and other.hinge and words[one.hinge :] + words[: one.hinge] == others:

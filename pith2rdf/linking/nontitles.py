@@ -9,24 +9,32 @@ from pith2rdf.linking.rules import rule
 
 _STOCK_WORDS = """
 a about abstract accepted access accessed acknowledgement acknowledgment additional address advance after
-ahead all also an analysis and annual anonymous appear appendix are article as at author availability available
-be been below blind board book by call chair chapter chief cited closing code column comment commentary
-committee communication companion concluding conclusion conference consideration content copyright correction
-correspondence corresponding corrigendum course currently data date detail direction discussion dissertation
-doctoral document documentation double draft e early edition editor editorial electronic elsewhere eq equation
-erratum extended fig figure file final first for foreword forthcoming found from front full further future
-general given guest guide ha here in information internal international introduction introductory invited is
-issue journal keynote last lecture lemma letter link literature main manual manuscript master material matter
-memo message method mimeo more no not note observation obituary of omitted on online only opening overview
-page panel paper peer personal ph phd d preface preliminary preparation preprint present presentation presented
-president press print private proceeding program progress proof provided publication published publisher reader
-reason reasonable reference related remark reply report request research reserved response result resubmit
-retraction retrieved review reviewer revise revised revision right s same section see seminar series shown
-soon special submission submitted summary supplement supplemental supplementary supporting survey systematic
-table talk technical text the theorem therein thesis this title to under unknown unpublished untitled upon url
-user version volume web website welcome will with withheld work working workshop yet
+ahead all also an analysis and annual anonymous appear appendix are article as at author availability
+available be been below blind board book by call chair chapter chief cited closing code column comment
+commentary committee communication companion concluding conclusion conference consideration content copy
+copyright correction correspondence corresponding corrigendum course currently d data date detail direction
+discussion dissertation doctoral document documentation double draft e early edition editor editorial
+electronic elsewhere epub eq equation erratum extended fig figure file final first for foreword forthcoming
+found from front full further future general given guest guide ha here in influential information internal
+international introduction introductory invited is issue journal keynote last lecture lemma letter link
+literature main manual manuscript master material matter meeting memo message method mimeo more no not note
+obituary observation of omitted on online only opening original overview page panel paper peer personal ph phd
+preface preliminary preparation preprint present presentation presented president press print private
+proceeding program progress proof provided publication published publisher reader reason reasonable reference
+related remark reminiscence reply report request research reserved response resubmit result retraction
+retrieved review reviewer revise revised revision right s same section see seminar series shown soon special
+submission submitted summary supplement supplemental supplementary supporting survey systematic table talk
+technical text the theorem therein thesis this title to under unknown unpublished untitled upon url user
+version volume web website welcome will with withheld work working workshop yet
 """
 _STOCK = frozenset(word + ending for word in _STOCK_WORDS.split() for ending in ("", "s"))
+
+_STATUS = re.compile(
+    r"""(?:(?:note|paper|poster|talk|preprint|manuscript|article)\ )?
+    (?:submitted\ (?:to|for)|accepted\ (?:for|by|in|at)|to\ (?:appear|be\ \w+ed)\ (?:in|at|to)|presented\ at
+    |under\ (?:review|submission)\ (?:at|in|for)|(?:available|retrieved)\ (?:at|from|online))\ """,
+    re.VERBOSE,
+)
 
 _SMALL_WORDS = "and the of its their et und de der des die di du del della la le les l d fur fuer s y e"
 _SMALL = frozenset(_SMALL_WORDS.split())
@@ -34,40 +42,54 @@ _PREPOSITIONS = frozenset({"in", "on", "for"})
 _SENTENCE_WORDS = frozenset({"a", "an", "with", "to", "from", "by", "via", "using", "is", "are", "as", "at"})
 
 # What a periodical or its maker is called.
-_CONTAINER = r"""journal|annals|annales|annalen|annali|acta|archives?|archiv|bulletin|proceedings|transactions
+_CONTAINER = r"""journal|annals|annales|annalen|annali|acta|archives?|archiv|bulletin|proceedings|nachrichten
     |zeitschrift|revue|revista|rivista|rendiconti|rendus|jahrbuch|cahiers|quarterly|magazine|gazette|newsletter
-    |yearbook|encyclopa?edia"""
-_MAKER = r"press|publishing|publishers?|publications|verlag|sons|inc|ltd|llc|gmbh|kg|ag|bv|co|editions|books"
+    |yearbook|encyclopa?edia|berichte|mitteilungen|memoires|boletin|giornale|quaderni"""
+_MAKER = r"press|publishing|publishers?|publications|verlag|sons|inc|ltd|llc|gmbh|editions|books|associates"
+_BODY = frozenset(
+    {"organization", "organisation", "institute", "laboratory", "library", "catalog", "abstracts"}
+)
 _NAME = re.compile(
     rf"""(?:\S+\ ){{0,4}}(?:{_CONTAINER})\ (?:of|on|in|for|de|des|der|di|du|fur|d)\ .*
     | (?:the\ )?(?:acta|annales|revista|revue|comptes\ rendus|cochrane\ database|lancet|ieee\ [a-z]+|plos
-        |bmc|jama|npj|annual\ reviews?|current\ opinion|lecture\ notes|foundations\ and\ trends|living\ reviews
-        |philosophical\ transactions|nature\ reviews|physical\ review|monthly\ notices|angewandte|springer
+        |acs|bmc|jama|npj|presses|annual\ reviews?|current\ opinion|lecture\ notes|foundations\ and\ trends|living\ reviews
+        |transactions\ of|philosophical\ transactions|cold\ spring\ harbor|lippincott|grundlehren|ergebnisse
+        |nature\ reviews|physical\ review|monthly\ notices|angewandte|springer
         |elsevier|wiley|john\ wiley|routledge|palgrave|kluwer|birkhauser|de\ gruyter|taylor\ and\ francis
         |mcgraw|addison\ wesley|prentice\ hall|morgan\ kaufmann|world\ scientific|chapman\ and\ hall)\ .*
     | .*\ (?:{_CONTAINER}|{_MAKER})(?:\ (?:letters|supplements?|series|group|company|limited|section|part
         |international|online|[a-z]{{1,2}}|\d+))*
     | .*\ (?:university\ press|publishing\ (?:house|company|group))\ .*
     | (?:\S+\ ){{0,3}}(?:society|association|institute|academy)\ (?:of|for)\ .*
-    | .*\ (?:of|from)\ the\ (?:\S+\ ){{1,4}}(?:society|academy|association|institute|acm|ieee)(?:\ .*)?""",
+    | \S+s\ of\ the\ (?:\S+\ ){{1,4}}(?:society|academy|association|institute|acm|ieee)(?:\ .*)?""",
     re.VERBOSE,
 )
 _SERIES = re.compile(
     r"""(?:\S+\ ){0,2}(?:advances|frontiers|trends|progress|communications|studies|seminars|topics|reviews?
-    |reports|methods|letters|notes|texts|research|perspectives|surveys|monographs)\ (?:in|on|of)\ """,
+    |reports|methods|letters|notes|texts|research|perspectives|surveys|monographs|briefings)\ (?:in|on|of)\ """,
     re.VERBOSE,
 )
 _FIELD = re.compile(
     r"""\w+(?:olog(?:y|ie|ia)|istry|onomy|graphy|iatry|therapy|physics|omics|[nm]ics|istics|atics|sciences?)
     |physi(?:cs|k|que)|chemie|mathemati\w+|sciences?|medicine|surgery|engineering|research|letters|reviews?
-    |reports|communications|studies|society|series|optics|genetics|acoustics|robotics|ethics|politics|affairs
+    |reports?|communications|studies|society|series|optics|genetics|acoustics|robotics|ethics|politics|affairs
     |materials|applications|algebra|geometry|philosophy|history|literature|economy|education|health|nutrition
-    |evolution|environment|energy|care|diseases|express|today|acta|systems|instruments""",
+    |methods|evolution|environment|energy|care|diseases|express|today|acta|systems|instruments|notices|humanities|therapeutics""",
     re.VERBOSE,
 )
 # These end the titles of papers as often as the names of journals.
 _AMBIGUOUS_FIELDS = frozenset(
-    {"dynamics", "systems", "applications", "energy", "environment", "evolution", "series", "materials"}
+    {
+        "dynamics",
+        "methods",
+        "systems",
+        "applications",
+        "energy",
+        "environment",
+        "evolution",
+        "series",
+        "materials",
+    }
     | {"algebra", "geometry", "tomography", "cryptography", "topology", "homology", "cohomology", "diseases"}
 )
 _OF_A_FIELD = re.compile(
@@ -75,12 +97,15 @@ _OF_A_FIELD = re.compile(
     |international|american|european|british|royal|national|annual|monthly|modern|current|comparative|social
     |human|environmental|planetary|earth|space|quantum|gravity|functional|general|natural|nature|organic
     |inorganic|cognitive|behaviou?ral|linear|discrete|stochastic|processes|analysis|probability|theory
-    |relativity|gravitation|scientific|economic|public|internal|fluids?|solids?|condensed|matter|plasmas?""",
+    |relativity|gravitation|scientific|economic|public|geometric|algebraic|ergodic|dynamical|differential|equations|infectious|cancer
+    |sustainable|renewable|programming|behaviou?r|sports|related|fields|section|weekly|clinical|internal|fluids?|solids?|condensed|matter|plasmas?""",
     re.VERBOSE,
 )
-_ABBREVIATIONS = """j am ann acad adv appl astron astrophys biochem biol bull chem clin comm commun comput engl
-eur exp geophys inst int lett mag mater math mech med mol mon nat natl not nucl opt philos phys proc psychol r rep
-res rev roy sci ser soc stat suppl theor trans"""
+_ABBREVIATIONS = """
+acad adv am ann appl astron astrophys biochem biol bull chem clin comm commun comput engl eur exp geophys inst
+int j lett mag mater math mech med mol mon nat natl not nucl opt philos phys proc psychol r rep res rev roy
+sci ser soc stat suppl theor trans
+"""
 _ABBREVIATED = frozenset(_ABBREVIATIONS.split())
 _SHORTENED = re.compile(r"\b[^\W\d]+\.")
 _IN_OTHER_SCRIPTS = re.compile(
@@ -96,7 +121,11 @@ _LONGEST_NAME = 12
     different=[["Manuscript submitted for publication"] * 2, ["Guest editors' introduction"] * 2],
 )
 def is_stock_phrase(words: list[str]) -> bool:
-    return all(word in _STOCK or word[0].isdigit() for word in words)
+    if not words or words[0] in _STOCK:
+        return all(word in _STOCK or word[0].isdigit() for word in words) or bool(
+            _STATUS.match(" ".join(words))
+        )
+    return words[0][0].isdigit() and is_stock_phrase(words[1:])
 
 
 @rule(
@@ -117,7 +146,7 @@ def is_periodical(text: str, words: list[str]) -> bool:
     if not spaced.isascii() and _IN_OTHER_SCRIPTS.search(spaced):
         return True
     named = [word for word in words if len(word) > 1 and word not in _SMALL and not word.isdigit()]
-    if 2 * sum(word in _ABBREVIATED for word in named) > len(named):
+    if 2 * sum(word in _ABBREVIATED for word in named) >= max(3, len(named)):
         return True
     if "." in text and 3 * len(_SHORTENED.findall(text + ".")) >= 2 * len(words) > 4:
         return True
@@ -127,32 +156,31 @@ def is_periodical(text: str, words: list[str]) -> bool:
 
 
 def _has_container_word(text: str, spaced: str) -> bool:
-    # After a colon comes a journal's section, as in "Journal of Physics A: Mathematical and General".
-    return bool(_NAME.fullmatch(spaced)) and not _is_sentence(text.partition(":")[0])
-
-
-def _is_sentence(text: str) -> bool:
-    """A name is in capitals unless a bibliography style has lowered it, and then its length must tell."""
-    return sum(word.islower() and word not in _SMALL for word in text.split()) > 6
+    if not _NAME.fullmatch(spaced):
+        return False
+    # A name has capitals unless a bibliography style has lowered them, and then its length must tell.
+    lowered = sum(word.islower() and word not in _SMALL for word in text.partition(":")[0].split())
+    return lowered <= (7 if "journal o" in spaced else 3)
 
 
 def _names_a_field(text: str, named: list[str], spaced: str) -> bool:
-    if len(named) > 7 or not named:
+    if len(named) > 8 or not named:
         return False
-    series = _SERIES.match(spaced.removeprefix("the "))
-    if series:
-        named = [word for word in series.string[series.end() :].split() if word not in _SMALL]
-    if not _PREPOSITIONS.isdisjoint(named):
-        return False
+    if series := _SERIES.match(spaced.removeprefix("the ")):
+        rest = series.string[series.end() :].split()
+        named = [word for word in rest if word in named] or rest
+    has_preposition = not _PREPOSITIONS.isdisjoint(named)
+    named = [word for word in named if word not in _PREPOSITIONS]
     fields = [word for word in named if _FIELD.fullmatch(word)]
-    known = len(fields) + sum(word not in fields and bool(_OF_A_FIELD.fullmatch(word)) for word in named)
-    if known == len(named):
+    unknown = sum(word not in fields and not _OF_A_FIELD.fullmatch(word) for word in named)
+    if not unknown:
         return True
-    if ":" in text:
+    if ":" in text or has_preposition:
         return False
     ends_in_field = named[-1] in fields and named[-1] not in _AMBIGUOUS_FIELDS
     if not all(word[0].isupper() for word in text.split() if len(word) > 5):
-        return ends_in_field and len(named) <= 3
-    if series:
-        return len(named) <= 3 or (ends_in_field and len(named) <= 5)
-    return len(named) <= 4 and (ends_in_field or (bool(fields) and known >= len(named) - 1))
+        return ends_in_field and (len(named) <= 3 or unknown == 1)
+    if series or "&" in text or named[0] == "nature" or named[-1] in _BODY:
+        return len(named) <= 3 or (len(named) <= 5 and (ends_in_field or unknown == 1 or named[-1] in _BODY))
+    has_field = not _AMBIGUOUS_FIELDS.issuperset(fields)
+    return len(named) <= 4 and (ends_in_field or (has_field and 2 * unknown <= len(named)))

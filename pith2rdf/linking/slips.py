@@ -32,7 +32,7 @@ _MISREADINGS = [("rn", "m"), ("ii", "u"), ("ri", "n"), ("cl", "d"), ("li", "h"),
 _DISTINCT = """
 isotopic/isotropic isotopy/isotropy homotopic/homotropic prostate/prostrate infection/inflection
 addition/addiction immoral/immortal immorality/immortality morality/mortality contact/contract
-complied/compiled exiting/existing country/county neutral/neural planar/plantar patient/patent
+complied/compiled exiting/existing
 uniformed/uninformed lightning/lightening salvation/salivation
 """
 _LOOK_ALIKES = frozenset(frozenset(pair.split("/")) for pair in _DISTINCT.split())

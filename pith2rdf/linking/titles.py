@@ -28,6 +28,8 @@ _ARTICLE_LIKE_A_PREFIX = re.compile(
     r"\ba (?=typical|symmetric|symptomatic|periodic|synchronous|cyclic|chiral|biotic|sexual|political|moral"
     r"|thermal|tonal|historical|causal|cellular|social|septic|vascular)"
 )
+# Nor is spin-1/2 spin-12, but 10,000 is 10000.
+_BETWEEN_NUMBERS = re.compile(r" (?<=\d )(?=\d)(?!\d{3}\b)")
 _SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
 _WORD = re.compile(r"\b[a-z]+\b")
 _HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
@@ -77,11 +79,11 @@ def read_title(text: str) -> Title | None:
     rest = without_remark(without_likely_authors(title))
     if rest != title and (trimmed := _wording(rest, True, is_long and title.endswith(rest))):
         wordings.append(trimmed)
-    name, rest = split_name(rest) or ("", "")
+    name, rest = (title.startswith(rest) and split_name(rest)) or ("", "")
     if name and (trimmed := _wording(rest, True, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
         wordings.append(trimmed)
         details.append(f"name:{''.join(words_of_plain_text(name))}")
-    return Title(whole.words.replace(" ", ""), edition, details, wordings)
+    return Title(_BETWEEN_NUMBERS.sub("/", whole.words).replace(" ", ""), edition, details, wordings)
 
 
 def subject_words(text: str) -> list[str]:

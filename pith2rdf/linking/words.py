@@ -5,6 +5,7 @@ import unicodedata
 from typing import Any
 
 from pith2rdf.linking.markup import GREEK, OVERLINE, plain_text
+from pith2rdf.linking.rules import rule
 
 MINUS, STAR, PRIME, POINT, SHARP = "−∗′․♯"
 """Stand-ins for the - * ' . and # that carry meaning, while the others are taken out."""
@@ -65,11 +66,11 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         # The second of a pair of charges, or the first: e+e-, HR-/HER2+
         ("+", r"(\+[ /]?(?:[^\W\d_]{1,2}|tau))-(?![a-z]{4})", rf"\1{MINUS}"),
         ("+", rf"({_SYMBOL})-(?=[^\W\d_]{{1,2}}\+)", rf"\1{MINUS}"),
-        ("-", rf"(?<=[\w{STAR}])-(?=[/)\]]|[,:;.]?$)", MINUS),
+        ("-", rf"(?<=[\w{STAR}(/])-(?=[/)\]])|(?<=/)-(?!\w)", MINUS),
         (
             "-",
             rf"""({_SYMBOL}|{STAR}|\b[A-Z][A-Za-z]*\d+|\b[A-Z]{{2,4}}(?=-\ [a-z]|-\ [A-Z][a-z])|\bRh|\bCl)
-            -(?=[,:;→]|\ (?!{_COMPOUND_END}|\d))""",
+            -(?=[,:;→]|\.?$|\ (?!{_COMPOUND_END}|\d))""",
             rf"\1{MINUS}",
         ),
         # A negative number, or a unit's power
@@ -107,6 +108,20 @@ _FOLDING = _Folding(_SPELLED)
 _GREEK_FOLDING = _Folding({old: new for old, new in _SPELLED.items() if not "α" <= old <= "ω"})
 
 
+@rule(
+    "Typing",
+    "Case, accents, spaces, hyphens, apostrophes and footnote stars depend on the typist, and go.",
+    same=[("Gödel's theorem for many-valued logic*", "GODELS THEOREM FOR MANY VAL- UED LOGIC")],
+)
+@rule(
+    "Signs",
+    "A charge, a star or prime on a symbol, a bar, an inequality and a decimal point tell works apart.",
+    different=[
+        ("Production of W+ bosons with jets", "Production of W- bosons with jets"),
+        ("Limits on Z boson couplings", "Limits on Z' boson couplings"),
+        ("Counting quasars at redshift z>6", "Counting quasars at redshift z<6"),
+    ],
+)
 def folded_words(text: str) -> list[str]:
     r"""The words of `text` without markup, case, accents or punctuation, but with its telling signs.
 

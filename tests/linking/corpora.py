@@ -1,5 +1,6 @@
 """Small corpora for the linker, written as briefly as a bibliography."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -7,7 +8,10 @@ from typing import Any
 
 from msgspec import structs
 
+from benchmarks.linking_quality import evidence_in
+from examples import builder
 from pith2rdf.linking import Decision, Evidence, KnownPaper, Reference, find_links
+from pith2rdf.linking.rules import Cited
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 
@@ -54,3 +58,28 @@ def groups(*documents: Evidence, decisions: Sequence[Decision] = ()) -> dict[str
     for work, link in links_by_work(graph(*documents, decisions=decisions)).items():
         found[short(link["representative"])].add(work)
     return dict(found)
+
+
+def document_citing(number, cited):
+    """A record, as Pith would serve it, that holds the one reference."""
+    cited = Cited(cited) if isinstance(cited, str) else cited
+    end, version = cited.seen_from or ("citing", 1)
+    citing = builder.paper(
+        "2601.99999" if cited.seen_from else f"2601.{number:05}", "Citing", version=version
+    )
+    work = {"year": cited.year, "doi": cited.doi, "venue": cited.venue, "status": cited.state}
+    if end == "cited":
+        paper = builder.paper(cited.arxiv_id, cited.title)
+        return builder.record(paper, inbound=[builder.observation(citing, 1, cited_paper=paper, **work)])
+    return builder.record(
+        citing, [builder.observation(citing, 1, cited.title, arxiv_id=cited.arxiv_id, **work)]
+    )
+
+
+def works_of(references):
+    """The representative of each reference (a title or a `Cited`), from documents through to links."""
+    documents = [document_citing(number, cited) for number, cited in enumerate(references, 1)]
+    evidence = [evidence_in(json.dumps(document).encode(), IRIS) for document in documents]
+    links = links_by_work(graph(*evidence))
+    works = [short(each.references[0].cited) for each in evidence]
+    return [short(links[work]["representative"]) if work in links else work for work in works]

@@ -1,15 +1,32 @@
+import json
+from itertools import combinations
+
 from benchmarks.linking_quality import IRIS, Score, real_evidence, score_dblp_scholar, score_real_records
 from pith2rdf.linking import KnownPaper
+from pith2rdf.linking.rules import Cited
+from tests.linking.corpora import works_of
 
 
 def test_dblp_scholar_precision_and_recall(shared):
     score = score_dblp_scholar(shared)
     assert score.precision >= 0.97
-    assert score.recall >= 0.70
+    assert score.recall >= 0.74
 
 
 def test_every_labelled_group_is_found_and_nothing_else(shared):
     assert score_real_records(shared) == Score(right=18, wrong=0, missed=0)
+
+
+def test_every_trap_is_right(shared):
+    wrong = []
+    for line in (shared / "linking/traps.jsonl").read_text("utf-8").splitlines():
+        references = json.loads(line)["references"]
+        labels = [reference.pop("work") for reference in references]
+        found = zip(labels, works_of([Cited(**reference) for reference in references]), strict=True)
+        pairs = combinations([(label, work) for label, work in found if label], 2)
+        if any((one[0] == other[0]) != (one[1] == other[1]) for one, other in pairs):
+            wrong.append(line)
+    assert wrong == []
 
 
 def test_evidence_of_real_documents(shared):
