@@ -27,7 +27,7 @@ _PITH_NUMBER = re.compile(
     r"([A-Z2-7]{26})(?:/(?:BUNDLE\.JSON)?)?"
 )
 
-_PLAIN_DOI = re.compile(r"10\.\d{4,9}/[a-z\d._/-]*[\d.]\d", re.ASCII)
+_PLAIN_DOI = re.compile(r"10\.\d{4,9}/(?:[a-z]+/)?[a-z\d._-]*[\d.]\d", re.ASCII)
 _DOI_START = re.compile(r"""[\s(\[<"'“‘]*(?:doi\b[\s:.]*)*(?:\S*?[/:=])??(?=10\.\d{4})""")
 _ARXIV_START = re.compile(r"""[\s(\[<"'“‘]*(?:(?:arxiv|corr|preprint|e-?prints?|abs|pdf)[\s:,/]+)*""")
 _TEX_SIGNS = {"underscore": "_", "less": "<", "greater": ">", "endash": "-", "emdash": "-", "slash": "/"}
@@ -37,12 +37,12 @@ _TEX = re.compile(
     re.VERBOSE,
 )
 # Nobody escapes a letter or a digit, so the % in "50%41" belongs to the DOI.
-_PERCENT_ESCAPES = re.compile(r"%(?:2[\da-f]|3[a-f]|[57][b-f]|0[ad])|%[c-e][\da-f](?:%[89ab][\da-f])+")
+_PERCENT_ESCAPES = re.compile(r"%(?:2[1-9a-f]|3[a-f]|[57][b-f])|%[c-e][\da-f](?:%[89ab][\da-f])+")
 _ENTITY = re.compile(r"&#?\w+;")
 _DASH = re.compile("[\u2010-\u2015\u2043\u2212]")
 _CLOSING = {")": "(", "]": "[", ">": "<"}
 _TAIL = re.compile(
-    r"""(?: [\s.,;:!?/"'”’»。、]
+    r"""(?: [\s.,;:!?/"'”’»。、] | %20 | %0[ad]
       | [?&][\w.-]+=\S* | \?(?:download|full|pdf|rss) | (?<!-)\#\.?\w[\w.=:~-]+
       | /(?:abstract|abs|full(?:-?text)?|e?pdf|pdfdirect|epub|html?|xml|meta|summary|references|citedby
            |metrics|download|suppinfo|(?:figures|tables)(?:/\d+)?|-/dc\w+)
@@ -51,6 +51,7 @@ _TAIL = re.compile(
     re.VERBOSE,
 )
 _MOST_TAILS = 12
+_LONGEST_IDENTIFIER = 1000
 _PREPRINT_PAGE = re.compile(r"(10\.1101/[\d.]+)v\d+")
 
 _PLACEHOLDER = re.compile(
@@ -63,13 +64,15 @@ _PLACEHOLDER = re.compile(
 )
 # These publishers number every work, so a suffix with no digit past the stock opening was cut off.
 _NUMBERING_PUBLISHERS = (
-    "1001|1002|1006|1007|1016|1017|1021|1029|1037|1038|1039|1051|1056|1063|1073|1080|1086|1088|1090|1093|1098"
-    "|1101|1103|1109|1111|1126|1136|1137|1140|1142|1146|1155|1162|1177|1186|1214|1364|1371|2139|2307|3389"
-    "|3390|3847|4230|5194|5281|6084|7554|18653|48550"
+    "1001|1002|1006|1007|1016|1017|1021|1029|1037|1038|1039|1051|1056|1063|1073|1074|1080|1083|1086|1088"
+    "|1090|1093|1097|1098|1101|1108|1109|1111|1112|1117|1126|1128|1136|1137|1140|1142|1143|1146|1148|1155"
+    "|1158|1161|1162|1175|1177|1182|1186|1200|1209|1214|1215|1242|1257|1287|1364|1371|1515|1523|1609|2139"
+    "|2307|3389|3390|3847|4007|4230|5194|5281|6084|7554|7717|18653|21468|22331|24963|48550"
 )
 _CUT_OFF = re.compile(
-    rf"""10\.(?:{_NUMBERING_PUBLISHERS})/(?:b?97[89](?:-\d)?|v1|m9)?[a-z()./_-]*
-    | [^/]+/(?:j|arxiv)""",
+    rf"""10\.(?:{_NUMBERING_PUBLISHERS})/(?:(?:b?97[89](?:-\d)?|v1|m9)?[a-z()./_-]* | .*[_-])
+    | 10\.1103/(?:p|phys[a-z]*|revmod[a-z]*|prx[a-z]*) | 10\.10(?:07|38)/s\d{{5}}
+    | 10\.1016/j\.[a-z]+\.\d{{4}} | [^/]+/(?:j|arxiv)""",
     re.VERBOSE,
 )
 
@@ -119,7 +122,9 @@ def _names_nothing(doi: str) -> bool:
 
 def _doi_without_debris(text: str) -> str:
     doi = text.lower()
-    if _PLAIN_DOI.fullmatch(doi) and "/figures" not in doi and "/tables" not in doi and "/-/" not in doi:
+    if len(doi) > _LONGEST_IDENTIFIER:
+        return ""
+    if _PLAIN_DOI.fullmatch(doi):
         return doi
     doi = _unescaped(doi)
     if start := _DOI_START.match(doi):
@@ -176,7 +181,7 @@ def clean_arxiv_id(text: str) -> str | None:
     ('1412.0123', '2001.00456')
     """
     found = parse_arxiv_id(text)
-    if not found:
+    if not found and len(text) <= _LONGEST_IDENTIFIER:
         rest = _ARXIV_START.sub("", _unescaped(text.lower()), count=1)
         found = parse_arxiv_id(clean_doi(text) or _without_tail(rest))
     if found and len(found) == 10 and found < "1501" and found[5] == "0":

@@ -9,8 +9,9 @@ from pith2rdf.linking.evidence import Evidence, Reference
 from pith2rdf.linking.near import sort_keys
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.spellings import Identifier, spelling_of
-from pith2rdf.linking.titles import LONGEST_TITLE, read_title
+from pith2rdf.linking.titles import read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
+from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 
@@ -208,6 +209,8 @@ def _mentions(document: Evidence, iris: Iris, mean: Callable[[Row], object]) -> 
     for reference in document.references:
         identifier, trusted = iris.public_identifier(reference.cited), _is_trusted(reference)
         own, stated, doi = spelling_of(reference, identifier)
+        if identifier and not own:
+            trusted = False  # Release 0.1.0 made one work of all the references with a placeholder.
         if own and own != identifier:
             note_meaning(reference.cited, own, True, trusted)
         if stated and (trusted or not identifier):

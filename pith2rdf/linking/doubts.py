@@ -28,8 +28,9 @@ _NAMED_AS_VENUES = f"SELECT key FROM keys SEMI JOIN venues USING (letters) WHERE
 # A book is cited under many years too, but mostly under the few of its editions.
 _RECURRING = f"""
 SELECT key FROM (
-    SELECT key, year, count(*) AS votes FROM keyed WHERE year IS NOT NULL AND size <= {LONGEST_COLUMN}
-    GROUP BY ALL
+    SELECT key, year, count(*) AS votes
+    FROM (SELECT key, min(year) AS year FROM keyed WHERE size <= {LONGEST_COLUMN} GROUP BY key, work)
+    WHERE year IS NOT NULL GROUP BY ALL
 ) GROUP BY key HAVING count(*) > 3 AND list_sum(max(votes, 3)) <= 0.85 * sum(votes)
 """
 

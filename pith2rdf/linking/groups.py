@@ -143,8 +143,9 @@ class Groups:
                     self._torn[group] = True
                 continue
             heed_years = basis is not Basis.by_identifier
-            # An identified work has versions, and citers give the month of any.
-            heed_details = basis is Basis.by_near_title or (heed_years and not identified)
+            # An identified or much-cited work has versions, and citers give the month of any.
+            is_obscure = not identified and len(groups) <= MOST_RIVALS
+            heed_details = basis is Basis.by_near_title or (heed_years and is_obscure)
             fitting = {
                 own: [other for other in profiles if other != own and not clashes(own, other)]
                 for own in profiles

@@ -4,8 +4,14 @@ No list of names is complete, so these go by the shape of a phrase. doubts.py ad
 """
 
 import re
+from functools import lru_cache
 
 from pith2rdf.linking.rules import rule
+
+
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
 
 _STOCK_WORDS = """
 a about abstract accepted access accessed acknowledgement acknowledgment additional address advance after
@@ -39,29 +45,34 @@ _STATUS = re.compile(
 _SMALL_WORDS = "and the of its their et und de der des die di du del della la le les l d fur fuer s y e"
 _SMALL = frozenset(_SMALL_WORDS.split())
 _PREPOSITIONS = frozenset({"in", "on", "for"})
-_SENTENCE_WORDS = frozenset({"a", "an", "with", "to", "from", "by", "via", "using", "is", "are", "as", "at"})
+_SENTENCE_WORDS = frozenset({"an", "with", "to", "from", "by", "via", "using", "is", "are", "as", "at"})
 
-# What a periodical or its maker is called.
-_CONTAINER = r"""journal|annals|annales|annalen|annali|acta|archives?|archiv|bulletin|proceedings|nachrichten
-    |zeitschrift|revue|revista|rivista|rendiconti|rendus|jahrbuch|cahiers|quarterly|magazine|gazette|newsletter
-    |yearbook|encyclopa?edia|berichte|mitteilungen|memoires|boletin|giornale|quaderni"""
-_MAKER = r"press|publishing|publishers?|publications|verlag|sons|inc|ltd|llc|gmbh|editions|books|associates"
-_BODY = frozenset(
-    {"organization", "organisation", "institute", "laboratory", "library", "catalog", "abstracts"}
-)
+_CONTAINERS = _listed("""
+acta annalen annales annali annals archiv archive archives berichte boletin bulletin cahiers encyclopaedia
+encyclopedia gazette giornale jahrbuch journal magazine memoires mitteilungen nachrichten newsletter
+proceedings quaderni quarterly rendiconti rendus revista revue rivista yearbook zeitschrift
+""")
+_MAKERS = _listed("""
+associates books editions gmbh inc llc ltd press publications publisher publishers publishing sons verlag
+""")
+_SOCIETIES = _listed("academy acm association ieee institute society")
+_INSTITUTIONS = _listed("abstracts catalog institute laboratory library organisation organization")
+_CUES = _CONTAINERS | _MAKERS | _SOCIETIES
 _NAME = re.compile(
-    rf"""(?:\S+\ ){{0,4}}(?:{_CONTAINER})\ (?:of|on|in|for|de|des|der|di|du|fur|d)\ .*
-    | (?:the\ )?(?:acta|annales|revista|revue|comptes\ rendus|cochrane\ database|lancet|ieee\ [a-z]+|plos
-        |acs|bmc|jama|npj|presses|annual\ reviews?|current\ opinion|lecture\ notes|foundations\ and\ trends|living\ reviews
-        |transactions\ of|philosophical\ transactions|cold\ spring\ harbor|lippincott|grundlehren|ergebnisse
-        |nature\ reviews|physical\ review|monthly\ notices|angewandte|springer
-        |elsevier|wiley|john\ wiley|routledge|palgrave|kluwer|birkhauser|de\ gruyter|taylor\ and\ francis
-        |mcgraw|addison\ wesley|prentice\ hall|morgan\ kaufmann|world\ scientific|chapman\ and\ hall)\ .*
-    | .*\ (?:{_CONTAINER}|{_MAKER})(?:\ (?:letters|supplements?|series|group|company|limited|section|part
-        |international|online|[a-z]{{1,2}}|\d+))*
-    | .*\ (?:university\ press|publishing\ (?:house|company|group))\ .*
-    | (?:\S+\ ){{0,3}}(?:society|association|institute|academy)\ (?:of|for)\ .*
-    | \S+s\ of\ the\ (?:\S+\ ){{1,4}}(?:society|academy|association|institute|acm|ieee)(?:\ .*)?""",
+    rf"""(?:\S+\ ){{0,4}}(?:{"|".join(_CONTAINERS)})\ (?:of|on|in|for|de|des|der|di|du|fur|d)\ .*
+    | .*\ (?:{"|".join(_CONTAINERS | _MAKERS)})
+      (?:\ (?:letters|supplements?|series|group|company|house|limited|section|part|international|\w\w?))*
+    | .*\ (?:university\ press|publishers|verlag)\ .* | (?:\S+\ ){{0,3}}(?:{"|".join(_SOCIETIES)})\ (?:of|for)\ .*
+    | \S+s\ of\ the\ (?:\S+\ ){{0,4}}(?:{"|".join(_SOCIETIES)})(?:\ .*)?""",
+    re.VERBOSE,
+)
+_OPENING = re.compile(
+    r"""(?:the\ )?(?:acs|acta|addison\ wesley|angewandte|annales|annual\ reviews?|birkhauser|bmc|chapman\ and
+    |cochrane\ database|cold\ spring\ harbor|comptes\ rendus|current\ opinion|de\ gruyter|dover\ pub\w+|elsevier
+    |ergebnisse|foundations\ and\ trends|grundlehren|ieee(?!\ \d)|jama|john\ wiley|kluwer|lancet|lecture\ notes
+    |lippincott|living\ reviews|mcgraw|monthly\ notices|morgan\ kaufmann|nature\ reviews|npj|palgrave
+    |philosophical\ transactions|physica|physical\ review|plos|prentice\ hall|presses|publications|revista|revue
+    |routledge|springer|taylor\ and\ francis|transactions\ of|wiley|world\ scientific)\ """,
     re.VERBOSE,
 )
 _SERIES = re.compile(
@@ -145,25 +156,38 @@ def is_periodical(text: str, words: list[str]) -> bool:
     spaced = " ".join(words)
     if not spaced.isascii() and _IN_OTHER_SCRIPTS.search(spaced):
         return True
-    named = [word for word in words if len(word) > 1 and word not in _SMALL and not word.isdigit()]
-    if 2 * sum(word in _ABBREVIATED for word in named) >= max(3, len(named)):
+    if _is_abbreviated(text, words):
         return True
-    if "." in text and 3 * len(_SHORTENED.findall(text + ".")) >= 2 * len(words) > 4:
-        return True
-    if not _SENTENCE_WORDS.isdisjoint(named) or words[0] in ("a", "on"):
+    if not _SENTENCE_WORDS.isdisjoint(words) or words[0] in ("a", "on"):
         return False
-    return _has_container_word(text, spaced) or _names_a_field(text, named, spaced)
+    return _has_container_word(text, words, spaced) or _names_a_field(text, words, spaced)
 
 
-def _has_container_word(text: str, spaced: str) -> bool:
-    if not _NAME.fullmatch(spaced):
+def _is_abbreviated(text: str, words: list[str]) -> bool:
+    if 2 * len(_ABBREVIATED.intersection(words)) >= max(3, len(words)):
+        return True
+    return "." in text and 3 * len(_SHORTENED.findall(text + ".")) >= 2 * len(words) > 4
+
+
+def _has_container_word(text: str, words: list[str], spaced: str) -> bool:
+    if not (_OPENING.match(spaced) or (not _CUES.isdisjoint(words) and _NAME.fullmatch(spaced))):
         return False
     # A name has capitals unless a bibliography style has lowered them, and then its length must tell.
     lowered = sum(word.islower() and word not in _SMALL for word in text.partition(":")[0].split())
     return lowered <= (7 if "journal o" in spaced else 3)
 
 
-def _names_a_field(text: str, named: list[str], spaced: str) -> bool:
+@lru_cache(maxsize=65536)
+def _is_of_a_field(word: str) -> bool:
+    return bool(_FIELD.fullmatch(word) or _OF_A_FIELD.fullmatch(word))
+
+
+def _names_a_field(text: str, words: list[str], spaced: str) -> bool:
+    if not (
+        any(map(_is_of_a_field, words)) or "&" in text or "in" in words[:3] or words[-1] in _INSTITUTIONS
+    ):
+        return False
+    named = [word for word in words if len(word) > 1 and word not in _SMALL and not word.isdigit()]
     if len(named) > 8 or not named:
         return False
     if series := _SERIES.match(spaced.removeprefix("the ")):
@@ -171,16 +195,18 @@ def _names_a_field(text: str, named: list[str], spaced: str) -> bool:
         named = [word for word in rest if word in named] or rest
     has_preposition = not _PREPOSITIONS.isdisjoint(named)
     named = [word for word in named if word not in _PREPOSITIONS]
-    fields = [word for word in named if _FIELD.fullmatch(word)]
-    unknown = sum(word not in fields and not _OF_A_FIELD.fullmatch(word) for word in named)
+    unknown = len(named) - sum(map(_is_of_a_field, named))
     if not unknown:
         return True
     if ":" in text or has_preposition:
         return False
+    fields = [word for word in named if _is_of_a_field(word) and _FIELD.fullmatch(word)]
     ends_in_field = named[-1] in fields and named[-1] not in _AMBIGUOUS_FIELDS
     if not all(word[0].isupper() for word in text.split() if len(word) > 5):
         return ends_in_field and (len(named) <= 3 or unknown == 1)
-    if series or "&" in text or named[0] == "nature" or named[-1] in _BODY:
-        return len(named) <= 3 or (len(named) <= 5 and (ends_in_field or unknown == 1 or named[-1] in _BODY))
+    if series or "&" in text or named[0] == "nature" or named[-1] in _INSTITUTIONS:
+        return len(named) <= 3 or (
+            len(named) <= 5 and (ends_in_field or unknown == 1 or named[-1] in _INSTITUTIONS)
+        )
     has_field = not _AMBIGUOUS_FIELDS.issuperset(fields)
     return len(named) <= 4 and (ends_in_field or (has_field and 2 * unknown <= len(named)))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, clean_arxiv_id, clean_doi
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, clean_arxiv_id, clean_doi, is_placeholder
 from pith2rdf.linking.evidence import Reference
 from pith2rdf.linking.rules import Cited, rule
 
@@ -35,7 +35,7 @@ class Spelling(NamedTuple):
     different=[[Cited(doi="10.1145/nnnnnnn.nnnnnnn")] * 2, [Cited(doi="10.1016/j.")] * 2],
 )
 def spelling_of(reference: Reference, in_iri: Identifier | None) -> Spelling:
-    own = in_iri and _clean(*in_iri)
+    own = in_iri and (_clean(*in_iri) or (None if is_placeholder(in_iri[1]) else in_iri))
     cited = _clean("doi", reference.doi) if reference.doi else None
     doi = next((found[1] for found in (cited, own) if found and found[0] == "doi"), None)
     if own and own[0] == "arxiv":

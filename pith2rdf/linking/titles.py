@@ -9,15 +9,13 @@ from pith2rdf.linking.marks import split_mark
 from pith2rdf.linking.markup import plain_text
 from pith2rdf.linking.nontitles import is_periodical, is_stock_phrase
 from pith2rdf.linking.rules import rule
-from pith2rdf.linking.words import words_of_plain_text
+from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
 
 SHORTEST_KEY = 20
 SHORTEST_KEY_OF_FOUR_WORDS = 14
 SHORTEST_WITHOUT_NAME = 25
 SHORTEST_CUT_TEXT = 90
 LONGEST_NAME = 2
-LONGEST_TITLE = 1000
-"""Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
 
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
 _MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)

@@ -7,6 +7,9 @@ from typing import Any
 from pith2rdf.linking.markup import GREEK, OVERLINE, plain_text
 from pith2rdf.linking.rules import rule
 
+LONGEST_TITLE = 1000
+"""Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
+
 MINUS, STAR, PRIME, POINT, SHARP = "−∗′․♯"
 """Stand-ins for the - * ' . and # that carry meaning, while the others are taken out."""
 
@@ -42,6 +45,11 @@ _SYMBOL = rf"(?:(?<![^\W\d])[^\W\d_]|[α-ωΑ-Ω{OVERLINE}]|\b(?i:{GREEK}))"
 _COMPOUND_END = (
     r"(?i:\w+(?:ed|ing|en)|like|type|free|aware|specific|dependent|rays?|means|trees?|body|dimensional)\b"
 )
+# A line breaks in "nu- merical" and "chi- ral", so a charge in small letters shows only by what follows.
+_AFTER_A_CHARGE = (
+    rf"(?:(?i:and|or|at|in|to|from|with|(?:boson|meson|lepton|decay|pair|collision|ion|beam|atom)s?|production"
+    rf"|scattering|capture|{GREEK})\b|[^\W\d][+{MINUS}\d\s-]|→)"
+)
 _QUOTED = re.compile(r"(?<![^\s(\[])[`‘']+(?=\w)([^`‘']*(?:'\w[^`‘']*)?)(?<=\S)'+(?!\w)")
 _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
     (needed, re.compile(pattern, re.VERBOSE), sign)
@@ -54,13 +62,13 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         ("#", r"\#(?<=\b[^\W\d_]\#)(?!\w)", SHARP),
         (
             "'",
-            rf"({_SYMBOL}(?<!\b[dlDLoO]))'('?)(?![^\W\d_]|\ s\b)",
+            rf"({_SYMBOL}(?<!\b[dlDLoO])|(?<![\w{POINT}])\d)'('?)(?![^\W\d_]|\ s\b)",
             lambda found: found[1] + PRIME * (1 + len(found[2])),
         ),
         # K*, K(892)*, and a short name that the title goes on after: RRT*. Any other star is a footnote's.
         (
             "*",
-            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?|\b\w{{2,4}}(?=\*+[\s+{MINUS}-]*[\w(→]))(\*+)",
+            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?|\b\w{{2,4}}(?=\*+[\s+{MINUS}-]*[\w(→])|\b[A-Z]{{2,3}}(?=\*:))(\*+)",
             lambda found: found[1] + STAR * len(found[2]),
         ),
         # The second of a pair of charges, or the first: e+e-, HR-/HER2+
@@ -69,7 +77,8 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         ("-", rf"(?<=[\w{STAR}(/])-(?=[/)\]])|(?<=/)-(?!\w)", MINUS),
         (
             "-",
-            rf"""({_SYMBOL}|{STAR}|\b[A-Z][A-Za-z]*\d+|\b[A-Z]{{2,4}}(?=-\ [a-z]|-\ [A-Z][a-z])|\bRh|\bCl)
+            rf"""( (?<![^\W\d])[A-Z] | [α-ωΑ-Ω{OVERLINE}{STAR}] | \b(?:[A-Z][A-Za-z]*\d+|Rh|Cl)
+                | \b[A-Z]{{2,4}}(?=-\ [A-Z]?[a-z]) | {_SYMBOL}(?=-(?:\ {_AFTER_A_CHARGE}|(?!\ ))) )
             -(?=[,:;→]|\.?$|\ (?!{_COMPOUND_END}|\d))""",
             rf"\1{MINUS}",
         ),

@@ -39,13 +39,15 @@ class Workspace:
         """Make `table` from the rows given to the function. A file is far faster than INSERT from Python."""
         path = self._folder / f"{table}.jsonl"
         encode = msgspec.json.Encoder().encode
+        named = msgspec.defstruct(table, list(columns), gc=False)
         with path.open("wb") as file:
-            yield lambda row: file.write(encode(dict(zip(columns, row, strict=True))) + b"\n")
+            yield lambda row: file.write(encode(named(*row)) + b"\n")
         quoted_path = str(path).replace("'", "''")
-        self.run(
-            f"CREATE OR REPLACE TABLE {table} AS "
-            f"FROM read_json('{quoted_path}', format = 'newline_delimited', columns = {columns})"
-        )
+        if path.stat().st_size:
+            source = f"AS FROM read_json('{quoted_path}', format = 'newline_delimited', columns = {columns})"
+        else:
+            source = "({})".format(", ".join(f'"{name}" {kind}' for name, kind in columns.items()))
+        self.run(f"CREATE OR REPLACE TABLE {table} {source}")
         path.unlink()
 
     def fill(self, table: str, rows: Iterable[Row], /, **columns: str) -> None:

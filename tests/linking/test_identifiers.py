@@ -106,6 +106,7 @@ def test_a_paper_cited_only_in_other_spellings_represents_them():
         "10.0000/0000",
         "10.1007/978-3-",
         "10.1007/s",
+        "10.1038/s41586-020-",
         "10.1016/j.physletb.",
         "10.1103/PhysRevLett",
         "10.1371/journal.pone.",
@@ -119,7 +120,17 @@ def test_a_placeholder_is_no_doi(text):
     assert parse_doi(text) is clean_doi(text) is None
 
 
-@pytest.mark.parametrize("doi", [*DOIS, "10.5555/real.1.", "10.7910/dvn/xxxab", "10.1515/crll.1988.xxx.12"])
+@pytest.mark.parametrize(
+    "doi",
+    [
+        *DOIS,
+        "10.5555/real.1.",
+        "10.1103/kpmz-bqrs",
+        "10.1000/a%20b",
+        "10.7910/dvn/xxxab",
+        "10.1515/crll.1988.xxx.12",
+    ],
+)
 def test_a_real_doi_names_its_work(doi):
     assert parse_doi(doi) == doi
 
@@ -167,3 +178,7 @@ def test_a_papers_own_title_is_neither_a_venue_nor_a_column():
     assert groups(record(*cited, known=[KnownPaper(IRIS.base + paper, title, 2020)])) == {
         paper: {"work/2020"}
     }
+
+
+def test_the_work_that_an_earlier_release_made_of_a_placeholder_draws_in_nothing():
+    assert groups(record(cite("doi/10.1145/nnnnnnn.nnnnnnn"), cite("work/a"))) == {}

@@ -46,7 +46,7 @@ SIGNS = pairs(r"""
     W | $W^\pm$
     W⁺ | W⁻
     $\pi^+$ | $\pi^-$
-    pi | pi-
+    pi meson | pi- meson
     e+e- | e+e+
     e-e- | e+e-
     $K^-p$ | $Kp$
@@ -55,6 +55,7 @@ SIGNS = pairs(r"""
     W | $W^{\prime}$
     η | η’
     f' | f''
+    2-O-methyl | 2'-O-methyl
     pp | $p\bar{p}$
     z>6 | z<6
     z > 6 | z = 6
@@ -99,6 +100,7 @@ def test_a_sign_makes_another_work(one, other):
     'plan B' | plan B
     ``type A'' | “type A”
     X-ray | X ray
+    nu- merical chi- ral | numerical chiral
     X- ray | X−ray
     k-means | k- means
     $\gamma$-ray | gamma ray
