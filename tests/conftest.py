@@ -1,11 +1,20 @@
+import logging
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import warnings
+from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+from pith2rdf.cli import main
+from pith2rdf.reporting import log
 
 settings.register_profile(
     "seeded",
@@ -16,6 +25,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "pith2rdf"]
@@ -29,15 +41,45 @@ _OFFLINE = [
 ]
 
 
-def run(*arguments, expect=0, stdin=None, **options):
-    """Run the command line in its own process, as a user would. Output is text."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, timeout=300, **options
-    )
+def run(*arguments, expect=0, stdin=None, apart=False, **options):
+    """Run the command line; output is text. `apart`, or an option of `subprocess.run`, starts a process."""
+    words = [*map(str, arguments)]
+    if apart or options:
+        done = subprocess.run([*COMMAND, *words], input=stdin, capture_output=True, timeout=300, **options)
+    else:
+        done = _run_in_this_process(words, stdin)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == expect, done.stdout[-2000:] + done.stderr
     return done
+
+
+def _run_in_this_process(words, stdin):
+    """Leaves logging and signals as they were. Libraries' logs and warnings reach stderr, as for a user."""
+    with ExitStack() as stack:
+        for logger in (log, logging.getLogger("rdflib")):
+            stack.callback(logger.setLevel, logger.level)
+            stack.enter_context(patch.multiple(logger, handlers=[], propagate=True))
+        stack.enter_context(patch.object(logging.root, "handlers", []))
+        stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        warned = stack.enter_context(warnings.catch_warnings(record=True))
+        for hidden in (DeprecationWarning, ResourceWarning):
+            warnings.simplefilter("ignore", hidden)
+        done = CliRunner().invoke(main, words, stdin, catch_exceptions=False, prog_name="pith2rdf")
+    errors = done.stderr_bytes + "".join(f"{warning.message}\n" for warning in warned).encode()
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout_bytes, errors)
+
+
+@pytest.fixture(scope="session")
+def slow():
+    """Asked for by fixtures that serve, browse or feed many processes: `make quick` omits their tests."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "slow" in item.fixturenames:
+            item.add_marker("slow")
 
 
 def need(found, what):
@@ -57,7 +99,7 @@ def shared():
 
 # Playwright keeps an event loop running in this thread, which must not outlast the module.
 @pytest.fixture(scope="module")
-def browser():
+def browser(slow):
     from playwright.sync_api import sync_playwright
 
     program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")
