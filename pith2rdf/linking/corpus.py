@@ -47,7 +47,8 @@ _MEANING_COLUMNS = {
 # names is `minted` a work, with one empty mention.
 _NUMBER_WORKS_AND_TITLES = """
 CREATE TABLE works AS
-SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work, *
+SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work,
+       *
 FROM (
     SELECT *, identifier IS NOT NULL AND iri NOT IN (SELECT iri FROM meanings WHERE own) AS clean
     FROM (

@@ -14,7 +14,8 @@ _SURNAME = r"[^\W\d][\w'-]+"
 _AND = r"[\s,]*(?:(?:and|&)\s+)?"
 _AUTHORS = re.compile(
     rf"""\W*(?:
-        [^:]{{0,80}}?(?:\bet\ al\b\s*(?:\.?,?\s*\(\s*{_YEAR}\s*\)\s*[.,:]|[.,:]) | \.\s*\(\s*{_YEAR}\s*\)\s*[.,:]?)
+        [^:]{{0,80}}?(?:\bet\ al\b\s*(?:\.?,?\s*\(\s*{_YEAR}\s*\)\s*[.,:]|[.,:])
+                       | \.\s*\(\s*{_YEAR}\s*\)\s*[.,:]?)
       | (?:{_SURNAME}\s*,)?(?:{_AND}{_INITIALS}{_SURNAME}){{1,8}}\s*\.
       | (?:{_INITIALS})?(?:{_AND}{_SURNAME}\s*,\s*{_INITIALS}){{1,8}}
     )(?<=[\s.,:)])\s*(?=["“]?\w)""",
@@ -101,6 +102,8 @@ def _may_be_names(front: str, text: str) -> bool:
     if _NOT_A_NAME.search(front) or _CODE.search(front):
         return False
     words = re.findall(r"\w+", front.lower())
+    if not words:
+        return True
     if text.islower():
         # Without capitals, there is little else to go by.
         return not _COMMON_WORD.fullmatch(words[0])

@@ -57,7 +57,8 @@ _TAIL = re.compile(
 _TAIL_AFTER_STOP = re.compile(
     rf"""(?![ivx\d]+\b\s*[.:,] | (?:part|vol|report|lessons|results|summary)\w*\b)
     (?: {_LEAD_IN} (?:(?!(?:an?|about|at|by|for|from|in|of|on|to|with)\ )[\w/&'-]+\ ){{0,6}}
-        (?:{_MEETING}|proceedings\b|journal\b|transactions\b) (?:\ (?:o[fn]|for|in|proc\w*)\b|\s*(?:[^\w\s-]|\d|$))
+        (?:{_MEETING}|proceedings\b|journal\b|transactions\b)
+        (?:\ (?:o[fn]|for|in|proc\w*)\b|\s*(?:[^\w\s-]|\d|$))
       | [a-z][a-z&\ ]{{2,60}},?\s*{_PAGES} | \d{{1,3}}[–-]+\d{{2,3}}\s*(?:[.,]|$) )""",
     _FLAGS,
 )
@@ -69,14 +70,16 @@ _UNPUNCTUATED_TAIL = re.compile(r"\ (?:in\ proceedings\ of|arxiv\ preprint|arxiv
 _WHOLE_VENUE = re.compile(rf"\W*{_LEAD_IN}(?:{_VENUE_NAME})", _FLAGS)
 
 _FORM = r"(?:abstract|version|paper|demo|demonstration|description|panel|summary|tutorial|poster|award|talk)"
-_KIND = r"(?:extended|full|long|short|invited|experience|system|project|panel|demo|demonstration|best|paper|keynote)"
+_KIND = r"""(?:extended|full|long|short|invited|experience|system|project|panel|demo|demonstration|best|paper
+    |keynote)"""
 _REMARK = re.compile(
     rf"""[.,(\[]\s*(?:
         (?:{_KIND}\s+)* {_FORM}\s*[)\]] .* | (?:extended|full)\ (?:version|paper|abstract) .* | submitted\W*$
         | to\ (?:appear|be\ published)\b .* | (?:tutorial|demo|poster|best\ paper\ award)\W*$
         | in\ [^:]{{0,60}}\b(?:editors?|eds)\b .* | association\ (?:of|for)\ computing .* | tech\s*\. .*
     )
-    | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$ | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
+    | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$
+                           | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
     | \s(?:in\s*:?\s*)?(?:the\ )?(?:proc\s*(?:\.|$) | (?:acm|ieee)\ (?:trans|{_ACRONYM})
                                    | {_ACRONYM}\ (?:record|journal|conference)) .*""",
     _FLAGS,

@@ -32,7 +32,8 @@ SELECT (work, paper) AS match, unnest([work, paper]) AS work, NULL AS title, NUL
 # A slip leaves a title's start or its end intact, so one of the two orders puts it beside the original.
 _ORDERS = ("numbers, outline", "numbers, reverse(outline)")
 _CANDIDATES = f"""
-CREATE TABLE candidates AS SELECT {", ".join(Candidate._fields)} FROM keys JOIN readings USING (title, letters)
+CREATE TABLE candidates AS SELECT {", ".join(Candidate._fields)}
+FROM keys JOIN readings USING (title, letters)
 """
 _IN_ORDER = "FROM candidates ORDER BY {order}, key, trimmed, words"
 _SAME_WORDS = f"""

@@ -33,8 +33,8 @@ _SMALL_WORDS = _OPTIONAL_WORDS | _PREPOSITIONS
 _SMALL_RUNS = re.compile("and?|the|for|o[fn]|in|a")
 # After one of these, "a" is a label and no article.
 _LABELLED = re.compile(
-    "part|type|class|series|phase|group|model|appendix|vitamin|hepatitis|influenza|ha?emophilia|protein|kinase"
-    "|cyclin|toxin|factor|complex|sgr|sagittarius|centaurus|cygnus|cassiopeia|plan|case|category|grade|section"
+    "part|type|class|series|phase|group|model|appendix|vitamin|hepatitis|influenza|ha?emophilia|protein"
+    "|kinase|cyclin|toxin|factor|complex|sgr|sagittarius|centaurus|cygnus|cassiopeia|plan|case|grade|section"
 )
 # Beyond Latin, Greek and Cyrillic, one character can be a word or its negation.
 _OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0003ffff]")
@@ -135,7 +135,7 @@ def is_near(one: Candidate, other: Candidate) -> bool:
 
 @rule(
     "Preposition",
-    "In a long title, one of “of”, “for”, “in” and “on” is dropped or stands for another. The others, such as "
+    "In a long title, one of “of”, “for”, “in” and “on” is dropped or stands for another. Others, such as "
     "“to” and “without”, turn the meaning.",
     same=[(_TITLE, "Query caching for distributed mediator systems")],
     different=[(_TITLE, "Query caching without distributed mediator systems")],

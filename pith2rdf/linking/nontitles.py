@@ -62,22 +62,25 @@ _NAME = re.compile(
     rf"""(?:\S+\ ){{0,4}}(?:{"|".join(_CONTAINERS)})\ (?:of|on|in|for|de|des|der|di|du|fur|d)\ .*
     | .*\ (?:{"|".join(_CONTAINERS | _MAKERS)})
       (?:\ (?:letters|supplements?|series|group|company|house|limited|section|part|international|\w\w?))*
-    | .*\ (?:university\ press|publishers|verlag)\ .* | (?:\S+\ ){{0,3}}(?:{"|".join(_SOCIETIES)})\ (?:of|for)\ .*
+    | .*\ (?:university\ press|publishers|verlag)\ .*
+    | (?:\S+\ ){{0,3}}(?:{"|".join(_SOCIETIES)})\ (?:of|for)\ .*
     | \S+s\ of\ the\ (?:\S+\ ){{0,4}}(?:{"|".join(_SOCIETIES)})(?:\ .*)?""",
     re.VERBOSE,
 )
 _OPENING = re.compile(
     r"""(?:the\ )?(?:acs|acta|addison\ wesley|angewandte|annales|annual\ reviews?|birkhauser|bmc|chapman\ and
-    |cochrane\ database|cold\ spring\ harbor|comptes\ rendus|current\ opinion|de\ gruyter|dover\ pub\w+|elsevier
-    |ergebnisse|foundations\ and\ trends|grundlehren|ieee(?!\ \d)|jama|john\ wiley|kluwer|lancet|lecture\ notes
-    |lippincott|living\ reviews|mcgraw|monthly\ notices|morgan\ kaufmann|nature\ reviews|npj|palgrave
-    |philosophical\ transactions|physica|physical\ review|plos|prentice\ hall|presses|publications|revista|revue
-    |routledge|springer|taylor\ and\ francis|transactions\ of|wiley|world\ scientific)\ """,
+    |cochrane\ database|cold\ spring\ harbor|comptes\ rendus|current\ opinion|de\ gruyter|dover\ pub\w+
+    |elsevier|ergebnisse|foundations\ and\ trends|grundlehren|ieee(?!\ \d)|jama|john\ wiley|kluwer|lancet
+    |lecture\ notes|lippincott|living\ reviews|mcgraw|monthly\ notices|morgan\ kaufmann|nature\ reviews|npj
+    |palgrave|philosophical\ transactions|physica|physical\ review|plos|prentice\ hall|presses|publications
+    |revista|revue|routledge|springer|taylor\ and\ francis|transactions\ of|wiley
+    |world\ scientific)\ """,
     re.VERBOSE,
 )
 _SERIES = re.compile(
     r"""(?:\S+\ ){0,2}(?:advances|frontiers|trends|progress|communications|studies|seminars|topics|reviews?
-    |reports|methods|letters|notes|texts|research|perspectives|surveys|monographs|briefings)\ (?:in|on|of)\ """,
+    |reports|methods|letters|notes|texts|research|perspectives|surveys|monographs
+    |briefings)\ (?:in|on|of)\ """,
     re.VERBOSE,
 )
 _FIELD = re.compile(
@@ -120,7 +123,8 @@ sci ser soc stat suppl theor trans
 _ABBREVIATED = frozenset(_ABBREVIATIONS.split())
 _SHORTENED = re.compile(r"\b[^\W\d]+\.")
 _IN_OTHER_SCRIPTS = re.compile(
-    r"(?:学报|學報|杂志|雜誌|雑誌|出版社|学会誌|論文誌|論文集|论文集|紀要|학회지|논문지|학회논문집)(?:\ ?\w{1,7}版)?$"
+    r"(?:学报|學報|杂志|雜誌|雑誌|出版社|学会誌|論文誌"
+    r"|論文集|论文集|紀要|학회지|논문지|학회논문집)(?:\ ?\w{1,7}版)?$"
     r"|^(?:журнал|вестник|известия|труды|доклады|успехи|письма в|издательство) "
 )
 _LONGEST_NAME = 12

@@ -31,4 +31,4 @@ def _profile(title: Title) -> Profile:
 
 
 def _candidates(number: int, title: Title) -> list[Candidate]:
-    return [Candidate(number, *sort_keys(wording.words), *wording, title.key) for wording in title.wordings]
+    return [Candidate._make((number, *sort_keys(each.words), *each, title.key)) for each in title.wordings]

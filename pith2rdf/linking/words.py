@@ -68,7 +68,8 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         # K*, K(892)*, and a short name that the title goes on after: RRT*. Any other star is a footnote's.
         (
             "*",
-            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?|\b\w{{2,4}}(?=\*+[\s+{MINUS}-]*[\w(→])|\b[A-Z]{{2,3}}(?=\*:))(\*+)",
+            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?"
+            rf"|\b\w{{2,4}}(?=\*+[\s+{MINUS}-]*[\w(→])|\b[A-Z]{{2,3}}(?=\*:))(\*+)",
             lambda found: found[1] + STAR * len(found[2]),
         ),
         # The second of a pair of charges, or the first: e+e-, HR-/HER2+

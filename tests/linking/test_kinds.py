@@ -230,7 +230,8 @@ def test_changing_a_sign_a_number_or_a_negation_always_changes_the_group():
     Unpublished doctoral dissertation | Manuscript in preparation | Accepted for publication
     Data available upon reasonable request | To be published elsewhere | Private communication with the author
     See Supplemental Material for details | Paper presented at the annual meeting | Proof of the main theorem
-    Reminiscences on influential papers | 中国科学技术大学学报 | Журнал экспериментальной и теоретической физики
+    Reminiscences on influential papers | 中国科学技术大学学报
+    Журнал экспериментальной и теоретической физики
     """),
 )
 def test_a_journal_a_publisher_or_a_stock_phrase_has_no_key(text):
@@ -252,7 +253,8 @@ def test_a_journal_a_publisher_or_a_stock_phrase_has_no_key(text):
     Elliptic curves and modular forms | Review of deep learning methods for protein folding
     Studies on the chemical nature of the transforming substance
     Hydrogenation of aromatic rings on Pt and Co | Archives of empire and the writing of colonial history
-    Optical Coherence Tomography | Nonlinear Dynamics and Chaos | Why Most Published Research Findings Are False
+    Optical Coherence Tomography | Nonlinear Dynamics and Chaos
+    Why Most Published Research Findings Are False
     """),
 )
 def test_a_title_that_resembles_one_has_a_key(text):
@@ -360,7 +362,8 @@ def test_cut_text_that_tells_works_apart(one, other):
     "variant",
     entries("""
     {}. The Astrophysical Journal, 12 | {}. New England Journal of Medicine | {}. Cambridge University Press
-    {}, Phys. Rev. D 98, 030001 | {}. PhD thesis, University of Oslo | Roy et al. (2018). {} | Roy, A., Li, B. {}
+    {}, Phys. Rev. D 98, 030001 | {}. PhD thesis, University of Oslo | Roy et al. (2018). {}
+    Roy, A., Li, B. {}
     van der Berg et al. {} | Maria Vega and Li Wei. {} | SurgeNet: {} | Halcyon: {} | {}, March 2020
     """),
 )
