@@ -60,6 +60,9 @@ _TWO_WORDS_FIRST = re.compile(
     r"\W*(?!v[ao]n |de[lnr] )[^\W\d]{3,} (?=[^\W\d]{2})(?!et |and )(?-i:(?![A-Z]{2}\b))", re.IGNORECASE
 )
 _MOST_FRONT_WORDS = 10
+_INITIAL = re.compile(r"(?<![\w'.-])[^\W\d] ?\.")
+_BYLINE_END = re.compile(r"""(?:[:,][\s,."“]*|(?<=\b[^\W\d]\. )[^\W\d][\w'-]+ )(?=\w[\w-]|[aA] )""")
+_SENTENCE_END = re.compile(r"\w{3} ?\.")
 _LEADING_NAME = re.compile(r"""([^\W\d_][\w+*.-]+) ?(?::| [–—-] )[\s"“]*(?=\w)""")
 
 _TITLE = "Posture changes how people judge risk"
@@ -96,6 +99,25 @@ def without_likely_authors(text: str) -> str:
             break
         start = front.end()
     return text[start:]
+
+
+@rule(
+    "Byline",
+    "Names with an initial may also end in a comma, a colon or nothing, and are then cut on one side only.",
+    same=[(_TITLE, f"A. Vega, Lin Roy: {_TITLE}"), (_TITLE, f"A. Vega {_TITLE}")],
+    different=[("Growth in salted meat and fish", "E. coli growth in salted meat and fish")],
+)
+def after_bylines(text: str) -> list[str]:
+    """What is left of `text` for each place where its authors may end."""
+    initial = _INITIAL.search(text, 0, 30) if "." in text else None
+    rests = []
+    for end in _BYLINE_END.finditer(text, initial.end(), len(text) * 2 // 3) if initial else ():
+        names, rest = text[: end.end()], text[end.end() :]
+        if _SENTENCE_END.search(names) or len(re.findall(r"\w\w+", names)) > _MOST_FRONT_WORDS:
+            break
+        if _may_be_names(names, text) and (text.islower() or not rest[0].islower()):
+            rests.append(rest)
+    return rests[-3:]
 
 
 def _may_be_names(front: str, text: str) -> bool:

@@ -19,6 +19,7 @@ _ACRONYM = (
     r"|pods|popl|p?vldb|siggraph|sigir|sigkdd|sigmod|sosp|stoc|tmlr|tods|tpami|uai|usenix)"
 )
 _MEETING = r"(?:conference|conf|symposium|symp|workshop)\b"
+_SMALL_WORD = r"(?:an?|about|at|by|for|from|in|of|on|to|with)"
 _LEAD_IN = rf"""
     (?:(?:in|to\ (?:appear|be\ published)\ (?:in|at)|submitted\ to)\b[\s:`"“]*)?
     (?:the\s+)?(?:{_YEAR}\s*|\d+(?:st|nd|rd|th)\s+)*
@@ -56,7 +57,7 @@ _TAIL = re.compile(
 # A full stop is a firmer break than a comma, so after one the telling word may come later.
 _TAIL_AFTER_STOP = re.compile(
     rf"""(?![ivx\d]+\b\s*[.:,] | (?:part|vol|report|lessons|results|summary)\w*\b)
-    (?: {_LEAD_IN} (?:(?!(?:an?|about|at|by|for|from|in|of|on|to|with)\ )[\w/&'-]+\ ){{0,6}}
+    (?: {_LEAD_IN} (?:(?!{_SMALL_WORD}\ )[\w/&'-]+\ ){{0,6}}
         (?:{_MEETING}|proceedings\b|journal\b|transactions\b)
         (?:\ (?:o[fn]|for|in|proc\w*)\b|\s*(?:[^\w\s-]|\d|$))
       | [a-z][a-z&\ ]{{2,60}},?\s*{_PAGES} | \d{{1,3}}[–-]+\d{{2,3}}\s*(?:[.,]|$) )""",
@@ -78,6 +79,9 @@ _REMARK = re.compile(
         | to\ (?:appear|be\ published)\b .* | (?:tutorial|demo|poster|best\ paper\ award)\W*$
         | in\ [^:]{{0,60}}\b(?:editors?|eds)\b .* | association\ (?:of|for)\ computing .* | tech\s*\. .*
     )
+    | [.,("“”][\s"']* (?:(?!{_SMALL_WORD}\ )[\w&-]+\ ){{0,4}}
+      (?: (?:acm|ieee|intl?|corp|inc|univ|dept|techreport)\b(?!\ \d{{3}}) .* | (?:technical|tutorial\ notes)\W*$ )
+    | \s*[:–—-]\s*(?:(?:extended|full)\ (?:version|abstract)\W*$ | (?:group\ of|all)\ \d+\ (?:versions|»|&).*)
     | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$
                            | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
     | \s(?:in\s*:?\s*)?(?:the\ )?(?:proc\s*(?:\.|$) | (?:acm|ieee)\ (?:trans|{_ACRONYM})
@@ -85,7 +89,9 @@ _REMARK = re.compile(
     _FLAGS,
 )
 # Most titles have no remark, and this shows it in a tenth of the time.
-_MAY_HOLD_REMARK = re.compile(r"[.,(\[]|demo|poster|proc\b|acm |ieee |record|journal|conference")
+_MAY_HOLD_REMARK = re.compile(
+    r"[.,(\[\"“”»&]|version|abstract|demo|poster|proc\b|acm |ieee |record|journal|conference"
+)
 _MONTHS = re.compile(rf"\W*({_MONTH})\s*{_YEAR}", _FLAGS)
 _INSTITUTION = re.compile(
     r"""\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)""", _FLAGS

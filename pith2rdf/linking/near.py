@@ -5,7 +5,7 @@ most typos. So RapidFuzz only proposes pairs, and each differing word must then 
 """
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, groupby, islice, product, tee, zip_longest
 from operator import attrgetter, itemgetter
@@ -28,9 +28,10 @@ SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 
 _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
-_SMALL_WORDS = _OPTIONAL_WORDS | _PREPOSITIONS
 # Taken out of a title without regard to its spaces, which may be lost.
-_SMALL_RUNS = re.compile("and?|the|for|o[fn]|in|a")
+_SMALL_RUNS = re.compile("and?|the|for|o[fn]|in|a|systems?|methods?|approach|techniques?")
+_LIGHT_WORDS = frozenset({"approach", "based", "data", "method", "part", "system", "technique"})
+_ADJECTIVE = re.compile(r"\w{4,}(al|ic|ous|ed|ive)")
 # After one of these, "a" is a label and no article.
 _LABELLED = re.compile(
     "part|type|class|series|phase|group|model|appendix|vitamin|hepatitis|influenza|ha?emophilia|protein"
@@ -42,8 +43,8 @@ _NUMBER = re.compile(r"\d+")
 # No title ends in one of these, so one that does was cut short.
 _DANGLING = (" the", " an", " and", " of", " for", " using", " via", " through")
 _SEQUEL = re.compile(
-    r"""\d | \b(?:[ivx]+|re\w+ed|again|appendix|benchmark|comment|continued|correction|dataset|erratum|extended
-    |part|redux|reply|replication|review|supplement|survey|three|seven|eight|tutorial|update)s?\b""",
+    r"""\d | \b(?:[ivx]+|re\w+ed|again|appendix|benchmark|comment|continued|correction|dataset|erratum
+    |extended|part|redux|reply|replication|review|supplement|survey|three|seven|eight|tutorial|update)s?\b""",
     re.VERBOSE,
 )
 
@@ -70,14 +71,14 @@ class Candidate(NamedTuple):
     same=[(_TITLE, f"The {_TITLE}")],
     different=[("Outbreaks of hepatitis A virus in ports", "Outbreaks of hepatitis virus in ports")],
 )
-def _telling_words(words: str, optional: frozenset[str] = _OPTIONAL_WORDS) -> list[str]:
+def _telling_words(words: str) -> list[str]:
     every = words.split()
     if "a" not in every[1:]:
-        return [word for word in every[:-1] if word not in optional] + every[-1:]
+        return [word for word in every[:-1] if word not in _OPTIONAL_WORDS] + every[-1:]
     return [
         word
         for before, word, after in zip(["", *every], every, [*every[1:], ""], strict=False)
-        if word not in optional or not after or (word == "a" and _LABELLED.fullmatch(before))
+        if word not in _OPTIONAL_WORDS or not after or (word == "a" and _LABELLED.fullmatch(before))
     ]
 
 
@@ -130,7 +131,17 @@ def is_near(one: Candidate, other: Candidate) -> bool:
     names = {*one.names.split(), *other.names.split()}
     # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.
     readings = {(tuple(split(one.words)), tuple(split(other.words))) for split in (_telling_words, str.split)}
-    return any(_spelled_alike(*reading, names) for reading in readings) or _differ_by_preposition(one, other)
+    if any(_spelled_alike(*reading, names) for reading in readings):
+        return True
+    if min(len(one.words), len(other.words)) < SHORTEST_REWORDED:
+        return False
+    words, others = ([*map(one_spelling, _telling_words(each.words))] for each in (one, other))
+    if Levenshtein.distance(words, others) != 1:
+        return False
+    differing = Counter(words) - Counter(others) | Counter(others) - Counter(words)
+    if words[-1] == others[-1] and _are_prepositions(differing):
+        return True
+    return len(words) != len(others) and all(map(_is_light, differing))
 
 
 @rule(
@@ -140,19 +151,25 @@ def is_near(one: Candidate, other: Candidate) -> bool:
     same=[(_TITLE, "Query caching for distributed mediator systems")],
     different=[(_TITLE, "Query caching without distributed mediator systems")],
 )
-def _differ_by_preposition(one: Candidate, other: Candidate) -> bool:
-    def words(optional: frozenset[str]) -> list[list[str]]:
-        return [[*map(one_spelling, _telling_words(each.words, optional))] for each in (one, other)]
+def _are_prepositions(words: Iterable[str]) -> bool:
+    return _PREPOSITIONS.issuperset(words)
 
-    first, second = words(_SMALL_WORDS)
-    is_long = min(len(one.words), len(other.words)) >= SHORTEST_REWORDED
-    return is_long and first == second and Levenshtein.distance(*words(_OPTIONAL_WORDS)) == 1
+
+@rule(
+    "Light word",
+    "In a long title, one word is dropped that says little, such as “data” or “system”. Any other word may "
+    "be what is new in a work.",
+    same=[(_TITLE, "Query caching in distributed mediators")],
+    different=[(_TITLE, "Query caching in mediator systems")],
+)
+def _is_light(word: str) -> bool:
+    return word in _LIGHT_WORDS
 
 
 @rule(
     "Word order",
-    "In a long title, the subtitle comes first, or two words change places around “and”. Any other order may "
-    "say something else.",
+    "In a long title, the subtitle comes first, or two adjectives or two words around “and” change places. "
+    "Any other order may say something else.",
     same=[("Sleepers: caching for mobile networks", "Caching for mobile networks: sleepers")],
     different=[("Machine learning for database systems", "Database systems for machine learning")],
 )
@@ -162,14 +179,15 @@ def is_reordered(one: Candidate, other: Candidate) -> bool:
     words, others = one.words.split(), other.words.split()
     if one.hinge and other.hinge and words[one.hinge :] + words[: one.hinge] == others:
         return one.hinge + other.hinge == len(words)
-    return (
-        any(
-            [*words[: place - 1], words[place + 1], "and", words[place - 1], *words[place + 2 :]] == others
-            for place in range(1, len(words) - 1)
-            if words[place] == "and" and (words[place - 1] + words[place + 1]).isalpha()
-        )
-        and "respectively" not in words
-    )
+    moved = [place for place, pair in enumerate(zip(words, others, strict=False)) if pair[0] != pair[1]]
+    if len(moved) != 2 or sorted(words) != sorted(others) or "respectively" in words:
+        return False
+    first, *between, second = words[moved[0] : moved[1] + 1]
+    if between:
+        return between == ["and"] and (first + second).isalpha()
+    # Adjectives with one ending may be the two ends of something: "maternal fetal transfer".
+    endings = {found and found[1] for found in map(_ADJECTIVE.fullmatch, (first, second))}
+    return len(endings) == 2 and None not in endings
 
 
 def _pair(one: Candidate, other: Candidate) -> tuple[int, int, int]:

@@ -182,14 +182,12 @@ def _has_container_word(text: str, words: list[str], spaced: str) -> bool:
 
 
 @lru_cache(maxsize=65536)
-def _is_of_a_field(word: str) -> bool:
+def is_of_a_field(word: str) -> bool:
     return bool(_FIELD.fullmatch(word) or _OF_A_FIELD.fullmatch(word))
 
 
 def _names_a_field(text: str, words: list[str], spaced: str) -> bool:
-    if not (
-        any(map(_is_of_a_field, words)) or "&" in text or "in" in words[:3] or words[-1] in _INSTITUTIONS
-    ):
+    if not (any(map(is_of_a_field, words)) or "&" in text or "in" in words[:3] or words[-1] in _INSTITUTIONS):
         return False
     named = [word for word in words if len(word) > 1 and word not in _SMALL and not word.isdigit()]
     if len(named) > 8 or not named:
@@ -199,12 +197,12 @@ def _names_a_field(text: str, words: list[str], spaced: str) -> bool:
         named = [word for word in rest if word in named] or rest
     has_preposition = not _PREPOSITIONS.isdisjoint(named)
     named = [word for word in named if word not in _PREPOSITIONS]
-    unknown = len(named) - sum(map(_is_of_a_field, named))
+    unknown = len(named) - sum(map(is_of_a_field, named))
     if not unknown:
         return True
     if ":" in text or has_preposition:
         return False
-    fields = [word for word in named if _is_of_a_field(word) and _FIELD.fullmatch(word)]
+    fields = [word for word in named if is_of_a_field(word) and _FIELD.fullmatch(word)]
     ends_in_field = named[-1] in fields and named[-1] not in _AMBIGUOUS_FIELDS
     if not all(word[0].isupper() for word in text.split() if len(word) > 5):
         return ends_in_field and (len(named) <= 3 or unknown == 1)

@@ -107,7 +107,10 @@ def _is_misread(shorter: str, longer: str) -> bool:
     ],
 )
 def _is_mistyped(shorter: str, longer: str) -> bool:
-    if len(shorter) > 4 and len(longer) == len(shorter) + 1 and _DOUBLED_LETTER.sub(r"\1", longer) == shorter:
+    singled = (
+        longer[: pair.start()] + longer[pair.start() + 1 :] for pair in _DOUBLED_LETTER.finditer(longer)
+    )
+    if len(shorter) > 4 and shorter in singled:
         return True
     if len(longer) < SHORTEST_MISTYPED_WORD or OSA.distance(shorter, longer) != 1:
         return False

@@ -3,16 +3,22 @@
 import re
 from typing import NamedTuple
 
-from pith2rdf.linking.fronts import is_authors, split_name, without_authors, without_likely_authors
+from pith2rdf.linking.fronts import (
+    after_bylines,
+    is_authors,
+    split_name,
+    without_authors,
+    without_likely_authors,
+)
 from pith2rdf.linking.glued import details_of_tail, is_venue, without_remark, without_venue
 from pith2rdf.linking.marks import split_mark
 from pith2rdf.linking.markup import plain_text
-from pith2rdf.linking.nontitles import is_periodical, is_stock_phrase
+from pith2rdf.linking.nontitles import is_of_a_field, is_periodical, is_stock_phrase
 from pith2rdf.linking.rules import rule
 from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
 
 SHORTEST_KEY = 20
-SHORTEST_KEY_OF_FOUR_WORDS = 14
+SHORTEST_PHRASE = 16
 SHORTEST_WITHOUT_NAME = 25
 SHORTEST_CUT_TEXT = 90
 LONGEST_NAME = 2
@@ -75,8 +81,9 @@ def read_title(text: str) -> Title | None:
     if front and not text.islower():
         details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(front)))]
     rest = without_remark(without_likely_authors(title))
-    if rest != title and (trimmed := _wording(rest, True, is_long and title.endswith(rest))):
-        wordings.append(trimmed)
+    for each in dict.fromkeys([rest, *map(without_remark, after_bylines(front + title))]):
+        if each != title and (trimmed := _wording(each, True, is_long and title.endswith(each))):
+            wordings.append(trimmed)
     name, rest = (title.startswith(rest) and split_name(rest)) or ("", "")
     if name and (trimmed := _wording(rest, True, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
         wordings.append(trimmed)
@@ -109,14 +116,18 @@ def _words(title: str) -> list[str]:
 
 @rule(
     "Length",
-    f"A title needs {SHORTEST_KEY} letters, or {SHORTEST_KEY_OF_FOUR_WORDS} in four words, to be one work's "
-    "alone. A Chinese, Japanese or Korean character counts as two and a half.",
-    same=[["An early look at XQuery"] * 2, ["遥感图像分类方法"] * 2],
-    different=[["Deep learning"] * 2, ["研究进展"] * 2],
+    f"A title needs {SHORTEST_KEY} letters to be one work's alone, or {SHORTEST_PHRASE} in words that name no "
+    "field. A Chinese, Japanese or Korean character counts as two and a half.",
+    same=[["The third manifesto"] * 2, ["遥感图像分类方法"] * 2],
+    different=[["Deep learning"] * 2, ["Quantum computing"] * 2, ["研究进展"] * 2],
 )
 def _is_long_enough(spaced: str) -> bool:
     size = _size(spaced)
-    return size >= SHORTEST_KEY or (size >= SHORTEST_KEY_OF_FOUR_WORDS and len(_WORD.findall(spaced)) >= 4)
+    if not SHORTEST_PHRASE - 2 <= size < SHORTEST_KEY:
+        return size >= SHORTEST_KEY
+    words = _WORD.findall(spaced)
+    # Each further word tells as much as a letter more.
+    return len(words) > 1 and size + len(words) - 2 >= SHORTEST_PHRASE and not any(map(is_of_a_field, words))
 
 
 def _size(spaced: str) -> float:
