@@ -38,16 +38,18 @@ _SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
 _WORD = re.compile(r"\b[a-z]+\b")
 _HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 _INNER_CAPITAL = re.compile(r"\b[A-Z]*[a-z]+[A-Z]\w*")
-_LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
+_SETS_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)")
 
 
 class Wording(NamedTuple):
     words: str
     names: str
     """The words in which every letter counts: those before a colon, or with a capital inside (ConvNeXt)."""
-    ends_in_subtitle: bool
-    """Punctuation sets the last word off, as in "Title: Reloaded"."""
+    last_clause: int
+    """The number of words after the last punctuation. Only these can have been lost."""
     trimmed: bool
+    headless: bool
+    """It is the start that was trimmed."""
     hinge: int
     """The number of words before the first colon, if there is one."""
     may_be_cut: bool
@@ -75,17 +77,17 @@ def read_title(text: str) -> Title | None:
         return None
     front, title, tail, edition = _parts(text)
     is_long = not tail and len(front + title) >= SHORTEST_CUT_TEXT
-    if not (whole := _wording(title, False, is_long)):
+    if not (whole := _wording(title, title, is_long)):
         return None
     wordings, details = [whole], details_of_tail(tail) if tail else []
     if front and not text.islower():
         details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(front)))]
     rest = without_remark(without_likely_authors(title))
     for each in dict.fromkeys([rest, *map(without_remark, after_bylines(front + title))]):
-        if each != title and (trimmed := _wording(each, True, is_long and title.endswith(each))):
+        if each != title and (trimmed := _wording(each, title, is_long and title.endswith(each))):
             wordings.append(trimmed)
     name, rest = (title.startswith(rest) and split_name(rest)) or ("", "")
-    if name and (trimmed := _wording(rest, True, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
+    if name and (trimmed := _wording(rest, title, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
         wordings.append(trimmed)
         details.append(f"name:{''.join(words_of_plain_text(name))}")
     return Title(_BETWEEN_NUMBERS.sub("/", whole.words).replace(" ", ""), edition, details, wordings)
@@ -135,7 +137,7 @@ def _size(spaced: str) -> float:
     return letters if spaced.isascii() else letters + 1.5 * len(_SYLLABIC.findall(spaced))
 
 
-def _wording(text: str, trimmed: bool, may_be_cut: bool) -> Wording | None:
+def _wording(text: str, title: str, may_be_cut: bool) -> Wording | None:
     spaced = " ".join(_words(text))
     if not _is_long_enough(spaced):
         return None
@@ -145,4 +147,7 @@ def _wording(text: str, trimmed: bool, may_be_cut: bool) -> Wording | None:
     opening = words_of_plain_text(name) if colon else []
     coined = _INNER_CAPITAL.findall(text) if _HAS_INNER_CAPITAL.search(text) else []
     names = " ".join([*(opening if len(opening) <= LONGEST_NAME else ()), *coined]).casefold()
-    return Wording(spaced, names, bool(_LAST_WORD_SET_OFF.search(text)), trimmed, len(opening), may_be_cut)
+    last_clause = len(_SETS_OFF.split(text.rstrip(" .,;?!)]"))[-1].replace("-", " ").split())
+    return Wording(
+        spaced, names, last_clause, text != title, not title.startswith(text), len(opening), may_be_cut
+    )

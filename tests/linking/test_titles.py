@@ -124,6 +124,9 @@ def test_one_word_makes_another_work(words):
         (LONG, f"{LONG} revisited"),
         (LONG, f"{LONG}: Applications"),
         (LONG, f"{LONG} II"),
+        (LONG, f"{LONG} in mice"),
+        (LONG, f"{LONG} without labels"),
+        (LONG, f"{LONG}. Further results"),
     ],
 )
 def test_editions_and_extensions_stay_apart(one, other):
