@@ -157,7 +157,7 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
         details="VARCHAR",
         words="VARCHAR",
         names="VARCHAR",
-        last_clause="INTEGER",
+        ends_in_subtitle="BOOLEAN",
         trimmed="BOOLEAN",
         headless="BOOLEAN",
         hinge="INTEGER",

@@ -85,7 +85,7 @@ def without_authors(text: str) -> str:
 
 @rule(
     "Likely authors",
-    "Other opening sentences that read as names are cut on one side only.",
+    "An opening sentence that only reads as names, such as “Jane Smith.”, is cut on one side only.",
     same=[(_TITLE, f"Jane Smith. {_TITLE}")],
     different=[(_TITLE, f"Rebuttal. {_TITLE}"), (_TITLE, f"Second Thoughts. {_TITLE}")],
 )

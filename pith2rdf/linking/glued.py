@@ -108,7 +108,7 @@ def is_venue(text: str) -> bool:
 
 @rule(
     "Remark",
-    "A closing note on the form of publication is cut on one side only.",
+    "A closing note on the form of publication, such as “(extended abstract)”, is cut.",
     same=[(_TITLE, f"{_TITLE} (extended abstract)")],
     different=[(_TITLE, f"{_TITLE} (2nd edition)"), (_TITLE, f"{_TITLE} (abstract), part 2")],
 )

@@ -21,9 +21,9 @@ WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""
 MOST_EDITS = 5
 MOST_SLIPS = 2
-MOST_LOST_WORDS = 3
 SHORTEST_REWORDED = 30
 SHORTEST_STUMP = 32
+SHORTEST_STUMP_IN_A_LONG_TEXT = 60
 SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 """Extractors cut long titles short, and two works hardly ever share this much and differ by a last word."""
 
@@ -43,10 +43,6 @@ _OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0003ffff]")
 _NUMBER = re.compile(r"\d+")
 # No title ends in one of these, so one that does was cut short.
 _DANGLING = (" the", " an", " and", " of", " for", " using", " via", " through")
-_OPENS_A_PHRASE = re.compile(
-    r"\w+(?:ing|ed)|about|across|after|against|among|before|between|beyond|from|into|near|over|through|under"
-    r"|versus|when|with|within|without|four|five|nine|zero"
-)
 _SEQUEL = re.compile(
     r"""\d | \b(?:[ivx]+|re\w+ed|again|appendix|benchmark|comment|continued|correction|dataset|erratum
     |extended|part|redux|reply|replication|review|supplement|survey|three|seven|eight|tutorial|update)s?\b""",
@@ -63,7 +59,7 @@ class Candidate(NamedTuple):
     outline: str
     words: str
     names: str
-    last_clause: int
+    ends_in_subtitle: bool
     trimmed: bool
     headless: bool
     hinge: int
@@ -73,7 +69,7 @@ class Candidate(NamedTuple):
 
 @rule(
     "Articles",
-    "Citers add and drop articles and “and”, but A may be a label.",
+    "Citers add and drop “a”, “the” and “and”. The A of “hepatitis A” is a label, and stays.",
     same=[(_TITLE, f"The {_TITLE}")],
     different=[("Outbreaks of hepatitis A virus in ports", "Outbreaks of hepatitis virus in ports")],
 )
@@ -202,7 +198,7 @@ def _pair(one: Candidate, other: Candidate) -> tuple[int, int, int]:
 
 @rule(
     "Lost ending",
-    "A title stops after “of”, “the” or the like, or a very long one stops inside a phrase, and only one "
+    "A title stops after “of”, “the” or the like, or a very long one lacks its last word, and only one "
     "title completes it.",
     same=[(f"{_TITLE} for", f"{_TITLE} for mobile clients"), (_LONG, f"{_LONG} evolution")],
     different=[(_LONG, f"{_LONG} revisited"), (f"{_TITLE} for", f"{_TITLE} for cars", f"{_TITLE} for ships")],
@@ -213,12 +209,9 @@ def completes(stump: Candidate, whole: Candidate) -> bool:
         return False
     if stump.words.endswith(_DANGLING):
         return len(stump.words) >= SHORTEST_STUMP
-    words = lost.split()
-    if len(words) >= whole.last_clause or len(words[0]) < 4 or not lost.replace(" ", "").isalpha():
-        return False
-    if stump.may_be_cut:
-        return len(words) <= MOST_LOST_WORDS and not _OPENS_A_PHRASE.fullmatch(words[0])
-    return len(words) == 1 and len(lost) > 4 and len(stump.words) >= SHORTEST_STUMP_OF_WHOLE_WORDS
+    is_one_plain_word = lost.isalpha() and len(lost) > 4 and not whole.ends_in_subtitle
+    shortest = SHORTEST_STUMP_IN_A_LONG_TEXT if stump.may_be_cut else SHORTEST_STUMP_OF_WHOLE_WORDS
+    return is_one_plain_word and len(stump.words) >= shortest
 
 
 def completed_stumps(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:

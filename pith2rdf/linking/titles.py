@@ -38,15 +38,15 @@ _SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
 _WORD = re.compile(r"\b[a-z]+\b")
 _HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 _INNER_CAPITAL = re.compile(r"\b[A-Z]*[a-z]+[A-Z]\w*")
-_SETS_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)")
+_LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
 
 
 class Wording(NamedTuple):
     words: str
     names: str
     """The words in which every letter counts: those before a colon, or with a capital inside (ConvNeXt)."""
-    last_clause: int
-    """The number of words after the last punctuation. Only these can have been lost."""
+    ends_in_subtitle: bool
+    """Punctuation sets the last word off, as in "Title: Reloaded"."""
     trimmed: bool
     headless: bool
     """It is the start that was trimmed."""
@@ -76,7 +76,7 @@ def read_title(text: str) -> Title | None:
     if len(text) >= LONGEST_TITLE:
         return None
     front, title, tail, edition = _parts(text)
-    is_long = not tail and len(front + title) >= SHORTEST_CUT_TEXT
+    is_long = not tail and title[-1:].isalpha() and len(front + title) >= SHORTEST_CUT_TEXT
     if not (whole := _wording(title, title, is_long)):
         return None
     wordings, details = [whole], details_of_tail(tail) if tail else []
@@ -147,7 +147,7 @@ def _wording(text: str, title: str, may_be_cut: bool) -> Wording | None:
     opening = words_of_plain_text(name) if colon else []
     coined = _INNER_CAPITAL.findall(text) if _HAS_INNER_CAPITAL.search(text) else []
     names = " ".join([*(opening if len(opening) <= LONGEST_NAME else ()), *coined]).casefold()
-    last_clause = len(_SETS_OFF.split(text.rstrip(" .,;?!)]"))[-1].replace("-", " ").split())
+    set_off = bool(_LAST_WORD_SET_OFF.search(text))
     return Wording(
-        spaced, names, last_clause, text != title, not title.startswith(text), len(opening), may_be_cut
+        spaced, names, set_off, text != title, not title.startswith(text), len(opening), may_be_cut
     )

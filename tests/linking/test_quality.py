@@ -10,7 +10,7 @@ from tests.linking.corpora import works_of
 def test_dblp_scholar_precision_and_recall(shared):
     score = score_dblp_scholar(shared)
     assert score.precision >= 0.97
-    assert score.recall >= 0.74
+    assert score.recall >= 0.77
 
 
 def test_every_labelled_group_is_found_and_nothing_else(shared):
