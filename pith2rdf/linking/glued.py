@@ -80,7 +80,8 @@ _REMARK = re.compile(
         | in\ [^:]{{0,60}}\b(?:editors?|eds)\b .* | association\ (?:of|for)\ computing .* | tech\s*\. .*
     )
     | [.,("“”][\s"']* (?:(?!{_SMALL_WORD}\ )[\w&-]+\ ){{0,4}}
-      (?: (?:acm|ieee|intl?|corp|inc|univ|dept|techreport)\b(?!\ \d{{3}}) .* | (?:technical|tutorial\ notes)\W*$ )
+      (?: (?:acm|ieee|intl?|corp|inc|univ|dept|techreport)\b(?!\ \d{{3}}) .*
+        | (?:technical|tutorial\ notes)\W*$ )
     | \s*[:–—-]\s*(?:(?:extended|full)\ (?:version|abstract)\W*$ | (?:group\ of|all)\ \d+\ (?:versions|»|&).*)
     | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$
                            | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
