@@ -118,8 +118,8 @@ def _words(title: str) -> list[str]:
 
 @rule(
     "Length",
-    f"A title needs {SHORTEST_KEY} letters to be one work's alone, or {SHORTEST_PHRASE} in words that name no "
-    "field. A Chinese, Japanese or Korean character counts as two and a half.",
+    f"A title needs {SHORTEST_KEY} letters to be one work's alone, or {SHORTEST_PHRASE} in words that name "
+    "no field. A Chinese, Japanese or Korean character counts as two and a half.",
     same=[["The third manifesto"] * 2, ["遥感图像分类方法"] * 2],
     different=[["Deep learning"] * 2, ["Quantum computing"] * 2, ["研究进展"] * 2],
 )
