@@ -1,4 +1,4 @@
-"""Rows as a table, CSV, JSON or a workbook. A cell stays text: never a formula, markup or a terminal escape."""
+"""Rows as a table, CSV, JSON or xlsx. A cell stays text: never a formula, markup or a terminal escape."""
 
 import csv
 import io
@@ -45,7 +45,7 @@ class Table:
         return len(self.rows)
 
     def to_pandas(self) -> "DataFrame":
-        """Text stays text, and whole numbers stay whole beside missing ones. `attrs["notes"]` has the notes."""
+        """Text stays text, and whole numbers stay whole beside missing ones. The notes are in `attrs`."""
         try:
             import pandas
         except ImportError as error:
