@@ -7,13 +7,13 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TypeVar
 
 from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.interrupts import interrupts_held
 from pith2rdf.scratch import needing_room
 
 Task = TypeVar("Task")
@@ -24,14 +24,15 @@ def every_core() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def follow_parent() -> None:
-    """Leave Ctrl-C to the parent process, and end when it does, however it ends."""
+def follow_parent(tidy: Callable[[], object] = lambda: None) -> None:
+    """Leave Ctrl-C and hang-ups to the parent process. If it is killed, `tidy` and end too."""
     import multiprocessing
     import threading
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
+            tidy()
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -46,19 +47,6 @@ def _run_into_file(run: Callable[[Task], object], task: Task, scratch: Path) -> 
     with needing_room(scratch), NamedTemporaryFile(dir=scratch, delete=False) as file:
         pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
     return file.name
-
-
-@contextmanager
-def interrupts_held() -> Iterator[None]:
-    """So that no worker is left half started. It inherits the mask, and is safe until it ignores Ctrl-C."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Workers:
@@ -101,7 +89,10 @@ class Workers:
             from multiprocessing import get_context
 
             # Forking is unsafe beside the threads of RocksDB, DuckDB and the progress bar.
-            self._pool = ProcessPoolExecutor(self.jobs, get_context("spawn"), follow_parent)
+            context = get_context("spawn")
+            # This starts the resource tracker, which must outlive a hang-up as it does Ctrl-C.
+            with interrupts_held():
+                self._pool = ProcessPoolExecutor(self.jobs, context, follow_parent)
         return self._pool
 
     def close(self) -> None:

@@ -26,8 +26,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
+# A background job ignores these, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "pith2rdf"]
@@ -61,7 +62,8 @@ def _run_in_this_process(words, stdin):
             stack.callback(logger.setLevel, logger.level)
             stack.enter_context(patch.multiple(logger, handlers=[], propagate=True))
         stack.enter_context(patch.object(logging.root, "handlers", []))
-        stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            stack.callback(signal.signal, number, signal.getsignal(number))
         warned = stack.enter_context(warnings.catch_warnings(record=True))
         for hidden in (DeprecationWarning, ResourceWarning):
             warnings.simplefilter("ignore", hidden)

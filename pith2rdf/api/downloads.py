@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.downloads import MAX_DEPTH, MAX_FILES, MAX_PAUSE, PAUSE, USUAL_MAX_FILES
 from pith2rdf.downloads.fetching import Fetched, Fetcher
-from pith2rdf.downloads.targets import read_targets
+from pith2rdf.downloads.targets import read_targets, targets_held
 from pith2rdf.errors import OutputError, UsageError
 from pith2rdf.mapping.iris import PITH_SITE
 from pith2rdf.network import Http, check_url
@@ -28,15 +28,18 @@ def fetch(
 ) -> Fetched:
     """Download records by arXiv id and bundles by Pith Number into the folder `output`.
 
+    With `refresh` and no ids, the ids are those of the documents that the folder holds.
+
     What is good is saved even if the rest fails: `InputError` then lists the documents that are missing or
     bad, and `HttpError` the requests that failed.
     """
     _check_limits(source, depth, max_files, pause)
-    trusted, targets, folder = trusted_keys(trust_keys), read_targets(ids), Path(output)
-    if len(targets) > max_files:
-        raise UsageError(f"{len(targets):,} ids are over the limit of {max_files:,}; raise --max-files")
     if output in ("", "-"):
         raise UsageError("documents are saved one a file: name a folder as the output")
+    trusted, named, folder = trusted_keys(trust_keys), [ids] if isinstance(ids, str) else [*ids], Path(output)
+    targets = targets_held(folder) if refresh and not named else read_targets(named)
+    if len(targets) > max_files:
+        raise UsageError(f"{len(targets):,} ids are over the limit of {max_files:,}; raise --max-files")
     with Http(pause=pause) as http:
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -1,12 +1,15 @@
 """Serving the data: a SPARQL endpoint, IRIs that resolve, and pages to read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Unpack
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.errors import Pith2RdfError, UsageError
 from pith2rdf.reporting import log
+from pith2rdf.stores.checkpoints import checkpoint_of, last_load
 from pith2rdf.stores.embedded import EmbeddedStore
 
 _EXTRA = ("starlette", "uvicorn", "psutil", "mimeparse")
@@ -28,7 +31,7 @@ def serve(
     on_listening: Callable[[str], object] = _announce,
     **source: Unpack[Source],
 ) -> None:
-    """Serve `data` or a `store`, read-only, until the process is interrupted.
+    """Serve `data` or a `store`, read-only, until the process is interrupted. A load shows without a restart.
 
     A request may take `time_limit` seconds and `memory_limit` MiB, and give `size_limit` MiB. There are
     `workers` processes for queries and as many for pages. `on_listening` is given the address, which by
@@ -38,6 +41,7 @@ def serve(
         raise Pith2RdfError(
             f'serving needs {", ".join(missing)}; in a clone of pith2rdf, run: pip install ".[serve]"'
         )
+    from pith2rdf.web.editions import Editions
     from pith2rdf.web.limits import Limits
     from pith2rdf.web.listening import bound, run
     from pith2rdf.web.site import Site
@@ -51,10 +55,32 @@ def serve(
     if not 0 <= port <= 65535:
         raise UsageError("the port must be from 0 to 65535")
     limits = Limits(workers, time_limit, size_limit, memory_limit)
+
+    @contextmanager
+    def opened() -> Iterator[tuple[EmbeddedStore, Site]]:
+        with _open_steady(links, source) as store:
+            site = Site(store.folder.absolute(), store.iris, store.summary(), links, limits)
+            for warning in site.warnings:
+                log.warning("%s", warning)
+            yield store, site
+
+    folder = source.get("store")
     # The port comes first: finding it taken after a long load would waste the load.
-    with bound(host, port) as listener, open_source(on_disk=True, links=links, **source) as store:
+    with (
+        bound(host, port) as listener,
+        closing(Editions(opened, lambda: folder and last_load(Path(folder)))) as editions,
+    ):
+        editions.wait_until_ready()
+        run(editions, listener, on_listening)
+
+
+@contextmanager
+def _open_steady(links: bool, source: Source) -> Iterator[EmbeddedStore]:
+    """Data that does not change. A store is left free for loads, if it can have a checkpoint."""
+    with ExitStack() as original:
+        store = original.enter_context(open_source(on_disk=True, links=links, **source))
         assert isinstance(store, EmbeddedStore)
-        site = Site(store.folder.absolute(), store.iris, store.summary(), links, limits)
-        for warning in site.warnings:
-            log.warning("%s", warning)
-        run(store, site, listener, on_listening)
+        with checkpoint_of(store) if source.get("store") else nullcontext(store) as steady:
+            if steady is not store:
+                original.close()
+            yield steady

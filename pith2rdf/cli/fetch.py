@@ -35,15 +35,25 @@ def fetch(ids: tuple[str, ...], **arguments: Any) -> None:
     """Download citation records by arXiv id, and bundles by Pith Number.
 
     Each file is verified before it is kept, and a second run downloads only what is missing. With - or no
-    ID, standard input gives the ids: one a line, or the output of `ask frontier`.
+    ID, standard input gives the ids: one a line, or the output of `ask frontier`. If it gives nothing,
+    --refresh takes the documents that the folder holds.
 
     \b
     Example:
       pith2rdf fetch 2505.21661 arxiv.org/abs/2603.23566 -o downloads/
       pith2rdf ask frontier -d downloads/ --limit 20 | pith2rdf fetch -o downloads/
+      pith2rdf fetch --refresh -o downloads/
     """
     from pith2rdf.api.downloads import fetch
+    from pith2rdf.downloads.targets import piped_ids
 
-    if not ids and sys.stdin.isatty():
+    is_piped = sys.stdin is not None and not sys.stdin.isatty()
+    if not ids and arguments["refresh"]:
+        piped = piped_ids() if is_piped else None
+        # A table with no rows asks for nothing, not for the whole folder.
+        ids, arguments["refresh"] = tuple(piped or ()), piped != []
+    elif not ids and is_piped:
+        ids = ("-",)
+    elif not ids:
         raise UsageError("name an arXiv id or a Pith Number, or pipe some in")
-    log.info("%s", fetch(ids or "-", **arguments))
+    log.info("%s", fetch(ids, **arguments))

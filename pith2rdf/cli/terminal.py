@@ -7,11 +7,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.interrupts import interrupts_held, is_work_left_running
 from pith2rdf.reporting import Advance, log, meter, visible
 
 # A bar that flashes up for a moment is noise.
@@ -34,8 +35,6 @@ def _bar(task: str, total: int | None) -> Iterator[Advance]:
     from rich import progress
     from rich.console import Console
     from rich.text import Text
-
-    from pith2rdf.workers import interrupts_held
 
     class Rate(progress.ProgressColumn):
         def render(self, task: progress.Task) -> Text:
@@ -80,13 +79,13 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
-            # Unwind, so that drafts and workers are cleaned up.
-            signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+            _unwind_on_signals()
         try:
             try:
                 return super().invoke(ctx)
             finally:
-                sys.stdout.flush()
+                if not is_work_left_running():
+                    sys.stdout.flush()
         except UsageError as error:
             raise click.UsageError(visible(str(error))) from error
         except Pith2RdfError as error:
@@ -102,9 +101,37 @@ class Commands(click.Group):
             message = "out of memory; try fewer --jobs, or `load` the data into a store"
         except KeyboardInterrupt:
             print("interrupted", file=sys.stderr)
-            ctx.exit(130)
+            _end(130)
+        except SystemExit as ending:
+            _end(ending.code)
         print(f"error: {visible(message)}", file=sys.stderr)
         raise click.exceptions.Exit(1)
+
+
+def _unwind_on_signals() -> None:
+    """So that drafts and workers are cleaned up. A hang-up is a SIGTERM, unless `nohup` said to ignore it."""
+
+    def terminate(number: int, frame: object) -> None:
+        if sys.platform != "win32":
+            # A closing terminal sends a second one, which would cut the cleaning short.
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    def hang_up(number: int, frame: Any) -> None:
+        # While a server runs, this is its own handler.
+        if callable(handler := signal.getsignal(signal.SIGTERM)):
+            handler(number, frame)
+
+    signal.signal(signal.SIGTERM, terminate)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, hang_up)
+
+
+def _end(code: Any) -> NoReturn:
+    if is_work_left_running():
+        # All is cleaned up, and Python's own exit could crash beside a query that still runs.
+        os._exit(code)
+    sys.exit(code)
 
 
 def _abandon_stdout() -> None:

@@ -1,17 +1,21 @@
-"""What to fetch: ids from arguments, plain lines or the output of `ask frontier`."""
+"""What to fetch: ids from arguments, plain lines, the output of `ask frontier`, or a folder's files."""
 
 import csv
 import io
 import re
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
 
+from pith2rdf.documents.files import find_files
 from pith2rdf.documents.identifiers import parse_arxiv_id, parse_pith_number
+from pith2rdf.documents.scanning import Piece, scan
 from pith2rdf.errors import UsageError
 from pith2rdf.reporting import visible
+from pith2rdf.scratch import open_scratch
 
 MAX_LIST_BYTES = 32 * 2**20
 _MOST_SHOWN = 10
@@ -51,10 +55,12 @@ def _target(text: str) -> Target | None:
     return Target("bundle", suffix) if suffix else None
 
 
-def read_targets(ids: str | Iterable[str]) -> list[Target]:
+def read_targets(ids: Iterable[str]) -> list[Target]:
     """Each once, in order. "-" stands for the list on standard input."""
-    named = dict.fromkeys([ids] if isinstance(ids, str) else ids)
-    found = {text: _target(text) for one in named for text in (_piped() if one == "-" else [one])}
+    named = dict.fromkeys(ids)
+    found = {
+        text: _target(text) for one in named for text in (_required(piped_ids()) if one == "-" else [one])
+    }
     if wrong := [visible(repr(text[:80])) for text, target in found.items() if target is None]:
         more = f" and {len(wrong) - _MOST_SHOWN:,} more" if len(wrong) > _MOST_SHOWN else ""
         raise UsageError(
@@ -64,12 +70,36 @@ def read_targets(ids: str | Iterable[str]) -> list[Target]:
     return list(dict.fromkeys(filter(None, found.values())))
 
 
-def _piped() -> list[str]:
+def targets_held(folder: Path) -> list[Target]:
+    """What the folder's files stand for: by the name that `fetch` gives, even if damaged, else by content."""
+    held: list[Target | None] = []
+    with open_scratch() as scratch:
+        for file in find_files([folder] if folder.is_dir() else [], scratch.folder, lambda problem: None):
+            name = Path(file.path).name
+            named = _target(name.rsplit(".", 2)[0].replace("_", "/"))
+            if named and named.file_name == name:
+                held.append(named)
+            else:
+                pieces = (piece for piece in scan(file, scratch.folder) if isinstance(piece, Piece))
+                held += (_target(piece.slot.partition("/")[2]) for piece in pieces)
+    if not any(held):
+        raise UsageError(f"{folder}: holds no documents to refresh; name the ids to fetch")
+    return list(dict.fromkeys(filter(None, held)))
+
+
+def _required(ids: list[str] | None) -> list[str]:
+    if ids is None:
+        raise UsageError("standard input is empty; pipe in ids, one a line, or name them as arguments")
+    return ids
+
+
+def piped_ids() -> list[str] | None:
+    """None if standard input is empty, unlike a table with no rows."""
     data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1)
     if len(data) > MAX_LIST_BYTES:
         raise UsageError(f"standard input is over the limit of {MAX_LIST_BYTES >> 20} MiB; give only the ids")
     if not (text := data.decode("utf-8-sig", "replace").strip()):
-        raise UsageError("standard input is empty; pipe in ids, one a line, or name them as arguments")
+        return None
     try:
         return _listed(text)
     except (msgspec.DecodeError, RecursionError, csv.Error) as error:

@@ -13,7 +13,7 @@ from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import whole_file
 from pith2rdf.reporting import progress
 from pith2rdf.stores.local import LocalStore
-from pith2rdf.stores.locking import in_use, locked
+from pith2rdf.stores.locking import in_use, locked, remove_abandoned_checkpoints
 from pith2rdf.stores.store import NamedGraph
 from pith2rdf.stores.summary import Summary
 
@@ -128,7 +128,8 @@ def open_embedded(
         folder.mkdir(parents=True, exist_ok=True)
         _write_marker(folder, _Marker(FORMAT_VERSION, Iris(base or DEFAULT_BASE).base))
     read_marker(folder, base)
-    with locked(folder, write):
+    # What a load plans for a new store would be wrong once another load had been there first.
+    with locked(folder, write, wait=write and not create):
         try:
             engine = pyoxigraph.Store(folder) if write else pyoxigraph.Store.read_only(str(folder))
         except (OSError, RuntimeError) as error:
@@ -138,6 +139,8 @@ def open_embedded(
         # Oxigraph never removes what a killed bulk load had written.
         for leftover in folder.glob("bulk-*.sst") if write else ():
             leftover.unlink()
+        if write:
+            remove_abandoned_checkpoints(folder)
         store = EmbeddedStore(engine, folder, read_marker(folder, base))
         del engine
         try:

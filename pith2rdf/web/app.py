@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from http import HTTPStatus
 from importlib.resources import files
 from math import ceil
@@ -64,13 +64,13 @@ class _Endpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, site, task = Request(scope, receive), self._site, None
-        with ExitStack() as held:
+        async with AsyncExitStack() as held:
             try:
                 reply = self._handler(site, request, await parameters_of(request, site.limits.time))
                 if isinstance(reply, routes.Task):
                     task, pool = reply, self._pools[reply.lane]
-                    held.enter_context(pool.admission())
-                    reply = await pool.run(task.job, request.is_disconnected)
+                    answering = pool.answering(task.job, request.is_disconnected, task.is_shared)
+                    reply = await held.enter_async_context(answering)
             except Refusal as refusal:
                 reply = task.refused(refusal) if task and task.refused else _explained(site, request, refusal)
             # uvicorn closes the connection of a response that is left unfinished.

@@ -8,7 +8,10 @@ from pith2rdf.errors import UsageError
 MIB = 2**20
 MOST_REQUEST_BYTES = MIB
 MOST_WAITING = 16
-"""Requests of one kind, beyond one for each worker, that may wait or be in delivery."""
+"""Queries and searches, beyond one for each worker, that may wait or be in delivery."""
+MOST_WAITING_FOR_PAGES = 64
+RENEWAL_SECONDS = 5
+"""How long after a load requests wait for its data, before they are answered from the old."""
 # A worker takes about half of this before it has done anything.
 _LEAST_MEMORY = 128
 

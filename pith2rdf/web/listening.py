@@ -3,19 +3,12 @@
 import os
 import socket
 from collections.abc import Callable
-from contextlib import ExitStack, closing
-from typing import get_args
 
 import uvicorn
 
 from pith2rdf.errors import Pith2RdfError
 from pith2rdf.reporting import log
-from pith2rdf.stores.store import Store
-from pith2rdf.web.app import application
-from pith2rdf.web.home import home_page
-from pith2rdf.web.pool import Pool
-from pith2rdf.web.routes import Lane
-from pith2rdf.web.site import Site
+from pith2rdf.web.editions import Editions
 
 _SHUTDOWN_SECONDS = 2
 
@@ -41,32 +34,32 @@ def _address(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def run(store: Store, site: Site, listener: socket.socket, on_listening: Callable[[str], object]) -> None:
-    with ExitStack() as workers:
-        pools = {lane: workers.enter_context(closing(Pool(site))) for lane in get_args(Lane)}
-        app = application(site, pools, home_page(store, site))
-        for pool in pools.values():
-            pool.wait_until_ready()
+def run(editions: Editions, listener: socket.socket, on_listening: Callable[[str], object]) -> None:
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            on_listening(_address(listener))
+            log.info("serving pages at /, SPARQL at /sparql and IRIs at /id/; Ctrl-C stops it")
 
-        class Server(uvicorn.Server):
-            async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-                await super().startup(sockets)
-                on_listening(_address(listener))
-                log.info("serving pages at /, SPARQL at /sparql and IRIs at /id/; Ctrl-C stops it")
+        async def on_tick(self, counter: int) -> bool:
+            # Each second, so that an old checkpoint's room is freed although nobody visits.
+            if counter % 10 == 0:
+                editions.renew()
+            return await super().on_tick(counter)
 
-            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-                # uvicorn would wait for the queries that are running.
-                workers.close()
-                await super().shutdown(sockets)
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            # uvicorn would wait for the queries that are running.
+            editions.close()
+            await super().shutdown(sockets)
 
-        config = uvicorn.Config(
-            app,
-            http="h11",
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-        )
-        Server(config).run([listener])
+    config = uvicorn.Config(
+        editions,
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    Server(config).run([listener])

@@ -1,21 +1,23 @@
 """Workers under watch. pyoxigraph cannot be interrupted, so a job that passes a limit costs its process."""
 
 import asyncio
+import pickle
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager
+from functools import partial
 from multiprocessing import get_context, resource_tracker
 from time import monotonic
 
 import psutil  # type: ignore[import-untyped]
 
 from pith2rdf.errors import Pith2RdfError
-from pith2rdf.web.limits import MIB, MOST_WAITING
+from pith2rdf.interrupts import interrupts_held
+from pith2rdf.web.limits import MIB
 from pith2rdf.web.replies import Refusal, Reply
 from pith2rdf.web.site import Site
 from pith2rdf.web.worker import Job, work
-from pith2rdf.workers import interrupts_held
 
 _WATCH_SECONDS = 0.02
 _START_SECONDS = 120
@@ -36,8 +38,9 @@ class _Worker:
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=work, args=(site, theirs), daemon=True)
         if sys.platform != "win32":
-            # Left to `start`, launching the tracker would unblock the interrupts that are held.
-            resource_tracker.ensure_running()
+            # Left to `start`, launching the tracker would unblock Ctrl-C. It keeps hang-ups blocked.
+            with interrupts_held():
+                resource_tracker.ensure_running()
         with theirs, interrupts_held():
             self._process.start()
         self._usage = psutil.Process(self._process.pid)
@@ -108,15 +111,29 @@ class _Worker:
         self._thread.shutdown(wait=False)
 
 
+class _Errand:
+    """A job, with the requests that wait for its reply or are being sent it."""
+
+    def __init__(self, key: object, run: Callable[[HasLeft], Awaitable[Reply]]) -> None:
+        self.key, self.reply = key, asyncio.ensure_future(run(self._have_all_left))
+        self.clients: list[HasLeft] = []
+
+    async def _have_all_left(self) -> bool:
+        for has_left in self.clients:
+            if not await has_left():
+                return False
+        return True
+
+
 class Pool:
     """One worker starts at once, and the others when they are needed. Use it from one event loop."""
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, site: Site, most_waiting: int) -> None:
+        self._site, self._places = site, site.limits.workers + most_waiting
         self._idle = [_Worker(site)]
         self._working: set[_Worker] = set()
         self._turns = asyncio.Semaphore(site.limits.workers)
-        self._admitted = 0
+        self._admitted: set[_Errand] = set()
         self._is_closed = False
 
     def wait_until_ready(self) -> None:
@@ -127,18 +144,27 @@ class Pool:
                 'a worker process did not start; in a script, call serve under `if __name__ == "__main__":`'
             ) from error
 
-    @contextmanager
-    def admission(self) -> Iterator[None]:
-        """Held until a reply is delivered, so it bounds both the queue and the replies in memory."""
-        if self._admitted >= self._site.limits.workers + MOST_WAITING:
-            raise _busy()
-        self._admitted += 1
-        try:
-            yield
-        finally:
-            self._admitted -= 1
+    @asynccontextmanager
+    async def answering(self, job: Job, has_left: HasLeft, is_shared: bool) -> AsyncIterator[Reply]:
+        """Held until the reply is delivered, so it bounds both the queue and the replies in memory.
 
-    async def run(self, job: Job, has_left: HasLeft) -> Reply:
+        A shared job that equals an unfinished one gets the same reply, and takes no place of its own.
+        """
+        key = pickle.dumps(job) if is_shared else object()
+        errand = next((one for one in self._admitted if one.key == key and not one.reply.done()), None)
+        if errand is None:
+            if len(self._admitted) >= self._places:
+                raise _busy()
+            self._admitted.add(errand := _Errand(key, partial(self._in_turn, job)))
+        errand.clients.append(has_left)
+        try:
+            yield await errand.reply
+        finally:
+            errand.clients.remove(has_left)
+            if not errand.clients:
+                self._admitted.remove(errand)
+
+    async def _in_turn(self, job: Job, has_left: HasLeft) -> Reply:
         try:
             # Long enough to outlast any one job that is ahead.
             await asyncio.wait_for(self._turns.acquire(), self._site.limits.time + 2 * _GRACE_SECONDS)

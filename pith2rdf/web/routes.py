@@ -24,6 +24,8 @@ class Task(NamedTuple):
     job: Job
     refused: Callable[[Refusal], Reply] | None = None
     """What to show in place of the usual error."""
+    is_shared: bool = True
+    """Whether equal requests that come together may get one reply."""
 
 
 Handler = Callable[[Site, Request, Parameters], Reply | Task]
@@ -55,7 +57,8 @@ def sparql(site: Site, request: Request, parameters: Parameters) -> Reply | Task
         named=[name for name in parameters.getlist("named-graph-uri") if name],
         accept=accept_of(request),
     )
-    return Task("queries", job)
+    # Each client of the endpoint is due its own RAND() and UUID().
+    return Task("queries", job, is_shared=False)
 
 
 def resource(site: Site, request: Request, parameters: Parameters) -> Reply | Task:

@@ -1,4 +1,4 @@
-"""What is being served. It cannot change while the server runs, because the store stays locked."""
+"""What is being served. It cannot change: a load leads to another edition, with a site of its own."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,12 +1,14 @@
 """A process that holds the store open and runs one job at a time."""
 
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pith2rdf.errors import QueryError, StoreError, UsageError
 from pith2rdf.reporting import log
+from pith2rdf.stores.checkpoints import remove_checkpoint
 from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.web.federation import deny_sockets
@@ -24,7 +26,7 @@ Job = Callable[[LocalStore, Site], Reply]
 
 def work(site: Site, pipe: "Connection") -> None:
     deny_sockets()
-    follow_parent()
+    follow_parent(lambda: remove_checkpoint(site.folder))
     # An answer's notes go on its page.
     log.disabled = True
     if sys.platform != "win32":
@@ -40,7 +42,8 @@ def work(site: Site, pipe: "Connection") -> None:
     except StoreError as error:
         print(f"error: {error}", file=sys.stderr)
     except (EOFError, ConnectionError):
-        return
+        # The server was killed, and the thread that follows it ends this process.
+        threading.Event().wait()
 
 
 def _outcome(job: Job, store: LocalStore, site: Site) -> Reply | Refusal:
