@@ -72,6 +72,12 @@ def _run_in_this_process(words, stdin):
     return subprocess.CompletedProcess(words, done.exit_code, done.stdout_bytes, errors)
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """A load in this process gives up soon on a store that is in use."""
+    monkeypatch.setattr("pith2rdf.stores.locking.WAIT_SECONDS", 0.1)
+
+
 @pytest.fixture(scope="session")
 def slow():
     """Asked for by fixtures that serve, browse or feed many processes: `make quick` omits their tests."""

@@ -1,17 +1,19 @@
 """The stock questions, and any SPARQL query."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
 from pith2rdf.errors import QueryError, UsageError
+from pith2rdf.interrupts import interruptibly
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.output import Destination
+from pith2rdf.output import Destination, open_output
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
 from pith2rdf.questions.catalogue import QUESTIONS, question_named
@@ -23,6 +25,8 @@ from pith2rdf.writers.tables import Table
 
 if TYPE_CHECKING:
     from rdflib import Graph
+
+_Use = Callable[[Result, dict[str, str]], object]
 
 
 def list_questions() -> Table:
@@ -45,7 +49,7 @@ def ask(
     texts = arguments_for(asked, arguments)
     _check_limit(limit)
     with open_source(links=links, graphs=False, **source) as store:
-        return answer(store, asked, texts, links, limit)
+        return interruptibly(lambda: answer(store, asked, texts, links, limit))
 
 
 def sparql_for(
@@ -57,7 +61,9 @@ def sparql_for(
     _check_limit(limit)
     if any(source.get(key) for key in ("data", "store", "endpoint")):
         with open_source(links=links, graphs=False, **source) as store:
-            text = asked.text(store.iris, bind(store, asked, texts, links), links=links)
+            text = asked.text(
+                store.iris, interruptibly(lambda: bind(store, asked, texts, links)), links=links
+            )
     else:
         iris = Iris(source.get("base") or DEFAULT_BASE)
         text = asked.text(iris, bind_without_data(iris, asked, texts), links=links)
@@ -65,7 +71,8 @@ def sparql_for(
 
 
 @contextmanager
-def _result(text: str, links: bool, source: Source) -> Iterator[tuple[Result, dict[str, str]]]:
+def _evaluation(text: str, links: bool, source: Source) -> Iterator[Callable[[_Use], Any]]:
+    """Gives a function that runs the query, and hands its result and the prefixes to another."""
     with open_source(links=links, **source) as store:
         if hindrance := store.hindrance():
             if not re.search(r"\b(GRAPH|FROM)\b", text, re.IGNORECASE):
@@ -79,7 +86,7 @@ def _result(text: str, links: bool, source: Source) -> Iterator[tuple[Result, di
         ):
             log.warning("the links are %s; run `pith2rdf load` again to bring them up to date", summary.links)
         try:
-            yield store.query(text, links), store.prefixes
+            yield lambda use: interruptibly(lambda: use(store.query(text, links), store.prefixes))
         except (RuntimeError, SyntaxError) as error:
             # Rows are computed, or parsed, as they are read.
             raise QueryError(f"the query failed: {error}") from error
@@ -90,12 +97,16 @@ def query(text: str, /, *, links: bool = True, **source: Unpack[Source]) -> "Tab
 
     SELECT gives a `Table`, ASK a bool, and CONSTRUCT and DESCRIBE an rdflib Graph.
     """
-    with _result(text, links, source) as (result, _):
-        if isinstance(result, QuerySolutions):
-            return Table(columns_of(result), list(rows_of(result)))
-        if isinstance(result, QueryBoolean):
-            return bool(result)
-        return graph_from(result.serialize(format=RdfFormat.N_TRIPLES) or b"")
+    with _evaluation(text, links, source) as evaluate:
+        return cast("Table | bool | Graph", evaluate(lambda result, prefixes: _value_of(result)))
+
+
+def _value_of(result: Result) -> "Table | bool | Graph":
+    if isinstance(result, QuerySolutions):
+        return Table(columns_of(result), list(rows_of(result)))
+    if isinstance(result, QueryBoolean):
+        return bool(result)
+    return graph_from(result.serialize(format=RdfFormat.N_TRIPLES) or b"")
 
 
 def write_query(
@@ -111,5 +122,5 @@ def write_query(
     if data := source.get("data"):
         source["data"] = named = each_input(data)
         refuse_overwriting(output, [*named, *filter(None, [source.get("overrides")])])
-    with _result(text, links, source) as (result, prefixes):
-        write_result(result, output, format, prefixes)
+    with _evaluation(text, links, source) as evaluate, open_output(output) as stream:
+        evaluate(partial(write_result, stream=stream, output=output, format=format))

@@ -6,9 +6,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
+from pith2rdf.documents.files import STORE_MARKER as MARKER
 from pith2rdf.errors import StoreError
 from pith2rdf.reporting import log
-from pith2rdf.stores.embedded import MARKER, EmbeddedStore, open_embedded, read_marker
+from pith2rdf.stores.embedded import EmbeddedStore, open_embedded, read_marker
 from pith2rdf.stores.locking import CHECKPOINT, locked, remove_abandoned_checkpoints
 
 

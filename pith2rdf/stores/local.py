@@ -48,7 +48,7 @@ class LocalStore(Store):
             raise QueryError(
                 f"the query is not SELECT, ASK, CONSTRUCT or DESCRIBE in valid SPARQL: {fault}"
             ) from error
-        except RuntimeError as error:
+        except (RuntimeError, OSError) as error:
             raise QueryError(f"the query failed: {error}") from error
 
     def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:

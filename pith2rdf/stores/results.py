@@ -5,7 +5,7 @@ from typing import BinaryIO
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, serialize
 
 from pith2rdf.errors import UsageError
-from pith2rdf.output import Destination, format_by_extension, open_output
+from pith2rdf.output import Destination, format_by_extension
 from pith2rdf.stores.store import Result, columns_of, rows_of
 from pith2rdf.writers import RDF_BY_SUFFIX, WRITERS
 from pith2rdf.writers.tables import TABLE_BY_SUFFIX, TABLE_FORMATS, write_rows
@@ -18,14 +18,12 @@ _STANDARD = {
 _BY_SUFFIX = TABLE_BY_SUFFIX | {".tsv": "tsv", ".srj": "sparql-json", ".srx": "sparql-xml"}
 
 
-def write_result(result: Result, output: Destination, format: str | None, prefixes: dict[str, str]) -> None:
+def write_result(
+    result: Result, prefixes: dict[str, str], *, stream: BinaryIO, output: Destination, format: str | None
+) -> None:
+    """`stream` is the open `output`, whose extension stands in for a missing format."""
     default = "turtle" if isinstance(result, QueryTriples) else "table"
     format = format or format_by_extension(output, RDF_BY_SUFFIX | _BY_SUFFIX, default)
-    with open_output(output) as stream:
-        _write(result, stream, format, prefixes)
-
-
-def _write(result: Result, stream: BinaryIO, format: str, prefixes: dict[str, str]) -> None:
     if isinstance(result, QueryTriples):
         if (writer := WRITERS.get("jsonld" if format == "json" else format)) is None:
             raise UsageError(

@@ -160,6 +160,24 @@ def test_refresh_takes_a_newer_copy_and_leaves_an_older_one(site, caplog):
     assert "older" in caplog.text
 
 
+def test_refresh_without_ids_takes_what_the_folder_holds(site):
+    def asked(stdin):
+        site.seen.clear()
+        run(*site.command, "--refresh", stdin=stdin)
+        return sorted(seen.path for seen in site.seen)
+
+    assert "holds no documents" in run(*site.command, "--refresh", expect=2).stderr
+    site.fetch([A, B, OLD_STYLE])
+    site.file(B).write_text("{ damaged")
+    (site.folder / "saved by hand.json").write_bytes(site.pages[address(C)].body)
+    (site.folder / "papers.txt").write_text(D)
+    newer = site.pages[address(A)] = reply(linked(A, as_of="2026-08-26T00:00:00Z"))
+    assert asked(None) == [*map(address, (A, B, C, OLD_STYLE))]
+    assert site.file(A).read_bytes() == newer.body
+    assert len(site.fetch([], refresh=True).downloaded) == 4
+    assert asked(B.encode()) == [address(B)] and asked(b"paper,citers\n") == []
+
+
 @pytest.mark.parametrize("cause", BAD)
 def test_a_bad_file_is_set_aside_and_downloaded_again(cause, site):
     site.folder.mkdir()

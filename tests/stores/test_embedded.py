@@ -1,8 +1,10 @@
 import json
+import logging
 import resource
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pyoxigraph
 import pytest
@@ -13,6 +15,7 @@ from examples import builder
 from pith2rdf.stores.embedded import MARKER, open_embedded
 from tests import factory
 from tests.conftest import COMMAND, ROOT, run
+from tests.processes import until
 
 EXAMPLES = ROOT / "examples" / "records"
 
@@ -41,7 +44,19 @@ def test_a_later_format_or_a_damaged_marker_is_refused(store):
             pith2rdf.ask("most-cited", store=store)
 
 
-def test_a_store_in_use_is_refused(store):
+def test_loads_wait_for_a_reader_and_for_each_other(store, tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    papers = [factory.citing(arxiv_id_of_paper=f"2401.0000{n}") for n in (1, 2)]
+    with ThreadPoolExecutor() as threads:
+        with open_embedded(store):
+            loads = [threads.submit(pith2rdf.load, paper, store=store) for paper in papers]
+            until(lambda: caplog.text.count("waiting up to 30 s") == 2)
+        assert [len(load.result().added) for load in loads] == [1, 1]
+    pith2rdf.load([EXAMPLES, *papers], store=tmp_path / "fresh", base="https://example.org/id")
+    assert pith2rdf.ask("most-cited", store=store) == pith2rdf.ask("most-cited", store=tmp_path / "fresh")
+
+
+def test_a_store_in_use_is_refused(store, impatient):
     with open_embedded(store):
         assert "in use" in run("load", EXAMPLES, "--store", store, expect=1).stderr
         assert "1802.04799" in run("ask", "most-cited", "--store", store).stdout

@@ -5,6 +5,7 @@ import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
 from urllib.parse import quote
 
 import httpx
@@ -152,6 +153,26 @@ def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
         # Leaving frees the worker long before the time limit.
         assert [reply.result().status_code for reply in replies] == [200] * MOST_WAITING
     assert eventually(lambda: has_ended(worker))
+
+
+@pytest.mark.parametrize("path", [PAGE, "/query?question=most-cited", "/search?q=compiler"])
+def test_a_room_full_of_visitors_all_get_one_page(patient, path):
+    request = f"GET {path} HTTP/1.1\r\nHost: test\r\nAccept: text/html\r\nConnection: close\r\n\r\n"
+    expected, workers = patient.get(path, headers=HTML).content, patient.workers()
+    with ExitStack() as room:
+        # No request is answered before all have been sent.
+        for worker in workers:
+            worker.suspend()
+            room.callback(worker.resume)
+        visitors = [socket.create_connection(("127.0.0.1", patient.base_url.port), 120) for _ in range(100)]
+        for visitor in visitors:
+            visitor.sendall(request.encode())
+        assert patient.get("/").is_success
+        visitors.pop(0).close()
+    for visitor in visitors:
+        with visitor, visitor.makefile("rb") as stream:
+            reply = stream.read()
+        assert reply.startswith(b"HTTP/1.1 200") and reply.endswith(expected)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

@@ -40,8 +40,9 @@ def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damag
             assert f"the links are {state}" in site.get(path, headers=HTML).text
         assert "inferred by" not in site.get(TVM, headers=HTML).text
         assert "citesWork" not in site.get(TVM).text
-        with pytest.raises(pith2rdf.StoreError, match="in use"):
-            pith2rdf.load(RECORDS, store=tmp_path)
+        assert pith2rdf.load(RECORDS, store=tmp_path).relinked
+        until(lambda: "inferred by" in site.get(TVM, headers=HTML).text)
+        assert "the links are" not in site.get("/").text
 
 
 @pytest.mark.slow
