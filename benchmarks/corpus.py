@@ -30,8 +30,9 @@ def arxiv_id(number):
 class Corpus:
     """Works are numbered. The even ones are arXiv papers, and the first `size` of those have records."""
 
-    def __init__(self, size, seed=0):
-        self.size, self.seed = size, seed
+    def __init__(self, size, seed=0, week=0):
+        """In a later `week` Pith has looked again, so every clock and every digest differs."""
+        self.size, self.seed, self.week = size, seed, week
         self.work = lru_cache(50_000)(self._work)
         self.inbound = defaultdict(list)
         for citer in range(size):
@@ -84,7 +85,7 @@ class Corpus:
             }
         if style in ("exact", "linked"):
             fields["cited_paper"] = paper
-        seen = f"2026-08-{1 + citer % 15:02}T{citer % 24:02}:{index % 60:02}:00.{chance.randrange(10**6):06}Z"
+        seen = f"2026-08-{1 + citer % 15 + 7 * self.week:02}T{citer % 24:02}:{index % 60:02}:00.{chance.randrange(10**6):06}Z"
         return builder.observation(
             self.work(2 * citer)[2], index, _noisy(title, year, chance), seen=seen, **fields
         )
@@ -95,6 +96,7 @@ class Corpus:
             self.work(2 * number)[2],
             [self._observation(number, *reference) for reference in listed[:CAP]],
             [self._observation(*reference) for reference in citers[:CAP]],
+            as_of=f"2026-08-{19 + 7 * self.week}T00:00:00Z",
             total=len(listed),
             total_inbound=len(citers),
         )

@@ -1,4 +1,4 @@
-"""Wall time and peak memory of whole processes."""
+"""Wall time, CPU time and peak memory of whole processes."""
 
 import os
 import shlex
@@ -11,7 +11,7 @@ from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
-LONG_SECONDS = 60
+LONG_SECONDS = 5
 
 
 class BenchmarkError(Exception):
@@ -20,10 +20,13 @@ class BenchmarkError(Exception):
 
 class Timing(NamedTuple):
     seconds: float
+    cpu: float
+    """Seconds, of all threads and children, in the program and in the system."""
     megabytes: float
     """The peak RSS of the largest single process, children included."""
     runs: int
     stdout: str
+    stderr: str
 
     def __str__(self):
         return f"{self.seconds:,.2f} s, {self.megabytes:,.0f} MB (n={self.runs})"
@@ -51,10 +54,10 @@ def run_once(command, status=0):
         watched = [sys.executable, "-I", "-S", ROOT / "benchmarks" / "stopwatch.py", result.name, *command]
         done = subprocess.run(watched, cwd=ROOT, capture_output=True, encoding="utf-8")
         require(done.returncode == 0, f"{command[0]} did not start: {done.stderr[-500:]}")
-        seconds, peak, ended = result.read().split()
+        seconds, cpu, peak, ended = result.read().split()
     said = (done.stdout + done.stderr)[-2000:]
     require(int(ended) == status, f"`{shlex.join(command)}` exited with {ended}, not {status}: {said}")
-    return Timing(float(seconds), int(peak) / 1e6, 1, done.stdout)
+    return Timing(float(seconds), float(cpu), int(peak) / 1e6, 1, done.stdout, done.stderr)
 
 
 def measure(command, repeats, output=None):
@@ -66,5 +69,7 @@ def measure(command, repeats, output=None):
         # Or this run would pay for writing out the files of the one before.
         os.sync()
         runs.append(run_once(command))
-    seconds, megabytes, _, printed = zip(*runs, strict=True)
-    return Timing(median(seconds), median(megabytes), len(runs), printed[-1])
+    seconds, cpu, megabytes, *_ = zip(*runs, strict=True)
+    return runs[-1]._replace(
+        seconds=median(seconds), cpu=median(cpu), megabytes=median(megabytes), runs=len(runs)
+    )

@@ -1,4 +1,4 @@
-"""Runs a command, and writes its wall time, peak RSS and exit status to a file.
+"""Runs a command, and writes its wall time, CPU time, peak RSS and exit status to a file.
 
 A child's ru_maxrss starts at its parent's, so the parent has to be a process as small as this one.
 
@@ -16,4 +16,4 @@ if __name__ == "__main__":
     seconds = time.perf_counter() - start
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     with open(result, "w") as file:  # noqa: PTH123
-        print(seconds, peak, os.waitstatus_to_exitcode(status), file=file)
+        print(seconds, usage.ru_utime + usage.ru_stime, peak, os.waitstatus_to_exitcode(status), file=file)

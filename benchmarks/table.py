@@ -28,6 +28,10 @@ def at_least(work, measured, ratio, target, aim=None):
     return Row(work, measured, f"{ratio:,.2f}×", wanted, ratio >= target)
 
 
+def at_most(work, measured, ratio, target, aim):
+    return Row(work, measured, f"{ratio:,.2f}×", f"{target}× (aim {aim}×)", ratio <= target)
+
+
 def under(work, measured, ratio, target):
     return Row(work, measured, f"{ratio:,.2f}×", f"under {target}×", ratio < target)
 
@@ -55,7 +59,8 @@ def markdown(rows, peer_versions):
             "|---|---|---|---|---|",
             *map(str, rows),
             "",
-            "Wall time of the whole process, and peak RSS of its largest single process: medians of n runs.",
+            "Times are of the whole process: wall time, unless they say CPU. Memory is the peak RSS of the largest",
+            "single process. Both are medians of n runs.",
             f"A command that takes over {LONG_SECONDS} s runs once. A MB is a million bytes.",
             "",
             f"{_processor()}, {every_core()} cores, {memory:.0f} GB, {platform.system()}.",

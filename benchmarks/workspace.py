@@ -13,12 +13,12 @@ from benchmarks.triples import fingerprint, lines_of
 from pith2rdf.workers import every_core
 
 BIN = Path(sys.executable).parent
-PITH2RDF = BIN / "pith2rdf"
+PITH2RDF = [sys.executable, "-m", "pith2rdf"]
 
 
-def write_share(size, folder, shares, share):
+def write_share(size, folder, shares, share, week=0):
     """Runs in a worker, which makes its own corpus because one does not pickle."""
-    return Corpus(size).write(folder, shares, share)
+    return Corpus(size, week=week).write(folder, shares, share)
 
 
 class Bench:
@@ -27,24 +27,30 @@ class Bench:
     def __init__(self, folder, scratch, size, repeats):
         self.folder, self.scratch, self.repeats = folder, scratch, repeats
         self.large, self.small = size, size // 10
+        self.sizes = self.small, self.large
         self.peer_versions = {}
         self._conversions = {}
 
-    def references(self, size):
+    def references(self, size, week=0):
         """The references in a corpus, which is generated if need be. The count marks it as complete."""
-        folder, count = self.folder / f"corpus-{size}", self.folder / f"corpus-{size}.references"
+        folder = self._corpus_folder(size, week)
+        count = folder.with_suffix(".references")
         if not (count.exists() and folder.exists()):
             print(f"generating {size:,} records", file=sys.stderr)
             count.unlink(missing_ok=True)
             folder.mkdir(exist_ok=True)
             cores = every_core()
             with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-                count.write_text(str(sum(pool.map(partial(write_share, size, folder, cores), range(cores)))))
+                write = partial(write_share, size, folder, cores, week=week)
+                count.write_text(str(sum(pool.map(write, range(cores)))))
         return int(count.read_text())
 
-    def corpus(self, size):
-        self.references(size)
-        return self.folder / f"corpus-{size}"
+    def _corpus_folder(self, size, week):
+        return self.folder / f"corpus-{size}-week-{week}"
+
+    def corpus(self, size, week=0):
+        self.references(size, week)
+        return self._corpus_folder(size, week)
 
     def json_lines(self, size):
         path = self.scratch / "corpus.jsonl"
@@ -52,8 +58,8 @@ class Bench:
             file.writelines(record.read_bytes() + b"\n" for record in sorted(self.corpus(size).iterdir()))
         return path
 
-    def ours(self, *arguments, output=None, repeats=None):
-        command = [PITH2RDF, *arguments, "--quiet", *(["--output", output] if output else [])]
+    def ours(self, *arguments, output=None, repeats=None, quiet=True):
+        command = [*PITH2RDF, *arguments, *["--quiet"] * quiet, *(["--output", output] if output else [])]
         return measure(command, repeats or self.repeats, output)
 
     def conversion(self, size):
@@ -66,15 +72,15 @@ class Bench:
 
     @cached_property
     def triples(self):
-        """The fingerprint of what we write for the large corpus."""
-        return fingerprint(lines_of(self.conversion(self.large)[1]))
+        """The fingerprint of what we write for the small corpus."""
+        return fingerprint(lines_of(self.conversion(self.small)[1]))
 
     def load(self, size):
         """Make a store afresh. It gets its name only when it is complete."""
         store, unfinished = self.folder / f"store-{size}", self.scratch / "store"
         remove(store)
         remove(unfinished)
-        timing = self.ours("load", self.corpus(size), "--store", unfinished, repeats=1)
+        timing = self.ours("load", self.corpus(size), "--store", unfinished, "--jobs", 1, repeats=1)
         shutil.move(unfinished, store)
         return timing
 

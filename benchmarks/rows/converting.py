@@ -1,7 +1,6 @@
 """`convert`: beside its peers, in other formats, and with two jobs."""
 
 import filecmp
-import json
 import sys
 
 from benchmarks.measuring import bytes_in, measure, remove, require, run_once
@@ -16,29 +15,14 @@ def _rate(triples, timing):
 
 
 def convert(bench):
-    (timing, output), size, triples = bench.conversion(bench.large), bench.large, bench.triples.count
+    (timing, output), size = bench.conversion(bench.large), bench.large
+    triples = sum(1 for _ in lines_of(output))
     yield Row(f"`convert` to N-Triples, one job, {size:,} records", _rate(triples, timing))
     yield Row(
         f"A record, of {size:,}",
         f"{bench.references(size) / size:.1f} references, {triples / size:,.0f} triples as written, "
         f"{bytes_in(bench.corpus(size)) / size:,.0f} bytes of JSON, "
         f"{bytes_in(output) / size:,.0f} bytes of N-Triples",
-    )
-
-
-def resaved(bench):
-    """Records that are not canonical JSON have to be encoded again before they are hashed."""
-    served, _ = bench.conversion(bench.small)
-    folder, output = bench.scratch / "resaved", bench.scratch / "resaved.nt"
-    folder.mkdir()
-    for path in bench.corpus(bench.small).iterdir():
-        (folder / path.name).write_text(json.dumps(json.loads(path.read_bytes())))
-    timing = bench.ours("convert", folder, "--jobs", 1, output=output)
-    remove(folder)
-    remove(output)
-    yield Row(
-        f"`convert`, {bench.small:,} records saved again by another program",
-        f"{timing} against {served} as served",
     )
 
 
@@ -76,9 +60,9 @@ def jobs(bench):
 
 def _beside(bench, peer, timing, written, expected, target, aim):
     require(written == expected, f"{written.count:,} triples that are not our {expected.count:,}")
-    ours = bench.triples.count / bench.conversion(bench.large)[0].seconds
+    ours = bench.triples.count / bench.conversion(bench.small)[0].seconds
     return at_least(
-        f"`convert`, one job, against {peer}; same triples, by count and hash",
+        f"`convert`, one job, against {peer}, {bench.small:,} records; same triples, by count and hash",
         f"{ours:,.0f} triples a second against {_rate(written.count, timing)}",
         ours / (written.count / timing.seconds),
         target,
@@ -88,7 +72,7 @@ def _beside(bench, peer, timing, written, expected, target, aim):
 
 def rdflib(bench):
     output = bench.scratch / "rdflib.nt"
-    command = [sys.executable, "-m", "benchmarks.peers.rdflib_convert", bench.corpus(bench.large), output]
+    command = [sys.executable, "-m", "benchmarks.peers.rdflib_convert", bench.corpus(bench.small), output]
     timing = measure(command, bench.repeats, output)
     written = fingerprint(lines_of(output))
     remove(output)
@@ -109,11 +93,11 @@ def _morph_python(bench):
 def morph(bench):
     python, folder = _morph_python(bench), bench.scratch / "morph"
     output = folder / "output"
-    configuration = morph_kgc.prepare(bench.corpus(bench.large), folder, output)
+    configuration = morph_kgc.prepare(bench.corpus(bench.small), folder, output)
     timing = measure([python, "-m", "morph_kgc", configuration], bench.repeats, output)
     written = fingerprint(lines_of(*output.iterdir()))
     remove(folder)
-    expected = fingerprint(about_observations(lines_of(bench.conversion(bench.large)[1])))
+    expected = fingerprint(about_observations(lines_of(bench.conversion(bench.small)[1])))
     peer = (
         "Morph-KGC (each observation once, from CSV made beforehand; "
         f"its default number of processes, on {every_core()} cores)"

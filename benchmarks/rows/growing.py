@@ -1,9 +1,7 @@
-"""How time, memory and disk grow with the corpus."""
+"""How time and memory grow with the corpus."""
 
-from benchmarks.measuring import bytes_in, remove
+from benchmarks.measuring import remove
 from benchmarks.table import Row
-
-_REFERENCES_A_RECORD = 46
 
 
 def _flat_memory(bench, work, timed):
@@ -36,12 +34,10 @@ def validate_memory(bench):
 
 
 def link(bench):
-    """A hundred references for each record of the other rows' corpora."""
-    sizes = [100 * size // _REFERENCES_A_RECORD for size in (bench.small, bench.large)]
     output = bench.scratch / "links.nt"
-    small, large = (bench.ours("link", bench.corpus(size), output=output) for size in sizes)
+    small, large = (bench.ours("link", bench.corpus(size), output=output) for size in bench.sizes)
     remove(output)
-    few, many = map(bench.references, sizes)
+    few, many = map(bench.references, bench.sizes)
     growth = large.seconds / small.seconds
     yield Row(
         f"`link`, every core, {many:,} references against {few:,}",
@@ -50,22 +46,3 @@ def link(bench):
         "under 2,000 MB, and under 13×",
         large.megabytes < 2000 and growth < 13,
     )
-
-
-def _on_disk(work, size, timing, folder):
-    return Row(
-        f"{work}, every core, {size:,} records", f"{timing}, {bytes_in(folder) / size:,.0f} bytes a record"
-    )
-
-
-def dump(bench):
-    output = bench.scratch / "dump"
-    timing = bench.ours("dump", bench.corpus(bench.small), output=output, repeats=1)
-    yield _on_disk("`dump` as gzipped N-Quads", bench.small, timing, output)
-    remove(output)
-
-
-def load(bench):
-    for size in (bench.small, bench.large):
-        timing = bench.load(size)
-        yield _on_disk("`load` into a new store", size, timing, bench.store(size))

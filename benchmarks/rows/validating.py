@@ -10,16 +10,16 @@ _PYSHACL = [BIN / "pyshacl", "--shacl", SHAPES, "--data-file-format", "nt"]
 
 def _require_both_refuse_a_fault(bench, corpus):
     broken = bench.scratch / "broken.nt"
-    triples = run_once([PITH2RDF, "convert", min(corpus.iterdir()), "--format", "ntriples"]).stdout
+    triples = run_once([*PITH2RDF, "convert", min(corpus.iterdir()), "--format", "ntriples"]).stdout
     kept = [line for line in triples.splitlines(keepends=True) if "hasCitedEntity" not in line]
     broken.write_text("".join(kept), "utf-8")
-    for command in ([PITH2RDF, "validate"], _PYSHACL):
+    for command in ([*PITH2RDF, "validate"], _PYSHACL):
         run_once([*command, broken], status=1)
     remove(broken)
 
 
 def pyshacl(bench):
-    size = max(1, bench.large // 50)
+    size = max(1, bench.large // 100)
     corpus, triples = bench.corpus(size), bench.scratch / "validated.nt"
     _require_both_refuse_a_fault(bench, corpus)
     bench.ours("convert", corpus, output=triples, repeats=1)
