@@ -11,6 +11,7 @@ from pith2rdf.errors import StoreError
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore, open_embedded, read_marker
 from pith2rdf.stores.locking import CHECKPOINT, locked, remove_abandoned_checkpoints
+from pith2rdf.stores.rebuilding import whole_files
 
 
 def last_load(folder: Path) -> tuple[int, int] | None:
@@ -34,7 +35,7 @@ def checkpoint_of(store: EmbeddedStore) -> Iterator[EmbeddedStore]:
             held.enter_context(locked(copy.parent, write=True))
             store.engine.backup(copy)
             # The backup of a store that is open only for reading lacks what is still in the write-ahead logs.
-            for path in (*store.folder.glob("*.log"), store.folder / MARKER):
+            for path in (*whole_files(store.folder).glob("*.log"), store.folder / MARKER):
                 shutil.copyfile(path, copy / path.name)
         except (OSError, RuntimeError) as error:
             held.close()

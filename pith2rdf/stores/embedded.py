@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -11,13 +12,28 @@ from pith2rdf.documents.files import STORE_MARKER as MARKER
 from pith2rdf.errors import StoreError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import whole_file
-from pith2rdf.reporting import progress
+from pith2rdf.resources import VERSION
+from pith2rdf.stores import rebuilding
+from pith2rdf.stores.cache import Cache
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.locking import in_use, locked, remove_abandoned_checkpoints
-from pith2rdf.stores.store import NamedGraph
+from pith2rdf.stores.store import Revision
 from pith2rdf.stores.summary import Summary
 
 FORMAT_VERSION = 1
+# When this share of the graphs has been replaced in place, making the files anew is quicker and frees room.
+_MOST_REPLACED = 1 / 4
+
+
+class _Upkeep(msgspec.Struct):
+    """What a complete load tells the next. A release that does not know it drops it."""
+
+    release: str = ""
+    """The one that wrote the cache."""
+    replaced: int = 0
+    """Graphs replaced or removed since the files were made."""
+    quads: int | None = None
+    """How many there were in new files with no strays. While there are as many, none need be looked for."""
 
 
 class _Marker(msgspec.Struct):
@@ -25,12 +41,14 @@ class _Marker(msgspec.Struct):
     base: str = DEFAULT_BASE
     summary: msgspec.Raw = msgspec.Raw(b"null")
     """Saves `ask` a scan of every document. It is null while a load is under way."""
+    upkeep: _Upkeep = msgspec.field(default_factory=_Upkeep)
 
 
 class EmbeddedStore(LocalStore):
     def __init__(self, engine: pyoxigraph.Store, folder: Path, marker: _Marker) -> None:
         super().__init__(engine, str(folder), Iris(marker.base))
-        self.folder = folder
+        self.folder, self._upkeep, self._cache = folder, marker.upkeep, Cache(folder)
+        self._is_settled = bytes(marker.summary) != b"null"
         try:
             self._summary = msgspec.json.decode(marker.summary, type=Summary | None)
         except msgspec.ValidationError:
@@ -41,27 +59,51 @@ class EmbeddedStore(LocalStore):
             return self._summary
         return super().summary()
 
-    def put(self, graphs: Iterable[NamedGraph]) -> None:
-        with self._changing():
-            super().put(graphs)
+    def may_be_partial(self) -> bool:
+        return not self._is_settled
 
-    def put_links(self, chunks: Iterator[bytes]) -> None:
-        with self._changing():
-            super().put_links(chunks)
+    @cached_property
+    def _is_cached(self) -> bool:
+        return self._upkeep.release == VERSION and self._cache.is_whole()
 
-    def settle(self, compact: bool) -> None:
+    def cached_evidence(self) -> Iterable[tuple[str, bytes]]:
+        return self._cache.evidence() if self._is_cached else ()
+
+    def changeable_links(self) -> Iterable[bytes] | None:
+        return self._cache.links() if self._is_cached else None
+
+    def revise(self, revision: Revision) -> None:
+        with self._changing():
+            replaced = self._upkeep.replaced + len(revision.replaced) + len(revision.removed)
+            if revision.links and replaced >= revision.held * _MOST_REPLACED:
+                self._rebuild(revision)
+            else:
+                super().revise(revision)
+                self._upkeep.replaced, self._upkeep.quads = replaced, None
+            if revision.links:
+                self._cache.write(revision.evidence, (chunk.read() for chunk in revision.links))
+                self._upkeep.release = VERSION
+
+    def _rebuild(self, revision: Revision) -> None:
+        may_have_strays = len(self.engine) != self._upkeep.quads
+        quads = rebuilding.build(self.folder, self.engine, self.iris, revision, may_have_strays)
+        del self.engine
+        rebuilding.commit(self.folder)
+        self.engine, self._upkeep = pyoxigraph.Store(self.folder), _Upkeep(quads=quads)
+
+    def settle(self) -> None:
         """Leave the store quick to open and to ask."""
         summary = self.summary()
         with self._changing():
             self.engine.flush()
-            if compact:
-                with progress("Compacting", None):
-                    self.engine.optimize()
-        self._remember(summary)
+        self._summary, self._is_settled = summary, True
+        raw = msgspec.Raw(msgspec.json.encode(summary))
+        _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base, raw, self._upkeep))
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        self._remember(None)
+        self._summary = None
+        _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base))
         try:
             yield
         except (OSError, RuntimeError) as error:
@@ -69,12 +111,6 @@ class EmbeddedStore(LocalStore):
                 f"{self.name}: cannot be written ({error}); "
                 "each graph in it is whole, so make room and run again"
             ) from error
-
-    def _remember(self, summary: Summary | None) -> None:
-        self._summary = summary
-        _write_marker(
-            self.folder, _Marker(FORMAT_VERSION, self.iris.base, msgspec.Raw(msgspec.json.encode(summary)))
-        )
 
 
 def _write_marker(folder: Path, marker: _Marker) -> None:
@@ -116,6 +152,16 @@ def read_marker(folder: Path, base: str | None) -> _Marker:
     return marker
 
 
+def _writable(folder: Path) -> pyoxigraph.Store:
+    rebuilding.finish(folder)
+    engine = pyoxigraph.Store(folder)
+    # Oxigraph never removes what a killed bulk load had written.
+    for leftover in folder.glob("bulk-*.sst"):
+        leftover.unlink()
+    remove_abandoned_checkpoints(folder)
+    return engine
+
+
 @contextmanager
 def open_embedded(
     folder: Path, base: str | None = None, *, write: bool = False, create: bool = False
@@ -131,20 +177,19 @@ def open_embedded(
     # What a load plans for a new store would be wrong once another load had been there first.
     with locked(folder, write, wait=write and not create):
         try:
-            engine = pyoxigraph.Store(folder) if write else pyoxigraph.Store.read_only(str(folder))
+            engine = (
+                _writable(folder)
+                if write
+                else pyoxigraph.Store.read_only(str(rebuilding.whole_files(folder)))
+            )
         except (OSError, RuntimeError) as error:
             if "lock" in str(error).lower().replace(str(folder).lower(), ""):
                 raise in_use(folder) from error
             raise StoreError(f"{folder}: the store cannot be opened ({error}); run `load` again") from error
-        # Oxigraph never removes what a killed bulk load had written.
-        for leftover in folder.glob("bulk-*.sst") if write else ():
-            leftover.unlink()
-        if write:
-            remove_abandoned_checkpoints(folder)
         store = EmbeddedStore(engine, folder, read_marker(folder, base))
         del engine
         try:
             yield store
         finally:
             # pyoxigraph has no close: the files are released with the last reference.
-            del store.engine
+            vars(store).pop("engine", None)

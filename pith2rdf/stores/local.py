@@ -15,13 +15,28 @@ from pith2rdf.mapping.iris import Iris
 from pith2rdf.stores.sparql_text import has_keyword, syntax_fault
 from pith2rdf.stores.store import NamedGraph, Result, Store, rows_of, solutions_of
 
-# The bulk loader writes a set of files for each call, and holds what it is given in memory.
-_BULK_BYTES = 128 * 2**20
+# The bulk loader holds six times what it is given in memory, and is no faster for more than this.
+_BULK_BYTES = 24 * 2**20
 _SMALL_BYTES = 4 * 2**20
 
 
-def _in_graph(ntriples: bytes, name: str) -> bytes:
+def in_graph(ntriples: bytes, name: str) -> bytes:
     return ntriples.replace(b" .\n", b" <%b> .\n" % name.encode())
+
+
+def add_chunks(engine: pyoxigraph.Store, nquads: Iterable[bytes]) -> None:
+    """Each call to the engine is atomic and takes whole chunks."""
+    held: list[bytes] = []
+    size = 0
+    for chunk in nquads:
+        held.append(chunk)
+        if (size := size + len(chunk)) > _BULK_BYTES:
+            text, held, size = b"".join(held), [], 0
+            engine.bulk_load(text, RdfFormat.N_QUADS, lenient=True)
+            del text
+    (engine.bulk_load if size > _SMALL_BYTES else engine.load)(
+        b"".join(held), RdfFormat.N_QUADS, lenient=True
+    )
 
 
 class LocalStore(Store):
@@ -58,37 +73,35 @@ class LocalStore(Store):
         def new_graphs() -> Iterator[bytes]:
             for name, ntriples, is_new in graphs:
                 if is_new:
-                    yield ntriples + _in_graph(ntriples, name) if self.has_graphs else ntriples
+                    yield ntriples + in_graph(ntriples, name) if self.has_graphs else ntriples
                 else:
-                    self._replace(name, ntriples.decode())
+                    # One request is one transaction.
+                    insertion = f"INSERT DATA {{ GRAPH <{name}> {{ {ntriples.decode()} }} }}"
+                    self.update(f"{_removal(name)} ; {insertion} ; ADD <{name}> TO DEFAULT")
 
-        self._add(new_graphs())
+        add_chunks(self.engine, new_graphs())
 
-    def _add(self, chunks: Iterable[bytes]) -> None:
-        """Each call to the engine is atomic and takes whole chunks."""
-        held = bytearray()
-        for chunk in chunks:
-            held += chunk
-            if len(held) > _BULK_BYTES:
-                self.engine.bulk_load(bytes(held), RdfFormat.N_QUADS, lenient=True)
-                held.clear()
-        load = self.engine.bulk_load if len(held) > _SMALL_BYTES else self.engine.load
-        load(bytes(held), RdfFormat.N_QUADS, lenient=True)
-
-    def _replace(self, name: str, triples: str) -> None:
-        # One request is one transaction.
-        self.engine.update(f"""
-            DELETE {{ ?s ?p ?o }} WHERE {{
-              GRAPH <{name}> {{ ?s ?p ?o }}
-              FILTER NOT EXISTS {{ GRAPH ?other {{ ?s ?p ?o }} FILTER (!sameTerm(?other, <{name}>)) }}
-            }} ;
-            DROP SILENT GRAPH <{name}> ;
-            INSERT DATA {{ GRAPH <{name}> {{ {triples} }} }} ;
-            ADD <{name}> TO DEFAULT""")
+    def remove(self, graph: str) -> None:
+        self.update(_removal(graph))
 
     def put_links(self, chunks: Iterator[bytes]) -> None:
         name = self.iris.links_graph
-        self.engine.update(
+        self.update(
             f"DROP SILENT GRAPH <{name}> ; INSERT DATA {{ GRAPH <{name}> {{ {next(chunks).decode()} }} }}"
         )
-        self._add(_in_graph(chunk, name) for chunk in chunks)
+        self.add_links(chunks)
+
+    def add_links(self, chunks: Iterable[bytes]) -> None:
+        add_chunks(self.engine, (in_graph(chunk, self.iris.links_graph) for chunk in chunks))
+
+    def update(self, text: str) -> None:
+        self.engine.update(text)
+
+
+def _removal(graph: str) -> str:
+    return f"""
+        DELETE {{ ?s ?p ?o }} WHERE {{
+          GRAPH <{graph}> {{ ?s ?p ?o }}
+          FILTER NOT EXISTS {{ GRAPH ?other {{ ?s ?p ?o }} FILTER (!sameTerm(?other, <{graph}>)) }}
+        }} ;
+        DROP SILENT GRAPH <{graph}>"""

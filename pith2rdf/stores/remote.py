@@ -12,11 +12,13 @@ from pyoxigraph import QueryResultsFormat, QuerySolutions, RdfFormat
 
 from pith2rdf.batches import batched
 from pith2rdf.errors import StoreError, UsageError
+from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.network import Http, check_url
 from pith2rdf.reporting import log, visible
 from pith2rdf.stores.paging import Pages, Row
 from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of, solutions_of
+from pith2rdf.writers.ntriples import NTriples
 
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
@@ -29,8 +31,11 @@ _NO_UNION = (
 
 
 class RemoteStore(Store):
-    def __init__(self, http: Http, endpoint: str, graph_store: str | None, iris: Iris) -> None:
-        self._http, self.name, self._graph_store, self.iris = http, endpoint, graph_store, iris
+    def __init__(
+        self, http: Http, endpoint: str, graph_store: str | None, update_endpoint: str | None, iris: Iris
+    ) -> None:
+        self._http, self.name, self.iris = http, endpoint, iris
+        self._graph_store, self._update_endpoint = graph_store, update_endpoint
         self._pages, self._software = Pages(endpoint, self._page), ""
 
     def _send(self, text: str) -> httpx.Response:
@@ -119,7 +124,11 @@ class RemoteStore(Store):
         hidden = not self.holds(document) and self.holds(self.in_one_graph(document))
         return f"{self.name}: {_NO_UNION}" if hidden else None
 
-    def settle(self, compact: bool) -> None:
+    def may_be_partial(self) -> bool:
+        """The links are written last, so they are the only sign."""
+        return self.link_state() != "current" and self.holds(self.in_one_graph("?document p2r:asOf ?time"))
+
+    def settle(self) -> None:
         if hindrance := self.hindrance():
             log.warning("%s", hindrance)
         if others := [base for base in self.bases() if base != self.iris.base]:
@@ -141,9 +150,28 @@ class RemoteStore(Store):
         for name, ntriples, _ in graphs:
             self._upload("PUT", name, ntriples)
 
+    def remove(self, graph: str) -> None:
+        assert self._graph_store
+        self._http.request("DELETE", self._graph_store, params={"graph": graph}, accept=(404,))
+
     def put_links(self, chunks: Iterator[bytes]) -> None:
-        for position, chunk in enumerate(chunks):
-            self._upload("POST" if position else "PUT", self.iris.links_graph, chunk)
+        self._upload("PUT", self.iris.links_graph, next(chunks))
+        self.add_links(chunks)
+
+    def add_links(self, chunks: Iterable[bytes]) -> None:
+        for chunk in chunks:
+            self._upload("POST", self.iris.links_graph, chunk)
+
+    def update(self, text: str) -> None:
+        assert self._update_endpoint
+        self._http.request("POST", self._update_endpoint, data={"update": text})
+
+    def changeable_links(self) -> Iterable[bytes] | None:
+        # The Graph Store Protocol cannot take a triple out of a graph.
+        if not self._update_endpoint:
+            return None
+        rows = self.rows(f"SELECT ?s ?p ?o WHERE {{ GRAPH <{self.iris.links_graph}> {{ ?s ?p ?o }} }}")
+        return (NTriples(self.iris).graph(nodes_of(some)) for some in batched(rows, 1000))
 
     def _upload(self, method: str, graph: str, ntriples: bytes) -> None:
         assert self._graph_store
@@ -174,9 +202,9 @@ def _prologue(text: str) -> str:
 
 @contextmanager
 def open_remote(
-    endpoint: str, graph_store: str | None = None, base: str | None = None
+    endpoint: str, graph_store: str | None = None, base: str | None = None, update_endpoint: str | None = None
 ) -> Iterator[RemoteStore]:
-    for url in filter(None, (endpoint, graph_store)):
+    for url in filter(None, (endpoint, graph_store, update_endpoint)):
         check_url(url)
     with Http(credentials=True) as http:
-        yield RemoteStore(http, endpoint, graph_store, Iris(base or DEFAULT_BASE))
+        yield RemoteStore(http, endpoint, graph_store, update_endpoint, Iris(base or DEFAULT_BASE))

@@ -2,15 +2,19 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from math import isfinite
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
+from pith2rdf.batches import batched
 from pith2rdf.errors import QueryError
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.mapping.vocabulary import PREFIXES, expand
+from pith2rdf.scratch import Blob
+from pith2rdf.stores.differences import differences
 from pith2rdf.stores.summary import LinkState, Summary, link_state, summarise
 from pith2rdf.writers.tables import Cell
 from pith2rdf.writers.turtle import prefixes_for
@@ -20,6 +24,8 @@ _INTEGER = re.compile(
     r"(?:non(?:Nega|Posi)tive|negative|positive|unsigned)?(?:integer|int|long|short|byte)", re.IGNORECASE
 )
 
+_LINES_PER_CHANGE = 500
+
 Result = QuerySolutions | QueryBoolean | QueryTriples
 
 
@@ -28,6 +34,22 @@ class NamedGraph(NamedTuple):
     ntriples: bytes
     is_new: bool
     """No graph of this name is in the store."""
+
+
+class Revision(NamedTuple):
+    """All that one load changes."""
+
+    graphs: Callable[[], Iterable[NamedGraph]]
+    replaced: Collection[str]
+    removed: Collection[str]
+    links: Sequence[Blob]
+    """The whole links graph as N-Triples, ending in its count alone; or nothing, if it stays."""
+    evidence: Iterable[tuple[str, bytes]]
+    """Of every document that the store then holds: packed, by graph."""
+    held: int
+    """The number of documents before."""
+    is_trusted: bool
+    """The store is as a complete load left it."""
 
 
 def cell_of(term: object) -> Cell:
@@ -95,6 +117,10 @@ class Store(ABC):
         """Why queries cannot see the documents that the store holds, if they cannot."""
         return None
 
+    def may_be_partial(self) -> bool:
+        """Whether a load began and may not have ended."""
+        return False
+
     def link_state(self) -> LinkState:
         return link_state(self.select, self.iris, self.in_one_graph)
 
@@ -113,15 +139,51 @@ class Store(ABC):
         """The number of triples in each of these graphs, unless this store never keeps half of one."""
         return ()
 
+    def cached_evidence(self) -> Iterable[tuple[str, bytes]]:
+        """Packed, by graph, where the store keeps it ready."""
+        return ()
+
+    def revise(self, revision: Revision) -> None:
+        self.put(revision.graphs())
+        for graph in revision.removed:
+            self.remove(graph)
+        if revision.links:
+            if earlier := revision.is_trusted and self.changeable_links():
+                self._change_links(earlier, revision.links)
+            else:
+                self.put_links(chunk.read() for chunk in revision.links)
+
+    def _change_links(self, earlier: Iterable[bytes], links: Sequence[Blob]) -> None:
+        """The count goes first and comes last, so that links which are half changed are out of date."""
+        going, coming = differences(earlier, links[:-1])
+        count = f"<{self.iris.link_set}> <{expand('p2r:count')}> ".encode()
+        for lines in batched(sorted(going, key=lambda line: not line.startswith(count)), _LINES_PER_CHANGE):
+            self.update(f"DELETE DATA {{ GRAPH <{self.iris.links_graph}> {{ {b''.join(lines).decode()} }} }}")
+        self.add_links(chain(map(b"".join, batched(coming, 10 * _LINES_PER_CHANGE)), [links[-1].read()]))
+
     @abstractmethod
     def put(self, graphs: Iterable[NamedGraph]) -> None:
-        """Add or replace documents' graphs."""
+        """Add or replace graphs, which queries then see."""
+
+    @abstractmethod
+    def remove(self, graph: str) -> None: ...
 
     @abstractmethod
     def put_links(self, chunks: Iterator[bytes]) -> None:
         """Replace the links graph. The first chunk goes in with the removal, and the last goes in last."""
 
-    def settle(self, compact: bool) -> None:  # noqa: B027
+    @abstractmethod
+    def add_links(self, chunks: Iterable[bytes]) -> None:
+        """The last chunk goes in last."""
+
+    @abstractmethod
+    def update(self, text: str) -> None: ...
+
+    def changeable_links(self) -> Iterable[bytes] | None:
+        """The links graph as our writer spells it, if it is worth changing in part."""
+        return None
+
+    def settle(self) -> None:  # noqa: B027
         """Called when a load is complete."""
 
 
