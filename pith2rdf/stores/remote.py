@@ -21,7 +21,7 @@ from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
 _VIRTUOSOS_OWN = "http://www.openlinksw.com/schemas/virtrdf#"
-_GRAPHS_PER_COUNT = 50
+_GRAPHS_AT_ONCE = 50
 _NO_UNION = (
     "the server's default graph is not the union of its named graphs, so queries do not see the data; "
     "turn that on (Oxigraph: --union-default-graph; Fuseki: tdb2:unionDefaultGraph true)"
@@ -31,7 +31,7 @@ _NO_UNION = (
 class RemoteStore(Store):
     def __init__(self, http: Http, endpoint: str, graph_store: str | None, iris: Iris) -> None:
         self._http, self.name, self._graph_store, self.iris = http, endpoint, graph_store, iris
-        self._pages, self._software = Pages(endpoint, self._page), ""
+        self._pages, self._software, self._is_fuseki = Pages(endpoint, self._page), "", False
 
     def _send(self, text: str) -> httpx.Response:
         prologue = _prologue(text)
@@ -48,6 +48,7 @@ class RemoteStore(Store):
             "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}, is_final=_is_time_out
         )
         self._software = response.headers.get("Server", "")
+        self._is_fuseki = "Fuseki-Request-Id" in response.headers
         # Virtuoso answers 200 with what it has when its time runs out.
         if response.headers.get("X-SQL-State"):
             words = response.headers.get("X-SQL-Message", "")
@@ -129,7 +130,7 @@ class RemoteStore(Store):
 
     def doubtful_sizes(self, graphs: Iterable[str]) -> Iterator[tuple[str, int]]:
         # Virtuoso's PUT clears the graph and commits before it loads, and other servers may too.
-        for some in batched(graphs, _GRAPHS_PER_COUNT):
+        for some in batched(graphs, _GRAPHS_AT_ONCE):
             named = (
                 f"VALUES ?graph {{ {' '.join(f'<{graph}>' for graph in some)} }} GRAPH ?graph {{ ?s ?p ?o }}"
             )
@@ -138,8 +139,22 @@ class RemoteStore(Store):
             )
 
     def put(self, graphs: Iterable[NamedGraph]) -> None:
-        for name, ntriples, _ in graphs:
-            self._upload("PUT", name, ntriples)
+        for some in batched(graphs, _GRAPHS_AT_ONCE if self._is_fuseki else 1):
+            if len(some) == _GRAPHS_AT_ONCE and self._lacks(some):
+                # A write costs TDB2 megabytes of disk, however small, and Fuseki takes quads in one.
+                trig = b"".join(b"<%b> {\n%b}\n" % (name.encode(), ntriples) for name, ntriples, _ in some)
+                assert self._graph_store
+                self._http.request(
+                    "POST", self._graph_store, content=trig, headers={"Content-Type": "application/trig"}
+                )
+            else:
+                for name, ntriples, _ in some:
+                    self._upload("PUT", name, ntriples)
+
+    def _lacks(self, graphs: list[NamedGraph]) -> bool:
+        """A graph that is new may still have the first lines of a failed upload."""
+        names = (graph.name for graph in graphs)
+        return all(graph.is_new for graph in graphs) and not any(self.doubtful_sizes(names))
 
     def put_links(self, chunks: Iterator[bytes]) -> None:
         for position, chunk in enumerate(chunks):

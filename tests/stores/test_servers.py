@@ -1,6 +1,7 @@
 """The habits of particular servers."""
 
 import io
+from unittest.mock import patch
 
 import httpx
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import pith2rdf
 from examples.build import RECORDS
 from pith2rdf.api.sources import open_source
+from pith2rdf.network import Http
 from pith2rdf.stores.remote import open_remote
 from tests.conftest import run
 from tests.factory import TEST_KEY, full_bundle
@@ -15,7 +17,7 @@ from tests.publishing.dumps import awkward_record
 from tests.servers import Fuseki, Oxigraph, Virtuoso
 from tests.stores.flaky import Flaky
 from tests.stores.qlever import TOKEN, QLever
-from tests.stores.test_loading import BASE, OLD, SECOND, content
+from tests.stores.test_loading import BASE, OLD, SECOND, THIRD, content, record
 from tests.strategies import full_record
 from tests.stub_server import Reply, in_turn, serving
 
@@ -79,6 +81,18 @@ def test_fuseki_refuses_a_wrong_password_and_keeps_its_data(servers, monkeypatch
     refused = run(*words, expect=1).stderr
     assert "check PITH2RDF_USER" in refused and "not-the-password" not in refused
     assert server.select("SELECT * { ?s ?p ?o } LIMIT 1") == []
+
+
+def test_fuseki_gets_new_graphs_together_unless_one_has_been_begun(servers, monkeypatch):
+    monkeypatch.setattr("pith2rdf.stores.remote._GRAPHS_AT_ONCE", 2)
+    server, documents = servers(Fuseki), [OLD, SECOND, THIRD, record(4, 1, "other")]
+    server.put(f"{BASE}graph/record/2401.00003", f"<{BASE}record/begun> <urn:p> 1 .")
+    with server.logged_in(), patch.object(Http, "request", autospec=True, side_effect=Http.request) as sent:
+        pith2rdf.load(documents, **target(server))
+    assert [call.kwargs["headers"].get("Content-Type") for call in sent.call_args_list].count(
+        "application/trig"
+    ) == 1
+    assert content(endpoint=server.endpoint) == content(data=documents)
 
 
 @pytest.mark.parametrize("kind", [Oxigraph, Virtuoso, Fuseki])
