@@ -18,6 +18,7 @@ LAYERS = (
     "mapping",
     "writers",
     "validation",
+    "outside",
     "linking",
     "dumps",
     "stores",

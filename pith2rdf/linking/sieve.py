@@ -1,0 +1,152 @@
+"""Which of a catalogue's entries, out of millions, are worth showing to the linker.
+
+An entry passes if it has one of the corpus's identifiers, or if its title resembles one of the corpus's: it
+opens or closes with the same letters, and is mostly the same or goes on from there. `Sieve.place_of` is that
+rule. `Sieve.choose` only spares it the entries that cannot pass, by a few operations on whole columns.
+"""
+
+import re
+import string
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, count
+
+from rapidfuzz import fuzz, process
+
+from pith2rdf.linking.marks import split_mark
+from pith2rdf.linking.markup import plain_text
+from pith2rdf.linking.titles import LONGEST_TITLE
+from pith2rdf.linking.words import words_of_plain_text
+from pith2rdf.outside.catalogs import Catalog
+from pith2rdf.outside.entries import Block, Entry
+
+END, SHORT_END = 16, 9
+"""How many letters at the start or the close of a title must be intact."""
+SHORT = 2 * END + 2
+"""In a shorter title than this, one slip could spoil both ends."""
+LEAST_SIMILARITY = 80
+MOST_ALIKE = 100
+"""An opening or a close that more titles than this share is a stock phrase, and suggests none of them."""
+MOST_ENTRIES = 50
+"""An identifier or a title that draws more entries than this from one file names no single work."""
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_LETTERS = (string.ascii_letters + string.digits).encode()
+_UNUSUAL = b"\\<>&" + bytes(range(128, 256))
+_SPACES_AND_SIGNS = bytes(set(range(1, 128)) - set(_LETTERS + _UNUSUAL))
+_LOWER_OR_FLAG = bytes.maketrans(_LETTERS + _UNUSUAL, _LETTERS.lower() + b"?" * len(_UNUSUAL))
+_FLAG = ord("?")
+_MARKS = (b"retracted", b"withdrawn", b"remov")
+
+# Gives the identifier of a cell that holds one without debris, and "" for any other cell.
+_PLAIN_IDENTIFIER = re.compile(
+    r"""(?: https?://(?:doi\.org/(?:10\.48550/arxiv\.)?|arxiv\.org/abs/) | arxiv: | 10\.48550/arxiv\. | )
+    ( 10\.(?!48550/|1101/[\d.]+v)\d{4,9} (?:/(?!figures|tables|-)[a-z\d._()-]++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
+    | (?:1[5-9]|[2-9]\d)\d\d\.\d{5} | (?:0[7-9]|1[0-4])\d\d\.\d{4} | [a-z-]+/\d{7} )(?:v\d+)?\0
+    | [^\0]*\0""",
+    re.VERBOSE | re.ASCII,
+)
+_MAY_HOLD_IDENTIFIER = re.compile(r"[.,/]\d|[^\0-~]")
+
+
+def outline(title: str) -> bytes:
+    """The letters and digits of the linker's words."""
+    return _bare("".join(words_of_plain_text(split_mark(plain_text(title[:LONGEST_TITLE]))[0])))
+
+
+def outlines(titles: list[str]) -> list[bytes]:
+    """`outline` for each. Most titles are ASCII without markup, and need only lose their case and signs."""
+    text = _joined(titles).encode(errors="replace").translate(_LOWER_OR_FLAG, _SPACES_AND_SIGNS)
+    for mark in _MARKS:
+        text = text.replace(mark, b"?")
+    quick = text.split(b"\0")[:-1]
+    return (
+        [outline(titles[at]) if _FLAG in one else one for at, one in enumerate(quick)]
+        if _FLAG in text
+        else quick
+    )
+
+
+def _bare(key: str) -> bytes:
+    return _NOT_LETTERS.sub("", key).encode()
+
+
+def _joined(cells: list[str]) -> str:
+    text = "\0".join([*cells, ""])
+    return text if text.count("\0") == len(cells) else _joined([cell.replace("\0", "\1") for cell in cells])
+
+
+def _by_end(titles: Iterable[bytes], end_of: Callable[[bytes, int], bytes]) -> dict[bytes, tuple[bytes, ...]]:
+    alike = defaultdict(list)
+    for title in titles:
+        alike[end_of(title, END)].append(title)
+        if SHORT_END < len(title) < SHORT + SHORT_END:
+            alike[end_of(title, SHORT_END)].append(title)
+    return {letters: tuple(some) if len(some) <= MOST_ALIKE else () for letters, some in alike.items()}
+
+
+class Sieve:
+    def __init__(self, identifiers: Iterable[str], keys: Iterable[str]) -> None:
+        """Give it clean DOIs and arXiv ids, and the keys of titles."""
+        self._identifiers = {*identifiers, ""}
+        self._titles = set(map(_bare, keys)) - {b""}
+        in_order = sorted(self._titles)
+        self._openings = _by_end(in_order, lambda title, size: title[:size])
+        self._closes = _by_end(in_order, lambda title, size: title[-size:])
+
+    def sift(self, catalog: Catalog) -> list[Entry]:
+        """The entries that pass and have an identifier to give, once each, in the order of the file."""
+        drawn: defaultdict[object, dict[object, Entry]] = defaultdict(dict)
+        for entry in catalog.entries(self.choose):
+            if (
+                (entry.doi or entry.arxiv_id)
+                and (place := self.place_of(entry))
+                and len(drawn[place]) <= MOST_ENTRIES
+            ):
+                drawn[place].setdefault((entry.title, entry.year, entry.doi, entry.arxiv_id), entry)
+        kept = (
+            entry for entries in drawn.values() if len(entries) <= MOST_ENTRIES for entry in entries.values()
+        )
+        return sorted(kept, key=lambda entry: entry.line)
+
+    def place_of(self, entry: Entry) -> object:
+        """What in the corpus lets the entry pass, or None."""
+        for identifier in (entry.arxiv_id, entry.doi):
+            if identifier and identifier in self._identifiers:
+                return identifier
+        title = outline(entry.title or "")
+        resembled = self._resembled(title)
+        return resembled and (resembled, resembled == title)
+
+    def choose(self, block: Block) -> Iterator[int]:
+        yield from self.resembling(block.titles)
+        for column in block.identifiers:
+            if not (cells := list(filter(None, column))):
+                continue
+            plain = _PLAIN_IDENTIFIER.findall(_joined(cells).lower())
+            unsure = compress(cells, map(self._identifiers.__contains__, plain))
+            if chosen := set(filter(_MAY_HOLD_IDENTIFIER.search, unsure)):
+                yield from compress(count(), map(chosen.__contains__, column))
+
+    def resembling(self, titles: list[str]) -> list[int]:
+        """The places of the titles that resemble one of the corpus's."""
+        openings, closes = self._openings, self._closes
+        return [
+            at
+            for at, title in enumerate(outlines(titles))
+            if (
+                title[: (end := END if len(title) >= SHORT else SHORT_END)] in openings
+                or title[-end:] in closes
+            )
+            and self._resembled(title)
+        ]
+
+    def _resembled(self, title: bytes) -> bytes | None:
+        if title in self._titles:
+            return title
+        end = END if len(title) >= SHORT else SHORT_END
+        opening, closing = self._openings.get(title[:end], ()), self._closes.get(title[-end:], ())
+        if title.startswith(opening) or title.endswith(closing):
+            return next(other for other in opening + closing if other in title)
+        best = process.extractOne(title, opening + closing, scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY)
+        return best[0] if best else None
