@@ -11,6 +11,7 @@ EVIDENCE_PROPERTIES = (
     *("paper", "asOf", "outbound", "outboundCapped", "title", "submitted", "citing", "cited"),
     *("referenceIndex", "resolutionState", "identifiersDisagree", "citedTitle", "citedYear", "citedDoi"),
     *("workId", "citedArxivId", "pithArxivId", "citedVenue", "citingLatestVersion"),
+    *("citedLatestVersion", "issued", "standingState", "standingEvent", "json"),
 )
 """All that `evidence_of` reads. No more than these, and no types, are fetched from a store."""
 
@@ -36,6 +37,12 @@ class Reference(Struct, array_like=True):
     citing_version: str | None = None
     """The citing paper's latest version when Pith looked."""
     observation: str | None = None
+    standing_state: str = "unavailable"
+    """Pith's word for whether it looked for notices."""
+    events: tuple[str, ...] = ()
+    """The notices that Pith found, each as JSON."""
+    latest_year: int | None = None
+    """The year of the latest version of the citing paper or of the cited one, whichever is earlier."""
 
 
 class KnownPaper(Struct, array_like=True):
@@ -63,9 +70,11 @@ def evidence_of(nodes: list[Node]) -> Evidence:
     document = nodes[0]
     outbound = set(document.get("outbound") or ())
     papers, references = [], []
+    by_id = {node["id"]: node for node in nodes}
+    years = {node["id"]: int(max(node["issued"])[:4]) for node in nodes if node.get("issued")}
     for node in nodes:
         if "citing" in node:
-            references.append(_reference(node, inbound=node["id"] not in outbound))
+            references.append(_reference(node, node["id"] not in outbound, by_id, years))
         elif node.get("title") or node.get("submitted"):
             year = min((int(time[:4]) for time in node.get("submitted") or ()), default=None)
             papers += [KnownPaper(node["id"], title, year) for title in node.get("title") or [None]]
@@ -79,7 +88,10 @@ def evidence_of(nodes: list[Node]) -> Evidence:
     )
 
 
-def _reference(observation: Node, inbound: bool) -> Reference:
+def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: dict[str, int]) -> Reference:
+    """`years` are those of the papers' versions."""
+    versions = observation.get("citingLatestVersion"), observation.get("citedLatestVersion")
+    events = observation.get("standingEvent") or ()
     return Reference(
         observation["citing"],
         observation["cited"],
@@ -95,4 +107,7 @@ def _reference(observation: Node, inbound: bool) -> Reference:
         observation.get("citedVenue"),
         observation.get("citingLatestVersion"),
         observation["id"],
+        word_of(observation["standingState"]),
+        tuple(sorted({nodes[event]["json"] for event in events})),
+        min((years[version] for version in versions if version in years), default=None),
     )

@@ -1,6 +1,7 @@
 """The names that nodes use. The JSON-LD context says what each one stands for."""
 
 import json
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pith2rdf.resources import CONTEXT
@@ -21,6 +22,8 @@ class Property(NamedTuple):
 
 
 JSONLD_CONTEXT: dict[str, Any] = json.loads(CONTEXT.read_bytes())["@context"]
+# The context ends with the terms of the links graph's facts, which no document's JSON-LD declares.
+DOCUMENT_CONTEXT = dict(takewhile(lambda entry: entry[0] != "prefLabel", JSONLD_CONTEXT.items()))
 _STRINGS = {name: value for name, value in JSONLD_CONTEXT.items() if isinstance(value, str)}
 
 PREFIXES = {name: value for name, value in _STRINGS.items() if "://" in value}
@@ -32,6 +35,7 @@ PROPERTIES = {
     for name, value in JSONLD_CONTEXT.items()
     if isinstance(value, dict)
 }
+FACT_PROPERTIES = [name for name in PROPERTIES if name not in DOCUMENT_CONTEXT]
 
 
 def compact(iri: str) -> str:

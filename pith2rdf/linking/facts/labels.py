@@ -1,0 +1,127 @@
+"""One title for each work: its own, else the cleanest that is cited, with the debris taken off."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
+
+from pith2rdf.linking.glued import without_authors, without_venue
+from pith2rdf.linking.marks import split_mark
+from pith2rdf.linking.markup import plain_text
+
+if TYPE_CHECKING:
+    from pith2rdf.linking.workspace import Row, Workspace
+
+# A formula without braces stays as it is, as in arXiv's own titles.
+_UNREADABLE_MARKUP = re.compile(r"""[{}]|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;""")
+_QUOTED = re.compile(r"""(?:["“]|``)([^"“”]+)(?:["”]|'')""")
+# The full stop of an abbreviation or an ellipsis stays.
+_TRAILING = re.compile(r"(?:[,;:]|(?<![.\s][\w.])(?<!\betc)(?<!\bal)(?<!\.)\.)$")
+_BREAK = re.compile(r"\b([^\W\d_]+)- (?=([^\W\d_]+)|\d)")
+# A hyphen before one of these is suspended, as in "pre- and post-training", or is a dash.
+_STAND_APART = frozenset({"and", "or", "nor", "to", "versus", "vs", "und", "A", "An", "The"})
+
+# Of a paper's own titles, the newest. Then the group's other own titles, such as those of a catalogue.
+_CANDIDATES = r"""
+CREATE TABLE own_titles AS
+SELECT iri, arg_min(text, (-as_of, text)) AS label FROM own WHERE trim(text) != '' GROUP BY iri;
+
+CREATE TABLE candidates AS
+SELECT target, title, text, count(DISTINCT citing) AS citers, bool_or(citing IS NULL) AS is_own,
+       bool_or(trusted) AS trusted, min(doubt) AS doubt
+FROM mentions JOIN members USING (work) JOIN titles USING (title)
+WHERE target NOT IN (SELECT work FROM works JOIN own_titles USING (iri)) GROUP BY ALL;
+"""
+_UNTIDY = r"""
+SELECT DISTINCT title, text FROM candidates WHERE NOT is_own AND regexp_matches(
+    text, '(?i)[^\pL\pN :''/+-]|^ |[ :]$|  |retracted|withdrawn|remov|arxiv|proceedings'
+)
+"""
+# The wording that most papers cite, then its least damaged spelling.
+_CHOOSE = r"""
+CREATE TABLE best AS
+SELECT target, label, is_own FROM (
+    SELECT *, sum(citers) OVER (
+        PARTITION BY target, lower(regexp_replace(label, '[^\pL\pN]+', '', 'g'))
+    ) AS votes
+    FROM (SELECT candidates.*, coalesce(tidy, text) AS label FROM candidates LEFT JOIN tidied USING (title))
+    WHERE label != ''
+)
+QUALIFY row_number() OVER (
+    PARTITION BY target
+    ORDER BY NOT is_own, NOT trusted, title NOT IN (SELECT title FROM readings), votes DESC,
+             length(string_split(label, '- ')), regexp_matches(label, '[\\$<\x{FFFD}]'),
+             label IN (lower(label), upper(label)), label != text, citers DESC, doubt, label
+) = 1;
+
+CREATE TABLE broken AS SELECT target, label FROM best WHERE contains(label, '- ') AND NOT is_own;
+"""
+_WHOLE_WORDS = r"""
+SELECT DISTINCT word FROM (SELECT unnest(regexp_extract_all(lower(text), '\pL+')) AS word FROM titles)
+SEMI JOIN (
+    SELECT replace(unnest(regexp_extract_all(lower(label), '\pL+- \pL+')), '- ', '') AS word FROM broken
+) USING (word)
+"""
+_BROKEN = """
+SELECT target, label, lower(string_agg(text, '\n')) FROM broken JOIN candidates USING (target) GROUP BY ALL
+"""
+_LABELS = """
+CREATE TABLE labels AS
+SELECT target, coalesce(whole, label) AS label FROM best LEFT JOIN mended USING (target);
+
+DROP TABLE candidates; DROP TABLE tidied; DROP TABLE best; DROP TABLE broken; DROP TABLE mended;
+"""
+
+
+def tidy(title: str) -> str:
+    """A cited title without its markup, mark, authors, venue, quotation marks and closing punctuation.
+
+    >>> tidy("RETRACTED: Are {GPUs} fast? In Proc. OSDI, 2018"), tidy("“Made in the U.S.,”")
+    ('Are GPUs fast?', 'Made in the U.S.')
+    """
+    plain = plain_text(title) if _UNREADABLE_MARKUP.search(title) else " ".join(title.split())
+    whole = without_authors(split_mark(plain)[0])
+    text = without_venue(whole)[0] or whole
+    if whole.startswith(("?", "!"), len(text)):
+        text += whole[len(text)]
+    text = _unclosed(text)
+    if quoted := _QUOTED.fullmatch(text) or _QUOTED.fullmatch(text + '"'):
+        text = _unclosed(quoted[1])
+    return text or plain or title.strip()
+
+
+def _unclosed(text: str) -> str:
+    return _TRAILING.sub("", text.strip(" ,;:")).strip(" ,;:")
+
+
+def mend(title: str, in_group: str, in_corpus: Container[str]) -> str:
+    """`title` without the breaks of its lines. A hyphen goes only where the word is seen whole.
+
+    >>> mend("Pre- and post- hoc learn- ing", "", {"learning"})
+    'Pre- and post-hoc learning'
+    """
+
+    def mended(found: re.Match[str]) -> str:
+        start, end = found[1], found[2] or ""
+        if f"{start}-{end}".lower() in in_group.replace("- ", "\n"):
+            return f"{start}-"
+        if end and (start + end).lower() in in_corpus:
+            return start
+        return found[0] if end in _STAND_APART else f"{start}-"
+
+    return _BREAK.sub(mended, title)
+
+
+def choose_labels(space: "Workspace") -> None:
+    """Leave the papers' titles in `own_titles`, and in `labels` one for each other group that has any."""
+    space.run(_CANDIDATES)
+    tidied = ((title, tidy(text)) for title, text in space.rows(_UNTIDY))
+    space.fill("tidied", tidied, title="INTEGER", tidy="VARCHAR")
+    space.run(_CHOOSE)
+    space.fill("mended", _mended(space), target="INTEGER", whole="VARCHAR")
+    space.run(_LABELS)
+
+
+def _mended(space: "Workspace") -> Iterator["Row"]:
+    in_corpus = {word for (word,) in space.rows(_WHOLE_WORDS)}
+    for target, label, in_group in space.rows(_BROKEN):
+        yield target, mend(label, in_group, in_corpus)
