@@ -103,7 +103,7 @@ def convert(
         raise UsageError(f"a frame shapes JSON-LD, not {format}; add -f jsonld or leave out --frame")
     if overrides and not links:
         raise UsageError("overrides change only the links; add --links")
-    writer = writer_for(format, Iris(base))
+    writer = writer_for(format, Iris(base), links)
     framing = Frame(frame) if frame else None
     decisions = (read_overrides(overrides) if overrides else []) if links else None
     with Corpus(named, **reading) as corpus, open_output(output) as stream:

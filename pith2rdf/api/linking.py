@@ -37,7 +37,7 @@ def link(
     named, iris, path = documents_only(inputs), Iris(base), path_of(output)
     refuse_overwriting(output, [*named, *filter(None, [overrides])])
     format = format or ("csv" if path and content_suffix(path) == ".csv" else format_for(path)) or "turtle"
-    writer = None if format == "csv" else writer_for(format, iris)
+    writer = None if format == "csv" else writer_for(format, iris, links=True)
     decisions = read_overrides(overrides) if overrides else []
     with Corpus(named, **reading) as corpus, open_output(output) as stream:
         evidence = chain.from_iterable(corpus.map(partial(_batch_evidence, iris), "Reading", documents=32))

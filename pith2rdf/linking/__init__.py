@@ -5,9 +5,13 @@ from contextlib import contextmanager
 
 from pith2rdf.linking.decisions import Decision, decisions_from_json
 from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, evidence_of
-from pith2rdf.linking.links import Links
+from pith2rdf.linking.facts import fact_batches, work_out_facts
+from pith2rdf.linking.facts.citations import noting_observations
+from pith2rdf.linking.groups import Basis
+from pith2rdf.linking.links import BATCH, Links
 from pith2rdf.linking.overrides import SHEET_COLUMNS, read_overrides
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.reporting import progress
 
 __all__ = [
@@ -19,6 +23,7 @@ __all__ = [
     "Reference",
     "decisions_from_json",
     "evidence_of",
+    "facts_without_linking",
     "find_links",
     "read_overrides",
 ]
@@ -35,5 +40,27 @@ def find_links(
 
     with open_workspace() as space:
         with progress("Linking", None):
-            link(space, evidence, iris, decisions)
+            link(space, noting_observations(space, evidence), iris, decisions)
         yield Links(space, iris, decisions)
+
+
+def facts_without_linking(
+    evidence: Iterable[Evidence], iris: Iris, links: Iterable[tuple[str, str, str]] | None = None
+) -> Iterator[list[Node]]:
+    """The edges and facts for `links` found earlier: each a work, its representative and the basis's name.
+
+    Without `links`, they are those of what Pith states: no works are joined, and no citation is outranked.
+    """
+    from pith2rdf.linking.corpus import load_corpus
+    from pith2rdf.linking.workspace import open_workspace
+
+    with open_workspace() as space:
+        load_corpus(space, noting_observations(space, evidence), iris)
+        given = ((work, chosen, Basis[basis]) for work, chosen, basis in links or ())
+        space.fill("given", given, iri="VARCHAR", chosen="VARCHAR", basis="INTEGER")
+        space.run("""CREATE TABLE links AS SELECT works.work, other.work AS representative, basis
+            FROM given JOIN works USING (iri) JOIN works AS other ON other.iri = chosen""")
+        if links is None:
+            space.run("UPDATE documents SET whole = false")
+        work_out_facts(space, iris)
+        yield from fact_batches(space, iris, BATCH)

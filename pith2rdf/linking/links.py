@@ -1,21 +1,21 @@
 """The result of linking, as the links graph and as a sheet for review."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from pith2rdf.batches import batched
 from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
+from pith2rdf.linking.facts import fact_batches, work_out_facts
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.resources import VERSION
 
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Workspace
 
 BATCH = 1000
-"""The most nodes in a batch, and the most values in a node's list."""
+"""The most nodes in a batch, and the most edges or documents in one."""
 
 
 # How a work is shown: by its own title and date if it has them, else as its first citer gives them.
@@ -56,19 +56,6 @@ SELECT basis, similarity,
 {_JOINED} ORDER BY basis DESC, similarity, links.representative, links.work
 """
 
-# A newer, complete list from the citing paper itself outranks an inbound observation. Where that list
-# still has the citation, it supplies the edge.
-_EDGES = """
-SELECT citing, iri FROM (
-    SELECT DISTINCT citing, coalesce(representative, work) AS work
-    FROM mentions LEFT JOIN links USING (work)
-    LEFT JOIN (
-        SELECT paper AS citing, max(as_of) AS listed FROM documents WHERE whole GROUP BY paper
-    ) USING (citing)
-    WHERE citing IS NOT NULL AND (listed > inbound_as_of) IS NOT TRUE
-) JOIN works USING (work) ORDER BY citing, iri
-"""
-
 
 class Links:
     """Readable any number of times, until the `find_links` block ends."""
@@ -77,6 +64,7 @@ class Links:
         self._space = space
         self._iris = iris
         self._decisions = decisions
+        self._has_facts = False
         space.run(_SHOWN)
         found = dict(space.rows("SELECT basis, count(*) FROM links GROUP BY basis"))
         self.counts: dict[str, int] = {basis.name: found.get(basis, 0) for basis in Basis}
@@ -86,13 +74,12 @@ class Links:
         """The links graph. Its documents come last, so a graph that names them all is whole."""
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
-        yield [{"id": link_set, "type": ("LinkSet",), "decisions": decisions}]
+        yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]
         yield from batched(self._link_nodes(), BATCH)
-        for edges in batched(self._space.rows(_EDGES), BATCH):
-            yield [
-                {"id": paper, "citesWork": [work for _, work in cited]}
-                for paper, cited in groupby(edges, itemgetter(0))
-            ]
+        if not self._has_facts:
+            work_out_facts(self._space, self._iris)
+            self._has_facts = True
+        yield from fact_batches(self._space, self._iris, BATCH)
         for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
             yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
 

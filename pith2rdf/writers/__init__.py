@@ -25,7 +25,7 @@ def format_for(path: Path | None) -> str | None:
     return _FORMAT_BY_SUFFIX.get(content_suffix(path)) if path else None
 
 
-def writer_for(format: str, iris: Iris) -> Writer:
+def writer_for(format: str, iris: Iris, links: bool = False) -> Writer:
     if format not in WRITERS:
         raise UsageError(f"there is no RDF format {format!r}; choose from {', '.join(WRITERS)}")
-    return WRITERS[format](iris)
+    return WRITERS[format](iris, links)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.mapping.vocabulary import JSONLD_CONTEXT
 from pith2rdf.reporting import log
 
 
@@ -21,7 +20,6 @@ class Frame:
             raise self._refusal(str(error)) from error
         if not isinstance(self.frame, dict):
             raise self._refusal("it must be a JSON object")
-        self.frame.setdefault("@context", JSONLD_CONTEXT)
 
     def apply(self, jsonld_text: bytes) -> bytes:
         from pyld import jsonld
@@ -33,6 +31,7 @@ class Frame:
             raise LookupError(url)
 
         document, options = json.loads(jsonld_text), {"documentLoader": refuse}
+        self.frame.setdefault("@context", document["@context"])
         try:
             if self.frame.keys() == {"@context"}:
                 framed = jsonld.compact(document, self.frame["@context"], options)

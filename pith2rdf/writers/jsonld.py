@@ -2,7 +2,8 @@
 
 import msgspec
 
-from pith2rdf.mapping.vocabulary import JSONLD_CONTEXT, Node
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import DOCUMENT_CONTEXT, JSONLD_CONTEXT, Node
 from pith2rdf.writers.writer import Writer
 
 _encode = msgspec.json.Encoder().encode
@@ -13,9 +14,13 @@ class JsonLd(Writer):
 
     suffix = ".jsonld"
     media_type = "application/ld+json"
-    header = b'{"@context":%b,\n"@graph":[\n' % _encode(JSONLD_CONTEXT)
     separator = b",\n"
     footer = b"\n]}\n"
+
+    def __init__(self, iris: Iris, links: bool = False) -> None:
+        super().__init__(iris, links)
+        context = JSONLD_CONTEXT if links else DOCUMENT_CONTEXT
+        self.header = b'{"@context":%b,\n"@graph":[\n' % _encode(context)
 
     def graph(self, nodes: list[Node], name: str = "") -> bytes:
         return self.separator.join(

@@ -62,8 +62,8 @@ class Turtle(Writer):
     suffix = ".ttl"
     media_type = "text/turtle"
 
-    def __init__(self, iris: Iris) -> None:
-        super().__init__(iris)
+    def __init__(self, iris: Iris, links: bool = False) -> None:
+        super().__init__(iris, links)
         self.header = "".join(
             f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes_for(iris).items()
         ).encode()

@@ -41,7 +41,8 @@ class Writer(ABC):
     media_type: ClassVar[str]
     header = separator = footer = b""
 
-    def __init__(self, iris: Iris) -> None:
+    def __init__(self, iris: Iris, links: bool = False) -> None:
+        """With `links`, the file may hold the links graph, so its header declares that graph's terms."""
         self.iris = iris
 
     @abstractmethod

@@ -3,9 +3,11 @@ standing, and each citation's basis. They are made from the linker's tables, and
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from pith2rdf.batches import batched
 from pith2rdf.linking.facts.citations import basis_nodes, choose_references, reference_nodes
 from pith2rdf.linking.facts.labels import choose_labels
 from pith2rdf.linking.facts.problems import problem_nodes
@@ -17,20 +19,26 @@ from pith2rdf.mapping.vocabulary import Node
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Workspace
 
+_EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chosen ORDER BY citing, iri"
+
 
 def work_out_facts(space: "Workspace", iris: Iris) -> None:
+    space.run(
+        "CREATE TABLE IF NOT EXISTS shared_dois (doi VARCHAR); CREATE TABLE IF NOT EXISTS arxiv_ids AS SELECT work, identifier[7:] AS arxiv_id FROM works WHERE identifier LIKE 'arXiv:%'"
+    )  # SHIM
     choose_references(space)
     choose_labels(space)
     settle_standing(space, iris)
 
 
-def fact_nodes(space: "Workspace", iris: Iris) -> Iterator[Node]:
-    """Each node passes the shapes alone. The words of the concepts come too, so no query needs the ontology."""
-    return chain(
-        basis_nodes(),
-        standing_nodes(),
-        work_nodes(space, iris),
-        reference_nodes(space),
-        problem_nodes(space),
-        notice_nodes(space),
-    )
+def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Node]]:
+    """Each passes the shapes alone. The concepts' words come too, so that no query needs the ontology."""
+    for edges in batched(space.rows(_EDGES), size):
+        yield [
+            {"id": paper, "citesWork": [work for _, work in cited]}
+            for paper, cited in groupby(edges, itemgetter(0))
+        ]
+    if any(space.rows("FROM refs LIMIT 1")):
+        concepts = chain(basis_nodes(), standing_nodes())
+        facts = work_nodes(space, iris), reference_nodes(space), problem_nodes(space), notice_nodes(space)
+        yield from batched(chain(concepts, *facts), size)

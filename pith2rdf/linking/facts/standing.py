@@ -102,7 +102,12 @@ def settle_standing(space: "Workspace", iris: Iris) -> None:
     for table, columns in (("listed_notices", LISTED_NOTICE_COLUMNS), ("lookups", LOOKUP_COLUMNS)):
         space.run(f"CREATE TABLE IF NOT EXISTS {table} ({', '.join(map(' '.join, columns.items()))})")
     space.fill(
-        "stated_notices", _stated(space), work="INTEGER", citing="VARCHAR", position="HUGEINT", notice="VARCHAR"
+        "stated_notices",
+        _stated(space),
+        work="INTEGER",
+        citing="VARCHAR",
+        position="HUGEINT",
+        notice="VARCHAR",
     )
     space.run(_NOTICES)
     named = (

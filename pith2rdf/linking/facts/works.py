@@ -40,6 +40,11 @@ ORDER BY iri
 """
 
 
+def _year_in(arxiv_id: str) -> int:
+    year = int(arxiv_id.rpartition("/")[2][:2])
+    return year + (1900 if year > 90 else 2000)
+
+
 def work_nodes(space: "Workspace", iris: Iris) -> Iterator[Node]:
     for work, label, year, citers, arxiv_ids, dois, standing, notices, lists, chosen in space.rows(_WORKS):
         node: Node = {"id": work, "prefLabel": label, "year": year, "citerCount": citers}
