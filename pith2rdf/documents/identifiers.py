@@ -169,6 +169,10 @@ def parse_arxiv_id(text: str) -> str | None:
     return (found["new"] or f"{found['archive']}/{found['number']}") if found else None
 
 
+def plain_arxiv_id(checked: str) -> str:
+    return parse_arxiv_id(checked) or checked
+
+
 def clean_arxiv_id(text: str) -> str | None:
     """The arXiv id in `text` without debris. Numbers had four digits until 2015, so a fifth is padding.
 
