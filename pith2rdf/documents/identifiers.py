@@ -169,10 +169,6 @@ def parse_arxiv_id(text: str) -> str | None:
     return (found["new"] or f"{found['archive']}/{found['number']}") if found else None
 
 
-def plain_arxiv_id(checked: str) -> str:
-    return parse_arxiv_id(checked) or checked
-
-
 def clean_arxiv_id(text: str) -> str | None:
     """The arXiv id in `text` without debris. Numbers had four digits until 2015, so a fifth is padding.
 
@@ -186,6 +182,10 @@ def clean_arxiv_id(text: str) -> str | None:
     if found and len(found) == 10 and found < "1501" and found[5] == "0":
         return found[:5] + found[6:]
     return found
+
+
+def plain_arxiv_id(checked: str) -> str:
+    return parse_arxiv_id(checked) or checked
 
 
 def parse_pith_number(text: str) -> str | None:
