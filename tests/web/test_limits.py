@@ -20,13 +20,13 @@ PAIRS = "SELECT * { ?a ?b ?c . ?d ?e ?f }"
 
 
 @pytest.fixture(scope="module")
-def hasty():
+def hasty(slow):
     with served("-d", RECORDS, "--workers", 1, "--time-limit", 2) as running:
         yield running
 
 
 @pytest.fixture(scope="module")
-def patient():
+def patient(slow):
     limits = ("--time-limit", 600, "--size-limit", 1, "--memory-limit", 200)
     with served("-d", RECORDS, "--workers", 1, *limits) as running:
         yield running
@@ -155,6 +155,7 @@ def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_no_worker_outlives_the_server(number, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with served("-d", RECORDS, "--quiet", env=environment, start_new_session=True) as site:
