@@ -1,7 +1,7 @@
 """Which references name the same work. The rules are in docs/linking.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from pith2rdf.linking.decisions import Decision, decisions_from_json
 from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, evidence_of
@@ -9,10 +9,10 @@ from pith2rdf.linking.facts import fact_batches, work_out_facts
 from pith2rdf.linking.facts.citations import noting_observations
 from pith2rdf.linking.groups import Basis
 from pith2rdf.linking.links import BATCH, Links
+from pith2rdf.linking.listed.findings import Outside
 from pith2rdf.linking.overrides import SHEET_COLUMNS, read_overrides
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
-from pith2rdf.reporting import progress
 
 __all__ = [
     "SHEET_COLUMNS",
@@ -29,19 +29,14 @@ __all__ = [
 ]
 
 
-@contextmanager
 def find_links(
-    evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision] = ()
-) -> Iterator[Links]:
+    evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision] = (), outside: Outside | None = None
+) -> AbstractContextManager[Links]:
     """Link a corpus, reading `evidence` once. The result lives in temporary files until the block ends."""
     # These bring in DuckDB and RapidFuzz, which the workers that only gather evidence do not need.
-    from pith2rdf.linking.linker import link
-    from pith2rdf.linking.workspace import open_workspace
+    from pith2rdf.linking.listed.passes import linked
 
-    with open_workspace() as space:
-        with progress("Linking", None):
-            link(space, noting_observations(space, evidence), iris, decisions)
-        yield Links(space, iris, decisions)
+    return linked(evidence, iris, decisions, outside or Outside())
 
 
 def facts_without_linking(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
+from logging import INFO, WARNING
 
 from pith2rdf.linking.decisions import Decision, WorkKey, comparable_title, refuse_contradictions
 from pith2rdf.linking.groups import Groups, Step
@@ -17,6 +18,7 @@ UNION
 SELECT wanted.number, min(work) FROM wanted ANTI JOIN works USING (identifier)
 JOIN dois ON identifier = 'doi:' || doi GROUP BY wanted.number HAVING count(*) = 1
 """
+_IN_DATA = "SELECT DISTINCT work FROM mentions WHERE entry IS NULL"
 _BY_REFERENCE = """
 SELECT DISTINCT number, work, text FROM wanted JOIN mentions USING (citing, position)
 LEFT JOIN titles USING (title)
@@ -26,16 +28,20 @@ LEFT JOIN titles USING (title)
 def apply_decisions(
     space: Workspace, groups: Groups, decisions: Sequence[Decision], iris: Iris
 ) -> list[Step]:
-    """Call this before any other join. Decisions that no longer apply are warned of."""
-    if not decisions:
-        return []
+    """Call this before any other join. It leaves the tables `kept_apart` and `remarks`."""
     works = _find_works(space, {key for each in decisions for key in (each.work, each.other)}, iris)
+    in_data = {work for (work,) in space.rows(_IN_DATA)} if decisions else set()
+    reached = _reached(decisions, works, in_data)
     applicable = []
-    for decision in decisions:
-        if reason := _why_stale(decision, works):
-            log.warning("%s", decision.problem(f"this decision no longer applies: {reason}"))
-        else:
+    with space.filling("remarks", level="INTEGER", text="VARCHAR") as remark:
+        for decision in decisions:
+            if reason := _why_stale(decision, works, reached):
+                remark((WARNING, str(decision.problem(f"this decision no longer applies: {reason}"))))
+                continue
             applicable.append(decision)
+            for key in (decision.work, decision.other):
+                if decision.line and in_data.isdisjoint(works[key]):
+                    remark((INFO, str(decision.problem(f"{key} is from outside the data"))))
     refuse_contradictions(applicable, works.__getitem__)
 
     def pairs(verdict: str) -> list[tuple[int, int]]:
@@ -51,13 +57,34 @@ def apply_decisions(
     steps = [groups.declare_same(*pair) for pair in pairs("same")]
     for pair in pairs("different"):
         groups.declare_different(*pair)
+    apart = (both for pair in pairs("different") for both in (pair, pair[::-1]))
+    space.fill("kept_apart", apart, work="INTEGER", other="INTEGER")
     return steps
 
 
-def _why_stale(decision: Decision, works: dict[WorkKey, set[int]]) -> str | None:
+def report_decisions(space: Workspace) -> None:
+    """Apart from applying them, which is done in every pass."""
+    for level, text in space.rows("FROM remarks ORDER BY rowid"):
+        log.log(level, "%s", text)
+
+
+def _reached(decisions: Sequence[Decision], works: dict[WorkKey, set[int]], in_data: set[int]) -> set[int]:
+    """The works of the data, and those from outside it that a chain of `same` ties to one."""
+    reached, size = set(in_data), None
+    while size != (size := len(reached)):
+        for decision in decisions:
+            both = works[decision.work] | works[decision.other]
+            if decision.verdict == "same" and not reached.isdisjoint(both):
+                reached |= both
+    return reached
+
+
+def _why_stale(decision: Decision, works: dict[WorkKey, set[int]], reached: set[int]) -> str | None:
     for key in (decision.work, decision.other):
         if not works[key]:
             return f"{key} is not in the data"
+    if reached.isdisjoint(works[decision.work] | works[decision.other]):
+        return f"{decision.work} is not in the data, nor is {decision.other}"
     if decision.verdict == "different" and works[decision.work] & works[decision.other]:
         return f"Pith itself names {decision.work} and {decision.other} as one work"
     return None

@@ -1,18 +1,20 @@
 """The evidence as tables. Works and titles are numbered in sorted order, so input order leaves no trace."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from pith2rdf.linking.decisions import spell_identifier
+from pith2rdf.linking.decisions import Decision, spell_identifier
 from pith2rdf.linking.doubts import find_common_keys, shared_dois
 from pith2rdf.linking.evidence import Evidence, Reference
+from pith2rdf.linking.listed.mentions import spool_listed
 from pith2rdf.linking.near import sort_keys
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.spellings import Identifier, spelling_of
-from pith2rdf.linking.titles import LONGEST_TITLE, read_title
+from pith2rdf.linking.titles import LONGEST_TITLE, Title, read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.outside.entries import CatalogEntry
 
 DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
 _YEARS = range(1000, 3000)
@@ -62,7 +64,8 @@ SELECT (row_number() OVER (ORDER BY text))::INTEGER AS title, text
 FROM (SELECT DISTINCT text FROM spooled WHERE text IS NOT NULL);
 
 CREATE TABLE mentions AS
-SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation, venue, version
+SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation, venue, version,
+       entry
 FROM spooled JOIN works USING (iri) LEFT JOIN titles USING (text);
 INSERT INTO mentions BY NAME SELECT work, true AS trusted FROM works WHERE minted;
 
@@ -90,7 +93,7 @@ FROM (
 );
 
 CREATE TABLE keyed AS
-SELECT key, work, readings.title, edition, details, year, citing, size
+SELECT key, work, readings.title, edition, details, year, citing, size, entry
 FROM mentions JOIN readings USING (title) JOIN keys USING (letters) JOIN works USING (work)
 WHERE trusted AND NOT trimmed
   AND (identifier LIKE 'arXiv:%' OR doi IS NULL OR doi NOT IN (FROM shared_dois));
@@ -111,7 +114,8 @@ DROP TABLE keyed;
 """
 
 _PROFILES = f"""
-SELECT arxiv_id, coalesce(doi, 0), coalesce(edition, 0), details, own_year, first_year, last_year
+SELECT arxiv_id, coalesce(doi, 0), coalesce(edition, 0), details, own_year, first_year, last_year,
+       listed_year
 FROM works LEFT JOIN arxiv_ids USING (work)
 LEFT JOIN (
     SELECT work, CASE count(*) WHEN 1 THEN min(number) ELSE {SEVERAL} END AS doi FROM dois GROUP BY work
@@ -122,13 +126,21 @@ LEFT JOIN (
 LEFT JOIN (
     SELECT work, min(year) FILTER (citing IS NULL) AS own_year,
            min(year) AS first_year, max(year) AS last_year
-    FROM mentions WHERE trusted GROUP BY work
+    FROM mentions WHERE trusted AND entry IS NULL GROUP BY work
 ) USING (work)
+LEFT JOIN (SELECT work, min(year) AS listed_year FROM mentions WHERE entry >= 0 GROUP BY work) USING (work)
 ORDER BY work
 """
 
 
-def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> None:
+def load_corpus(
+    space: Workspace,
+    evidence: Iterable[Evidence],
+    iris: Iris,
+    decisions: Sequence[Decision] = (),
+    entries: Sequence[CatalogEntry] = (),
+    read: Callable[[str], Title | None] = read_title,
+) -> None:
     with (
         space.filling("documents", iri="VARCHAR", paper="VARCHAR", as_of="DOUBLE", whole="BOOLEAN") as note,
         space.filling("spooled", **_MENTION_COLUMNS) as add,
@@ -145,10 +157,11 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
             )
             for mention in _mentions(document, iris, mean):
                 add(mention)
+    spool_listed(space, iris, entries, decisions)
     space.run(_NUMBER_WORKS_AND_TITLES)
     space.fill(
         "readings",
-        _readings(space),
+        _readings(space, read),
         title="INTEGER",
         letters="VARCHAR",
         edition="INTEGER",
@@ -170,10 +183,12 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
 
 def profiles(space: Workspace) -> Iterator[Profile]:
     """One for each work, in order."""
-    for work, (arxiv, doi, edition, details, own_year, first, last) in enumerate(space.rows(_PROFILES)):
-        if year := own_year or (None if first else edition or (arxiv and _year_in(arxiv))):
+    for work, (arxiv, doi, edition, details, own_year, first, last, listed) in enumerate(space.rows(_PROFILES)):
+        is_listed = bool(listed and not first)
+        if year := own_year or (None if first else listed or edition or (arxiv and _year_in(arxiv))):
             first = last = year
-        yield _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
+        profile = _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
+        yield profile._replace(listed=True) if is_listed else profile
 
 
 @lru_cache(maxsize=4096)
@@ -245,9 +260,9 @@ def _cited_year(reference: Reference, identifier: Identifier | None) -> int | No
     return reference.year if reference.year and reference.year in _YEARS and not misread else None
 
 
-def _readings(space: Workspace) -> Iterator[Row]:
+def _readings(space: Workspace, read: Callable[[str], Title | None]) -> Iterator[Row]:
     for number, text in space.rows("SELECT title, text FROM titles"):
-        if title := read_title(text):
+        if title := read(text):
             for wording in title.wordings:
                 yield (
                     number,

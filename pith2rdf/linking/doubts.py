@@ -18,7 +18,7 @@ LONGEST_COLUMN = 9
 _TITLES_OF_DOIS = """
 SELECT doi, any_value(text ORDER BY text)
 FROM mentions JOIN titles USING (title) LEFT JOIN (FROM readings WHERE NOT trimmed) USING (title)
-WHERE trusted AND doi IS NOT NULL GROUP BY doi, coalesce(letters, text)
+WHERE trusted AND doi IS NOT NULL AND entry IS NULL GROUP BY doi, coalesce(letters, text)
 QUALIFY count(*) OVER (PARTITION BY doi) > 1 ORDER BY doi, count(*) DESC, 2
 """
 
@@ -68,5 +68,6 @@ def find_common_keys(space: Workspace) -> None:
     space.fill("venues", ((title.key,) for title in titles if title), letters="VARCHAR")
     space.run(
         f"""CREATE TABLE common_keys AS
-        ({_NAMED_AS_VENUES} UNION {_RECURRING}) EXCEPT SELECT key FROM keyed WHERE citing IS NULL"""
+        ({_NAMED_AS_VENUES} UNION {_RECURRING})
+        EXCEPT SELECT key FROM keyed WHERE citing IS NULL AND entry IS NULL"""
     )

@@ -1,6 +1,6 @@
 """The order in which works are joined: decisions, identifiers, exact titles, near titles, both ends."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -18,8 +18,10 @@ from pith2rdf.linking.matches import (
     record_memberships,
     title_matches,
 )
+from pith2rdf.linking.titles import Title
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.outside.entries import CatalogEntry
 
 _STEP_COLUMNS = dict.fromkeys(Step._fields, "INTEGER")
 _STEPS_BY_GROUP = """
@@ -27,9 +29,9 @@ SELECT coalesce(representative, work), steps.* FROM steps LEFT JOIN memberships 
 """
 
 
-def link(space: Workspace, evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision]) -> None:
+def link(space: Workspace, evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision], entries: Sequence[CatalogEntry], read: Callable[[str], Title | None]) -> None:
     """Leave in the table `links` a row for each work that another represents."""
-    load_corpus(space, evidence, iris)
+    load_corpus(space, evidence, iris, decisions, entries, read)
     space.fill("steps", _steps(space, iris, decisions), **_STEP_COLUMNS)
     space.fill("links", _links(space), representative="INTEGER", **_STEP_COLUMNS)
 

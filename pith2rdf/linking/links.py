@@ -7,6 +7,8 @@ from pith2rdf.batches import batched
 from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
 from pith2rdf.linking.facts import fact_batches, work_out_facts
 from pith2rdf.linking.groups import Basis
+from pith2rdf.linking.listed.findings import Findings, Listed, entry_iri
+from pith2rdf.linking.overrides import SHEET_COLUMNS
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.resources import VERSION
@@ -41,7 +43,8 @@ LEFT JOIN titles AS matched_title ON matched_title.title = links.other_title
 
 _LINKS = f"""
 SELECT own.iri, chosen.iri, basis, matched.iri,
-       coalesce(own_title.text, own.text), coalesce(matched_title.text, matched.text), similarity
+       coalesce(own_title.text, own.text), coalesce(matched_title.text, matched.text), similarity,
+       links.representative
 {_JOINED} ORDER BY links.work
 """
 
@@ -52,7 +55,7 @@ SELECT basis, similarity,
        coalesce(CASE WHEN matched.identifier IS NOT NULL THEN matched_title.text END, matched.text),
        own.year, matched.year,
        own.identifier, own.citing, own.position, matched.identifier, matched.citing, matched.position,
-       coalesce(chosen.identifier, chosen.text)
+       coalesce(chosen.identifier, chosen.text), links.representative
 {_JOINED} ORDER BY basis DESC, similarity, links.representative, links.work
 """
 
@@ -60,10 +63,12 @@ SELECT basis, similarity,
 class Links:
     """Readable any number of times, until the `find_links` block ends."""
 
-    def __init__(self, space: "Workspace", iris: Iris, decisions: Sequence[Decision]) -> None:
+    def __init__(self, space: "Workspace", iris: Iris, decisions: Sequence[Decision], findings: Findings, matches: dict[int, list[Listed]]) -> None:
+        """`matches` has the catalogues' entries by the representative of their group."""
         self._space = space
         self._iris = iris
         self._decisions = decisions
+        self.findings, self._matches = findings, matches
         self._has_facts = False
         space.run(_SHOWN)
         found = dict(space.rows("SELECT basis, count(*) FROM links GROUP BY basis"))
@@ -75,6 +80,7 @@ class Links:
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
         yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]
+        yield from batched(self.findings.nodes(self._iris), BATCH)
         yield from batched(self._link_nodes(), BATCH)
         if not self._has_facts:
             work_out_facts(self._space, self._iris)
@@ -83,18 +89,23 @@ class Links:
         for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
             yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
 
+    def sheet_columns(self) -> tuple[str, ...]:
+        return (*SHEET_COLUMNS, "entries") if self.findings.catalogs else SHEET_COLUMNS
+
     def sheet_rows(self) -> Iterator[tuple[str | int | None, ...]]:
-        """A row of SHEET_COLUMNS for each link, the most doubtful first."""
+        """A row for each link, the most doubtful first."""
         for row in self._space.rows(_SHEET):
             sides = (*self._key_cells(*row[6:9]), *self._key_cells(*row[9:12]))
-            yield None, Basis(row[0]).name, *row[1:6], *sides, row[12]
+            entries = ["; ".join(map(str, self._matches.get(row[13], ())))] if self.findings.catalogs else []
+            yield None, Basis(row[0]).name, *row[1:6], *sides, row[12], *entries
 
     def _key_cells(self, identifier: str | None, citing: str, index: int) -> tuple[str | int | None, ...]:
         paper = None if identifier else self._iris.public_identifier(citing)
         return (None, spell_identifier(*paper), index) if paper else (identifier, None, None)
 
     def _link_nodes(self) -> Iterator[Node]:
-        for work, chosen, basis, matched, title, matched_title, similarity in self._space.rows(_LINKS):
+        for row in self._space.rows(_LINKS):
+            work, chosen, basis, matched, title, matched_title, similarity, group = row
             yield {"id": work, "sameWorkAs": chosen}
             yield {
                 "id": self._iris.link(work),
@@ -106,4 +117,5 @@ class Links:
                 "linkedTitle": title,
                 "matchedTitle": matched_title,
                 "similarity": similarity,
+                "listedEntry": [entry_iri(self._iris, *one) for one in self._matches.get(group, ())] or None,
             }

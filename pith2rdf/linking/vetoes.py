@@ -24,6 +24,8 @@ class Profile(NamedTuple):
     edition: int = 0
     details: tuple[str, ...] = ()
     """Those of `Title.details`, sorted."""
+    listed: bool = False
+    """A year is a catalogue's. It may be a preprint's or an article's, so it replaces no other."""
 
 
 _TITLE = "Household spending during the lockdown"
@@ -112,12 +114,15 @@ def combined(one: Profile, other: Profile) -> Profile:
         one.dated or other.dated,
         one.edition or other.edition,
         tuple(sorted({*one.details, *other.details})),
+        one.listed or other.listed,
     )
 
 
 def combined_by_identifier(one: Profile, other: Profile) -> Profile:
     """As `combined`, but a paper's own date replaces cited years, and cited years that disagree all count."""
     both = combined(one, other)
+    if both.listed:
+        return both
     if one.dated != other.dated:
         return both._replace(years=one.years if one.dated else other.years)
     if len(one.years) == len(other.years) == 1:

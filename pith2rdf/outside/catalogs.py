@@ -6,7 +6,7 @@ from os import PathLike
 
 from pith2rdf.compression import content_suffix
 from pith2rdf.outside.csv_catalogs import CsvCatalog
-from pith2rdf.outside.entries import Block, Entry, entry_of
+from pith2rdf.outside.entries import Block, CatalogEntry, entry_of
 from pith2rdf.outside.files import OutsideFile
 from pith2rdf.outside.json_catalogs import JsonCatalog
 
@@ -25,7 +25,7 @@ class Catalog:
         self.file = OutsideFile(path)
         self._blocks = _blocks_of(self.file)
 
-    def entries(self, choose: Callable[[Block], Iterable[int]] = _every) -> Iterator[Entry]:
+    def entries(self, choose: Callable[[Block], Iterable[int]] = _every) -> Iterator[CatalogEntry]:
         """The entries that `choose` picks from each block. Broken ones are counted, picked or not."""
         for block in self._blocks:
             doubtful = [at for at, title in enumerate(block.titles) if not title or "\ufffd" in title]

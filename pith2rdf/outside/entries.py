@@ -26,7 +26,7 @@ _OF_ANOTHER_WORK = re.compile(
 _DAMAGED_ID = re.compile(r"\d{3}\.\d+|\d{4}(?:,\d+|\.\d{1,3})|(?:1[5-9]|[2-9]\d)\d\d\.\d{4}")
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class CatalogEntry(Struct, frozen=True, omit_defaults=True):
     """Identifiers are clean, and `doi` is never arXiv's own."""
 
     line: int
@@ -36,6 +36,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     year: int | None = None
     doi: str | None = None
     arxiv_id: str | None = None
+    has_namesake: bool = False
+    """Set when linking: a catalogue gives the title to another work too."""
 
 
 class Written(NamedTuple):
@@ -99,7 +101,7 @@ def _mentioned(text: str) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-def entry_of(written: Written) -> Entry:
+def entry_of(written: Written) -> CatalogEntry:
     """Raises ValueError, with the cause, if the entry is broken."""
     if "\ufffd" in written.title:
         raise ValueError("its title is not UTF-8 text")
@@ -107,6 +109,6 @@ def entry_of(written: Written) -> Entry:
     title = one_line(written.title)
     if not (title or doi or arxiv_id):
         raise ValueError("it has no title, DOI or arXiv id")
-    return Entry(
+    return CatalogEntry(
         written.line, one_line(written.key) or None, title or None, year_in(written.date), doi, arxiv_id
     )

@@ -38,7 +38,7 @@ _DOI_IN_TEXT = re.compile(r"10\.\d{4,9}/[^\s,\"|]+")
 _WANTED = "a list of notices is a sheet with a DOI or title column, and one with the kind of notice"
 
 
-class Notice(Struct, frozen=True, omit_defaults=True):
+class NoticeRow(Struct, frozen=True, omit_defaults=True):
     """A row. `doi`, `arxiv_id`, `title` and `year` are those of the work that the notice is about."""
 
     line: int
@@ -51,6 +51,8 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     date: datetime.date | None = None
     notice_doi: str | None = None
     reasons: tuple[str, ...] = ()
+    shares_doi: bool = False
+    """Set when linking: the list gives the DOI for other works too."""
 
 
 def _kind_of(text: str) -> NoticeKind | None:
@@ -63,13 +65,16 @@ class NoticeList:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.file = OutsideFile(path)
-        self.notices: list[Notice] = []
-        self.unreadable: set[str] = set()
-        """The DOIs in broken rows. The list may well have a notice for them, so it does not clear them."""
+        self.rows: list[NoticeRow] = []
+        self._unreadable: set[str] = set()
         self._read()
         self.file.warn_of_broken()
-        self.as_of = max(filter(None, (notice.date for notice in self.notices)), default=None)
-        self.has_dois = any(notice.doi for notice in self.notices)
+        self.as_of = max(filter(None, (notice.date for notice in self.rows)), default=None)
+        self._has_dois = any(notice.doi for notice in self.rows)
+
+    def speaks_for(self, doi: str) -> bool:
+        """Whether a DOI's absence means anything. It does not if a broken row has it, or if no row has any."""
+        return self._has_dois and doi not in self._unreadable
 
     def _read(self) -> None:
         self.file.opening()
@@ -94,12 +99,12 @@ class NoticeList:
         undated = []
         for line, row in rows:
             try:
-                self.notices.append(_notice(line, row, kinds[row["kind"]], day_first))
+                self.rows.append(_notice(line, row, kinds[row["kind"]], day_first))
             except ValueError as error:
                 self.file.skip(line, error)
                 self._note_unreadable(" ".join(row.values()))
             else:
-                undated += [(line, row["date"])] if row.get("date") and not self.notices[-1].date else []
+                undated += [(line, row["date"])] if row.get("date") and not self.rows[-1].date else []
         if undated:
             self._warn(
                 f"{undated[0][1]!r} is no day; kept {counted(len(undated), 'notice')} without a date",
@@ -128,7 +133,7 @@ class NoticeList:
 
     def _note_unreadable(self, text: str) -> None:
         for found in _DOI_IN_TEXT.findall(text):
-            self.unreadable.update(
+            self._unreadable.update(
                 filter(None, (identifiers_in(doi, "")[0] for doi in (found, *found.split(";"))))
             )
 
@@ -136,7 +141,7 @@ class NoticeList:
         log.warning("%s", Problem(str(self.file.path), message, line))
 
 
-def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: bool) -> Notice:
+def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: bool) -> NoticeRow:
     if kind is None:
         raise ValueError(
             f"{row['kind']!r} is no retraction, expression of concern, correction or reinstatement"
@@ -149,7 +154,7 @@ def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: 
             raise ValueError("its title is not UTF-8 text")
     published = row.get("published", "")
     day = date_in(published, day_first)
-    return Notice(
+    return NoticeRow(
         line,
         kind,
         row.get("key") or None,

@@ -32,7 +32,7 @@ FROM mentions JOIN members USING (work) JOIN titles USING (title)
 WHERE target NOT IN (SELECT work FROM works JOIN own_titles USING (iri)) GROUP BY ALL;
 """
 _UNTIDY = r"""
-SELECT DISTINCT title, text FROM candidates WHERE NOT is_own AND regexp_matches(
+SELECT DISTINCT title, text FROM candidates WHERE regexp_matches(
     text, '(?i)[^\pL\pN :''/+-]|^ |[ :]$|  |retracted|withdrawn|remov|arxiv|proceedings'
 )
 """

@@ -47,6 +47,9 @@ class Notice(Struct, frozen=True):
     """The notice's own, in lower case."""
     list_iri: str | None = None
     only_possible: bool = False
+    entry_iri: str | None = None
+    lifted: bool = False
+    """By a later reinstatement. It then flags no reference."""
 
 
 def kind_named(words: str) -> str | None:

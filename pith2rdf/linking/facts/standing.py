@@ -144,5 +144,7 @@ def notice_nodes(space: "Workspace") -> Iterator[Node]:
             "noticeText": notice.text,
             "noticeBasis": BASES[doubt],
             "onlyPossible": notice.only_possible or None,
-            "flags": flagged,
+            "listedEntry": notice.entry_iri and [notice.entry_iri],
+            "lifted": notice.lifted or None,
+            "flags": None if notice.lifted else flagged,
         }

@@ -18,7 +18,7 @@ from pith2rdf.linking.markup import plain_text
 from pith2rdf.linking.titles import LONGEST_TITLE
 from pith2rdf.linking.words import words_of_plain_text
 from pith2rdf.outside.catalogs import Catalog
-from pith2rdf.outside.entries import Block, Entry
+from pith2rdf.outside.entries import Block, CatalogEntry
 
 END, SHORT_END = 16, 9
 """How many letters at the start or the close of a title must be intact."""
@@ -94,9 +94,9 @@ class Sieve:
         self._openings = _by_end(in_order, lambda title, size: title[:size])
         self._closes = _by_end(in_order, lambda title, size: title[-size:])
 
-    def sift(self, catalog: Catalog) -> list[Entry]:
+    def sift(self, catalog: Catalog) -> list[CatalogEntry]:
         """The entries that pass and have an identifier to give, once each, in the order of the file."""
-        drawn: defaultdict[object, dict[object, Entry]] = defaultdict(dict)
+        drawn: defaultdict[object, dict[object, CatalogEntry]] = defaultdict(dict)
         for entry in catalog.entries(self.choose):
             if (
                 (entry.doi or entry.arxiv_id)
@@ -109,7 +109,7 @@ class Sieve:
         )
         return sorted(kept, key=lambda entry: entry.line)
 
-    def place_of(self, entry: Entry) -> object:
+    def place_of(self, entry: CatalogEntry) -> object:
         """What in the corpus lets the entry pass, or None."""
         for identifier in (entry.arxiv_id, entry.doi):
             if identifier and identifier in self._identifiers:
