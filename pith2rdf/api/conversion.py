@@ -9,7 +9,7 @@ from pith2rdf.documents.files import Inputs, StrPath, each_input
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.output import Destination, open_output, path_of
-from pith2rdf.pipeline.advice import read_advice
+from pith2rdf.pipeline.advice import Paths, paths_in, read_advice
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.inputs import Reading, refuse_overwriting
 from pith2rdf.pipeline.stage import staging
@@ -42,6 +42,8 @@ def convert(
     validate: bool = False,
     links: bool = False,
     overrides: StrPath | None = None,
+    catalogs: Paths = None,
+    notices: Paths = None,
     frame: StrPath | None = None,
     **reading: Unpack[Reading],
 ) -> Conversion:
@@ -51,13 +53,16 @@ def convert(
     A path is written whole or not at all.
     """
     named = each_input(inputs)
-    refuse_overwriting(output, [*named, *filter(None, (overrides, frame))])
+    catalogs, notices = paths_in(catalogs), paths_in(notices)
+    refuse_overwriting(output, [*named, *paths_in(overrides, catalogs, notices, frame)])
     format = format or format_for(path_of(output)) or ("jsonld" if frame else "turtle")
     if frame and format != "jsonld":
         raise UsageError(f"a frame shapes JSON-LD, not {format}; add -f jsonld or leave out --frame")
     if overrides and not links:
         raise UsageError("overrides change only the links; add --links")
-    framing, advice = Frame(frame) if frame else None, read_advice(overrides)
+    if (catalogs or notices) and not links:
+        raise UsageError("catalogues and lists of notices change only the links; add --links")
+    framing, advice = Frame(frame) if frame else None, read_advice(overrides, catalogs, notices)
     with (
         open_scratch() as scratch,
         staging(scratch, named, base, reading) as stage,
@@ -82,6 +87,8 @@ def to_graph(
     base: str = DEFAULT_BASE,
     links: bool = False,
     overrides: StrPath | None = None,
+    catalogs: Paths = None,
+    notices: Paths = None,
     **reading: Unpack[Reading],
 ) -> "Graph":
     """Verify Pith's documents and return all their triples as one rdflib Graph."""
@@ -92,6 +99,8 @@ def to_graph(
         base=base,
         links=links,
         overrides=overrides,
+        catalogs=catalogs,
+        notices=notices,
         **reading,
     )
     return graph_from(text.getvalue())
@@ -103,10 +112,20 @@ def to_dataset(
     base: str = DEFAULT_BASE,
     links: bool = False,
     overrides: StrPath | None = None,
+    catalogs: Paths = None,
+    notices: Paths = None,
     **reading: Unpack[Reading],
 ) -> "Dataset":
     """Like `to_graph`, with a named graph for each document. Queries see the union of the graphs."""
     convert(
-        inputs, text := io.BytesIO(), format="nquads", base=base, links=links, overrides=overrides, **reading
+        inputs,
+        text := io.BytesIO(),
+        format="nquads",
+        base=base,
+        links=links,
+        overrides=overrides,
+        catalogs=catalogs,
+        notices=notices,
+        **reading,
     )
     return dataset_from(text.getvalue())

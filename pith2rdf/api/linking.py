@@ -6,11 +6,10 @@ from typing import Unpack
 
 from pith2rdf.compression import content_suffix
 from pith2rdf.documents.files import Inputs, each_input
-from pith2rdf.linking import SHEET_COLUMNS
 from pith2rdf.linking.graph import graph_of
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.output import Destination, open_output, path_of
-from pith2rdf.pipeline.advice import read_advice
+from pith2rdf.pipeline.advice import Paths, paths_in, read_advice
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.inputs import Reading, refuse_overwriting
 from pith2rdf.pipeline.stage import staging
@@ -26,13 +25,16 @@ def link(
     format: str | None = None,
     base: str = DEFAULT_BASE,
     overrides: str | PathLike[str] | None = None,
+    catalogs: Paths = None,
+    notices: Paths = None,
     **reading: Unpack[Reading],
 ) -> dict[str, int]:
     """Write the links between references to one work, as RDF or as a "csv" sheet, and count them by basis."""
     named, path = each_input(inputs), path_of(output)
-    refuse_overwriting(output, [*named, *filter(None, [overrides])])
+    catalogs, notices = paths_in(catalogs), paths_in(notices)
+    refuse_overwriting(output, [*named, *paths_in(overrides, catalogs, notices)])
     format = format or ("csv" if path and content_suffix(path) == ".csv" else format_for(path)) or "turtle"
-    advice = read_advice(overrides)
+    advice = read_advice(overrides, catalogs, notices)
     with (
         open_scratch() as scratch,
         staging(scratch, named, base, reading) as stage,
@@ -47,7 +49,7 @@ def link(
                     stream, (writer.graph(nodes, iris.links_graph) for nodes in graph_of(links, iris))
                 )
             else:
-                write_rows(SHEET_COLUMNS, links.sheet_rows(), stream, "csv")
+                write_rows(links.sheet_columns(), links.sheet_rows(), stream, "csv")
             return {
                 basis.removeprefix("by_").replace("_", " "): count for basis, count in links.counts.items()
             }

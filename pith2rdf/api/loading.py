@@ -7,10 +7,10 @@ from typing import Unpack
 
 from pith2rdf.documents.files import Inputs
 from pith2rdf.dumps.layout import open_dump
-from pith2rdf.errors import InputError, Problem, UsageError
+from pith2rdf.errors import InputError, Problem, StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.pipeline.advice import read_advice
-from pith2rdf.pipeline.inputs import Reading, common_base, sort_inputs
+from pith2rdf.pipeline.advice import Advice, Paths, read_advice
+from pith2rdf.pipeline.inputs import Reading, SortedInputs, common_base, sort_inputs
 from pith2rdf.pipeline.loading import Delivery, Loading
 from pith2rdf.pipeline.stage import open_stage
 from pith2rdf.scratch import open_scratch
@@ -20,13 +20,17 @@ from pith2rdf.validation.engines import choose_engine
 
 
 def load(
-    inputs: Inputs,
+    inputs: Inputs = (),
     *,
     store: str | PathLike[str] | None = None,
     endpoint: str | None = None,
     graph_store: str | None = None,
     base: str | None = None,
     overrides: str | PathLike[str] | None = None,
+    catalogs: Paths = None,
+    notices: Paths = None,
+    clear_catalogs: bool = False,
+    clear_notices: bool = False,
     dry_run: bool = False,
     force: bool = False,
     **reading: Unpack[Reading],
@@ -34,13 +38,21 @@ def load(
     """Verify and validate documents or dumps, send those that are new or newer, and relink the whole store.
 
     Name an embedded `store`, or a server's `endpoint` and `graph_store`. With `force`, older snapshots
-    replace newer ones. The store keeps its `overrides` until others are given.
+    replace newer ones. The store keeps its `overrides`, and what matched in its `catalogs` and `notices`,
+    until others are given or it is told to clear them. With any of these, `inputs` may be empty.
     """
     if bool(store) == bool(endpoint or graph_store) or bool(endpoint) != bool(graph_store):
         raise UsageError("name the store with --store DIR, or with both --endpoint URL and --graph-store URL")
-    advice, folder = read_advice(overrides), Path(store) if store else None
+    advice, folder = read_advice(overrides, catalogs, notices), Path(store) if store else None
+    if clear_catalogs:
+        advice = advice._replace(catalogs=advice.catalogs or [])
+    if clear_notices:
+        advice = advice._replace(lists=advice.lists or [])
+    only_advice = inputs in ((), []) and advice != Advice()
+    if only_advice and folder and is_vacant(folder):
+        raise StoreError(f"{folder}: there is no store here; name documents to load as well")
     with open_scratch() as scratch, ExitStack() as stack:
-        found = sort_inputs(inputs, scratch.folder)
+        found = SortedInputs([], [], []) if only_advice else sort_inputs(inputs, scratch.folder)
         if found.rdf:
             message = "is RDF, and `load` takes Pith's documents or a dump, which it can check"
             raise InputError(Problem(rdf.file.name, message) for rdf in found.rdf)

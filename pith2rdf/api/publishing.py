@@ -12,7 +12,7 @@ from pith2rdf.dumps.layout import FOLDERS
 from pith2rdf.dumps.signing import read_secret_key, write_key_pair
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.pipeline.advice import read_advice
+from pith2rdf.pipeline.advice import Paths, read_advice
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.inputs import Reading
 from pith2rdf.pipeline.stage import staging
@@ -73,6 +73,8 @@ def dump(
     sign: str | PathLike[str] | None = None,
     force: bool = False,
     overrides: str | PathLike[str] | None = None,
+    catalogs: Paths = None,
+    notices: Paths = None,
     scheduler: str | None = None,
     **reading: Unpack[Reading],
 ) -> Release:
@@ -92,7 +94,7 @@ def dump(
     if not shard_size > 0:
         raise UsageError("the size of a shard must be more than 0 megabytes")
     key = None if sign is None else read_secret_key(sign)
-    advice, report = read_advice(overrides), ValidationReport(choose_engine())
+    advice, report = read_advice(overrides, catalogs, notices), ValidationReport(choose_engine())
     with whole_folder(folder, force) as (draft, beside):
         with (
             open_scratch(beside) as scratch,

@@ -12,6 +12,7 @@ from pith2rdf.documents.files import each_input
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
+from pith2rdf.pipeline.advice import paths_in
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
 from pith2rdf.questions.catalogue import QUESTIONS, question_named
@@ -110,6 +111,8 @@ def write_query(
     """Like `query`, but streams the result to a path, a binary stream or standard output."""
     if data := source.get("data"):
         source["data"] = named = each_input(data)
-        refuse_overwriting(output, [*named, *filter(None, [source.get("overrides")])])
+        source["catalogs"] = catalogs = paths_in(source.get("catalogs"))
+        source["notices"] = notices = paths_in(source.get("notices"))
+        refuse_overwriting(output, [*named, *paths_in(source.get("overrides"), catalogs, notices)])
     with _result(text, links, source) as (result, prefixes), open_output(output) as stream:
         write_result(result, stream, format or format_by_extension(output), prefixes)

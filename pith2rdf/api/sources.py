@@ -12,7 +12,7 @@ from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import open_dump
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.pipeline.advice import Advice, read_advice
+from pith2rdf.pipeline.advice import Advice, Paths, read_advice
 from pith2rdf.pipeline.inputs import Reading, check_keywords, sort_inputs
 from pith2rdf.pipeline.loading import Delivery
 from pith2rdf.pipeline.stage import Stage, open_stage
@@ -20,13 +20,14 @@ from pith2rdf.reporting import log
 from pith2rdf.scratch import open_scratch
 from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.filling import add_rdf, documents_in, drop_links, merged_evidence
-from pith2rdf.stores.holdings import stored_link_set
+from pith2rdf.stores.holdings import stored_findings, stored_link_set
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store
 
 # A store in memory takes about ten times the size of its input.
 _MOST_BYTES_IN_MEMORY = 48 * 2**20
 _TYPICAL_COMPRESSION = 15
+_ADVICE = {"overrides": "--overrides", "catalogs": "--catalog", "notices": "--notices"}
 
 
 class Source(Reading, total=False):
@@ -39,7 +40,9 @@ class Source(Reading, total=False):
     base: str | None
     """By default, the data's own."""
     overrides: StrPath | None
-    """For `data`. A store's links were made when it was loaded."""
+    """For `data`, as are `catalogs` and `notices`. A store's links were made when it was loaded."""
+    catalogs: Paths
+    notices: Paths
 
 
 @contextmanager
@@ -48,16 +51,16 @@ def open_source(
 ) -> Iterator[Store]:
     """`links`, `graphs` (named ones) and `on_disk` say what a store made for `data` needs."""
     rest = cast(dict[str, Any], source)
-    data, folder, endpoint, base, overrides = (
-        rest.pop(key, None) for key in ("data", "store", "endpoint", "base", "overrides")
-    )
+    data, folder, endpoint, base = (rest.pop(key, None) for key in ("data", "store", "endpoint", "base"))
+    advice = {option: rest.pop(key, None) for key, option in _ADVICE.items()}
     check_keywords(cast(Reading, rest))
     if sum(map(bool, (data, folder, endpoint))) != 1:
         raise UsageError("name the data in one way: -d PATH, --store DIR or --endpoint URL")
-    if overrides and not (data and links):
-        raise UsageError(
-            "--overrides changes the links that are computed for -d; a store takes it with `load`"
-        )
+    for option, given in advice.items():
+        if given and not (data and links):
+            raise UsageError(
+                f"{option} changes the links that are computed for -d; a store takes it with `load`"
+            )
     if folder:
         with open_embedded(Path(folder), base) as embedded:
             yield embedded
@@ -69,7 +72,7 @@ def open_source(
             yield remote
     else:
         with _filled(
-            data, base, read_advice(overrides), links, graphs, on_disk, cast(Reading, rest)
+            data, base, read_advice(*advice.values()), links, graphs, on_disk, cast(Reading, rest)
         ) as filled:
             yield filled
 
@@ -128,13 +131,14 @@ def _filled(
 
 def _complete(store: LocalStore, stage: Stage, advice: Advice, links: bool) -> None:
     """Add the stage's graphs to the RDF that the store holds, and link the whole."""
-    delivery, merged, link_set = Delivery(stage, engine=None), documents_in(store), stored_link_set(store)
+    delivery, merged = Delivery(stage, engine=None), documents_in(store)
+    held = [stored_link_set(store), *stored_findings(store)]
     delivery.prepare_graphs()
     # RDF with no documents in it, such as a file of links, is taken as it is.
     if stage.size or merged or not links:
         drop_links(store)
         if links:
             evidence = (merged_evidence(store, document) for document in merged)
-            delivery.prepare_links(stage.keeping(advice, link_set), evidence)
+            delivery.prepare_links(stage.keeping(advice, held), evidence)
     delivery.send(store)
     store.settle(compact=True)

@@ -21,6 +21,7 @@ from pith2rdf.cli.terminal import say
     "--show-sparql", is_flag=True, help="Print the query, with its arguments bound, and do not run it."
 )
 @options.overrides
+@options.outside
 @options.base_of_data
 @options.reading
 def ask(question: str | None, arguments: list[str], format: str, show_sparql: bool, **rest: Any) -> None:

@@ -14,6 +14,7 @@ from pith2rdf.reporting import counted, log
 @click.option("--validate", is_flag=True, help="Check the output against the SHACL shapes.")
 @click.option("--links", is_flag=True, help="Add the inferred links between references to one work.")
 @options.overrides
+@options.outside
 @click.option(
     "--frame", metavar="FILE", help="Shape the JSON-LD by this frame, or compact it to this context."
 )

@@ -15,6 +15,7 @@ from pith2rdf.reporting import counted, log
     "csv is a sheet for review.  [default: by the extension of -o, else turtle]",
 )
 @options.overrides
+@options.outside
 @options.base
 @options.reading
 def link(**arguments: Any) -> None:

@@ -9,13 +9,16 @@ from pith2rdf.reporting import counted, log
 
 
 @click.command()
-@options.inputs
+@click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 @options.store
 @options.endpoint
 @click.option("--graph-store", metavar="URL", help="That server's Graph Store Protocol endpoint.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--force", is_flag=True, help="Let older snapshots replace newer ones.")
 @options.overrides
+@options.outside
+@click.option("--clear-catalogs", is_flag=True, help="Forget what the store keeps from catalogues.")
+@click.option("--clear-notices", is_flag=True, help="Forget what the store keeps from lists of notices.")
 @options.base_of_data
 @options.reading
 def load(**arguments: Any) -> None:
@@ -26,6 +29,7 @@ def load(**arguments: Any) -> None:
     \b
     Example:
       pith2rdf load downloads/ --store citations.db
+      pith2rdf load --store citations.db --notices retraction_watch.csv
     """
     done = pith2rdf.load(**arguments)
     if arguments["dry_run"]:

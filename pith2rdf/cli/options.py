@@ -45,6 +45,21 @@ base_of_data = click.option("--base", metavar="IRI", help=_BASE_HELP.format("the
 overrides = click.option(
     "--overrides", metavar="FILE", help="Your same and different decisions, in a sheet from `link -f csv`."
 )
+outside = together(
+    click.option(
+        "--catalog",
+        "catalogs",
+        metavar="FILE",
+        multiple=True,
+        help="Take identifiers from this BibTeX, CSL-JSON, CSV or JSON Lines file. Repeatable.",
+    ),
+    click.option(
+        "--notices",
+        metavar="FILE",
+        multiple=True,
+        help="Check the works against this list of retractions, such as Retraction Watch's. Repeatable.",
+    ),
+)
 jobs = click.option(
     "--jobs",
     "-j",

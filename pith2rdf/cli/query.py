@@ -21,6 +21,7 @@ from pith2rdf.errors import InputError, Problem, UsageError
 )
 @options.no_links
 @options.overrides
+@options.outside
 @options.base_of_data
 @options.reading
 def query(sparql: str, **rest: Any) -> None:

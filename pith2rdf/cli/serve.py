@@ -26,6 +26,7 @@ def _number(
 @_number("--memory-limit", 1024, "MIB", "Stop a request whose worker takes more.")
 @options.no_links
 @options.overrides
+@options.outside
 @options.base_of_data
 @options.reading
 def serve(**rest: Any) -> None:

@@ -13,6 +13,7 @@ from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
 from pith2rdf.errors import InputError, Problem
+from pith2rdf.linking.listed.findings import KIND
 from pith2rdf.mapping.inverse import nodes_of, statements_of
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node, expand
@@ -60,11 +61,12 @@ class Dump(NamedTuple):
     description: RdfFile
     digests: dict[str, str]
 
-    def link_set(self) -> Node:
-        """It is the first node of its file."""
-        iri = Iris(self.base).link_set
-        first = takewhile(lambda statement: statement[0] == iri, statements_of(self.links.quads()))
-        return next(iter(nodes_of(first)), {})
+    def link_sources(self) -> list[Node]:
+        """The link set, and what it found in catalogues and lists. They are the first nodes of their file."""
+        iris = Iris(self.base)
+        openings = iris.link_set, f"{iris.base}{KIND}/"
+        statements = statements_of(self.links.quads())
+        return nodes_of(takewhile(lambda statement: statement[0].startswith(openings), statements))
 
 
 def is_dump(folder: Path) -> bool:

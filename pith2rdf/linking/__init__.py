@@ -30,7 +30,10 @@ __all__ = [
 
 
 def find_links(
-    evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision] = (), outside: Outside | None = None
+    evidence: Iterable[Evidence],
+    iris: Iris,
+    decisions: Sequence[Decision] = (),
+    outside: Outside | None = None,
 ) -> AbstractContextManager[Links]:
     """Link a corpus, reading `evidence` once. The result lives in temporary files until the block ends."""
     # These bring in DuckDB and RapidFuzz, which the workers that only gather evidence do not need.

@@ -183,7 +183,9 @@ def load_corpus(
 
 def profiles(space: Workspace) -> Iterator[Profile]:
     """One for each work, in order."""
-    for work, (arxiv, doi, edition, details, own_year, first, last, listed) in enumerate(space.rows(_PROFILES)):
+    for work, (arxiv, doi, edition, details, own_year, first, last, listed) in enumerate(
+        space.rows(_PROFILES)
+    ):
         is_listed = bool(listed and not first)
         if year := own_year or (None if first else listed or edition or (arxiv and _year_in(arxiv))):
             first = last = year

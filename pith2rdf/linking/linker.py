@@ -29,7 +29,14 @@ SELECT coalesce(representative, work), steps.* FROM steps LEFT JOIN memberships 
 """
 
 
-def link(space: Workspace, evidence: Iterable[Evidence], iris: Iris, decisions: Sequence[Decision], entries: Sequence[CatalogEntry], read: Callable[[str], Title | None]) -> None:
+def link(
+    space: Workspace,
+    evidence: Iterable[Evidence],
+    iris: Iris,
+    decisions: Sequence[Decision],
+    entries: Sequence[CatalogEntry],
+    read: Callable[[str], Title | None],
+) -> None:
     """Leave in the table `links` a row for each work that another represents."""
     load_corpus(space, evidence, iris, decisions, entries, read)
     space.fill("steps", _steps(space, iris, decisions), **_STEP_COLUMNS)

@@ -63,7 +63,14 @@ SELECT basis, similarity,
 class Links:
     """Readable any number of times, until the `find_links` block ends."""
 
-    def __init__(self, space: "Workspace", iris: Iris, decisions: Sequence[Decision], findings: Findings, matches: dict[int, list[Listed]]) -> None:
+    def __init__(
+        self,
+        space: "Workspace",
+        iris: Iris,
+        decisions: Sequence[Decision],
+        findings: Findings,
+        matches: dict[int, list[Listed]],
+    ) -> None:
         """`matches` has the catalogues' entries by the representative of their group."""
         self._space = space
         self._iris = iris

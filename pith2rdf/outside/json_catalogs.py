@@ -59,9 +59,8 @@ class _Item(Struct, gc=False):
         return title if isinstance(title, str) else title[0]
 
     def elsewhere(self) -> list[str]:
-        pages = (
-            place and place.landing_page_url for place in (self.primary_location, *(self.locations or ()))
-        )
+        places = (self.primary_location, *(self.locations or ()))
+        pages = (place.landing_page_url for place in places if place)
         # A page at doi.org may be that of a data set or another version.
         at_arxiv = (page for page in dict.fromkeys(pages) if page and "arxiv" in page.lower())
         return [

@@ -73,7 +73,7 @@ class NoticeList:
         self._has_dois = any(notice.doi for notice in self.rows)
 
     def speaks_for(self, doi: str) -> bool:
-        """Whether a DOI's absence means anything. It does not if a broken row has it, or if no row has any."""
+        """Whether a DOI's absence means anything. Not if a broken row has it, or if no row has any."""
         return self._has_dois and doi not in self._unreadable
 
     def _read(self) -> None:

@@ -1,35 +1,96 @@
 """What the linker is told beside the documents."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import NamedTuple
 
 from pith2rdf.documents.files import StrPath
 from pith2rdf.linking import Decision, decisions_from_json, read_overrides
 from pith2rdf.linking.decisions import decisions_to_json
+from pith2rdf.linking.listed.findings import CatalogFindings, Findings, ListFindings, Outside, findings_in
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.outside.catalogs import Catalog
+from pith2rdf.outside.notices import NoticeList
 from pith2rdf.reporting import counted, log
+
+Paths = StrPath | Iterable[StrPath] | None
 
 
 class Advice(NamedTuple):
+    """Each part is None where the user gave no such file."""
+
     decisions: list[Decision] | None = None
-    """None where the user gave no sheet."""
+    catalogs: Sequence[Catalog | CatalogFindings] | None = None
+    lists: Sequence[NoticeList | ListFindings] | None = None
 
-    def keeping(self, link_sets: Iterable[Node]) -> "Advice":
-        """What the user did not give comes from the links of a store or of dumps."""
-        if self.decisions is not None:
-            return self
-        kept = {decisions_to_json([one]): one for node in link_sets for one in _decisions_in(node)}
-        if kept:
-            log.info("the links keep %s that came with the store or a dump", counted(len(kept), "override"))
-        return Advice(list(kept.values()))
+    @property
+    def outside(self) -> Outside:
+        return Outside(self.catalogs or (), self.lists or ())
 
-    def made(self, link_set: Node) -> bool:
-        return decisions_to_json(self.decisions or ()) == decisions_to_json(_decisions_in(link_set))
+    def keeping(self, held: Sequence[Node]) -> "Advice":
+        """What the user did not give comes from the links of a store or of dumps: link sets and findings."""
+        decisions, catalogs, lists = self
+        if decisions is None:
+            decisions = list({decisions_to_json([one]): one for one in _decisions_in(held)}.values())
+            if decisions:
+                log.info(
+                    "the links keep %s that came with the store or a dump",
+                    counted(len(decisions), "override"),
+                )
+        found = findings_in(held) if catalogs is None or lists is None else Findings([], [])
+        if catalogs is None:
+            catalogs = found.catalogs
+            _note_kept(found.catalogs, "matched", "--catalog")
+        if lists is None:
+            lists = found.lists
+            _note_kept(found.lists, "checked", "--notices")
+        return Advice(decisions, catalogs, lists)
+
+    def made(self, held: Sequence[Node]) -> bool:
+        """Never with a file to read, since that may match references that came after it was last read."""
+        if decisions_to_json(self.decisions or ()) != decisions_to_json(_decisions_in(held)):
+            return False
+        if not any(self.outside):
+            return not any("fileName" in node for node in held)
+        is_kept = not any(isinstance(one, Catalog | NoticeList) for part in self.outside for one in part)
+        return is_kept and tuple(self.outside) == tuple(part or () for part in findings_in(held))
 
 
-def read_advice(overrides: StrPath | None) -> Advice:
-    return Advice(read_overrides(overrides) if overrides else None)
+def paths_in(*given: Paths) -> list[StrPath]:
+    """For options that take one file or several."""
+    return [path for some in given if some for path in ([some] if isinstance(some, str | PathLike) else some)]
 
 
-def _decisions_in(link_set: Node) -> list[Decision]:
-    return decisions_from_json(link_set.get("decisions") or "[]")
+def read_advice(overrides: StrPath | None, catalogs: Paths = None, notices: Paths = None) -> Advice:
+    """A file of the wrong kind is refused here, before any document is read."""
+    return Advice(
+        read_overrides(overrides) if overrides else None,
+        [Catalog(path) for path in dict.fromkeys(paths_in(catalogs))] or None,
+        [NoticeList(path) for path in dict.fromkeys(paths_in(notices))] or None,
+    )
+
+
+def warn_of_replaced(held: Sequence[Node], findings: Findings) -> None:
+    """Of the files whose findings a store loses, unless to a list that is at least as new."""
+    names = {catalog.file.name for catalog in findings.catalogs}
+    newest = max((str(one.as_of or "") for one in findings.lists), default="")
+    for node in held:
+        if findings.catalogs and "Catalog" in node.get("type", ()) and node["fileName"] not in names:
+            log.warning(
+                "what matched in %s is replaced; to keep it, give that catalogue too", node["fileName"]
+            )
+        if findings.lists and (as_of := node.get("newestNotice", "")[:10]) > newest:
+            log.warning("%s, as of %s, is replaced by an older list", node["fileName"], as_of)
+
+
+def _note_kept(findings: Sequence[CatalogFindings | ListFindings], verb: str, option: str) -> None:
+    if findings:
+        names = ", ".join(dict.fromkeys(one.file.name for one in findings))
+        message = (
+            "the links keep what was found in %s; references added since are not %s until you give %s again"
+        )
+        log.info(message, names, verb, option)
+
+
+def _decisions_in(held: Iterable[Node]) -> list[Decision]:
+    return [one for node in held if "decisions" in node for one in decisions_from_json(node["decisions"])]

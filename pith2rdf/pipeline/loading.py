@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from pith2rdf.errors import StoreError
 from pith2rdf.linking import Evidence
-from pith2rdf.pipeline.advice import Advice
+from pith2rdf.pipeline.advice import Advice, warn_of_replaced
 from pith2rdf.pipeline.entries import Entry, Rdf, Recipe
 from pith2rdf.pipeline.stage import Stage
 from pith2rdf.reporting import progress
 from pith2rdf.scratch import Shelf
-from pith2rdf.stores.holdings import stored_evidence, stored_link_set, stored_snapshots
+from pith2rdf.stores.holdings import stored_evidence, stored_findings, stored_link_set, stored_snapshots
 from pith2rdf.stores.store import NamedGraph, Store
 
 # From here on, the files that the bulk loader leaves slow queries down until they are merged.
@@ -42,17 +42,18 @@ class Delivery:
     def plan(self, store: Store | None, advice: Advice, force: bool) -> Loading:
         """The links are made too, so that overrides which the data contradicts change nothing."""
         stage = self._stage
-        link_set = stored_link_set(store) if store else {}
+        held = [stored_link_set(store), *stored_findings(store)] if store else []
         stage.compete_with(stored_snapshots(store) if store else (), force)
         self.prepare_graphs()
-        advice = stage.keeping(advice, link_set)
+        advice = stage.keeping(advice, held)
         added, replaced, unchanged, older = (
             self._graphs[action] for action in ("add", "replace", "unchanged", "older")
         )
-        if added or replaced or not (store and store.link_state() == "current" and advice.made(link_set)):
+        if added or replaced or not (store and store.link_state() == "current" and advice.made(held)):
             offered = {*replaced, *unchanged}
             others = (graph for graph, _ in stage.held.groups() if graph not in offered)
             self.prepare_links(advice, stored_evidence(store, others) if store else ())
+            warn_of_replaced(held, stage.findings)
         return Loading(added, replaced, unchanged, older, bool(self._links))
 
     def prepare_graphs(self) -> None:

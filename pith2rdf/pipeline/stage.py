@@ -15,6 +15,7 @@ from pith2rdf.errors import Problem
 from pith2rdf.linking import Evidence, Links, find_links
 from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.linking.graph import graph_of
+from pith2rdf.linking.listed.findings import Findings
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.advice import Advice
@@ -63,6 +64,8 @@ class Stage:
         self._evidence: Shelf[bytes] = scratch.shelf()
         self.dumps: Sequence[Dump] = ()
         self.size = self.bytes = 0
+        self.findings = Findings([], [])
+        """What `links` found in catalogues and lists."""
         self._large_bytes = LARGE_BYTES
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
@@ -132,17 +135,21 @@ class Stage:
                 yield from (entry._replace(evidence=None) for entry in entries)
         report.require()
 
-    def keeping(self, advice: Advice, *link_sets: Node) -> Advice:
-        return advice.keeping([*link_sets, *(dump.link_set() for dump in self.dumps)])
+    def keeping(self, advice: Advice, held: Sequence[Node] = ()) -> Advice:
+        if None not in advice:
+            return advice
+        return advice.keeping([*held, *(node for dump in self.dumps for node in dump.link_sources())])
 
     def link(self, advice: Advice, others: Iterable[Evidence] = ()) -> AbstractContextManager[Links]:
         """Link the entries that were made, with the documents that are elsewhere."""
         evidence = chain(map(unpack_evidence, self._evidence), others)
-        return find_links(evidence, self.iris, self.keeping(advice).decisions or ())
+        advice = self.keeping(advice)
+        return find_links(evidence, self.iris, advice.decisions or (), advice.outside)
 
     def links(self, recipe: Recipe, advice: Advice, others: Iterable[Evidence] = ()) -> Iterator[Rdf]:
         """The links graph, in parts. What is spooled can be read once the last has come."""
         with self.link(advice, others) as links, recipe.writing() as write:
+            self.findings = links.findings
             for nodes in graph_of(links, self.iris):
                 rdf = write(nodes, self.iris.links_graph)
                 ValidationReport(recipe.engine or "", self.size, faults=rdf.faults).require()

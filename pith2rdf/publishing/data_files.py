@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pith2rdf.compression import compressing
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
+from pith2rdf.linking.listed.findings import Findings
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.stage import Runner, Stage
@@ -43,6 +44,7 @@ class Contents:
     stated: Counts = field(default_factory=Counts)
     inferred: Counts = field(default_factory=Counts)
     citation_triples: int = 0
+    findings: Findings = field(default_factory=lambda: Findings([], []))
 
     @property
     def whole(self) -> Counts:
@@ -63,6 +65,7 @@ class DataWriter:
             write_rows(SourceRow._fields, source_rows(self._stage, self._divide(documents)), stream, "csv")
         for part in self._stage.links(self._recipe, advice):
             links.add(part)
+        contents.findings = self._stage.findings
         counts = self._stage.tally.counts
         contents.records, contents.bundles = counts["record"], counts["bundle"]
         contents.unverified, contents.shards = counts["unverified"], len(documents.shards)

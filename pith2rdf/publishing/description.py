@@ -5,9 +5,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pith2rdf.dumps import layout
+from pith2rdf.linking.listed.findings import file_iri
 from pith2rdf.mapping.description import timestamp
 from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, part
 from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.outside.files import Credit
 from pith2rdf.publishing.data_files import Contents
 from pith2rdf.publishing.details import Details
 from pith2rdf.publishing.rendering import render
@@ -71,6 +73,7 @@ class Description:
             source=f"{PITH_SITE}/",
             release=VERSION,
             roles=_ROLES,
+            credits=self._credits(),
             **values,
         )
 
@@ -81,6 +84,15 @@ class Description:
             f"What Pith observes about arXiv papers and their references, converted to RDF from {documents}."
         )
         return " ".join(filter(None, [self._details.description, summary]))
+
+    def _credits(self) -> list[tuple[str, Credit, str]]:
+        """The outside files that the links were made with: an IRI, the file, and what was taken from it."""
+        catalogs, lists = self.contents.findings
+        taken = [(one, "Identifiers, titles and years of the works that it matched.") for one in catalogs] + [
+            (one, f"Notices about the works that it matched{f', as of {one.as_of}' if one.as_of else ''}.")
+            for one in lists
+        ]
+        return [(file_iri(self.iris, one.file), one.file, what) for one, what in taken]
 
     def _cautions(self) -> list[str]:
         failed = counted(self.contents.unverified, "document")

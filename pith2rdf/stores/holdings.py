@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pith2rdf.batches import batched
 from pith2rdf.linking.evidence import EVIDENCE_PROPERTIES, Evidence, evidence_of
+from pith2rdf.linking.listed.findings import FINDING_PROPERTIES
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, Node
 from pith2rdf.stores.store import Store
@@ -59,3 +60,15 @@ def stored_link_set(store: Store) -> Node:
     pattern = store.in_one_graph(f"<{iri}> ?p ?o")
     rows = store.rows(f"SELECT DISTINCT ?p ?o WHERE {{ {pattern} FILTER (?p != prov:wasDerivedFrom) }}")
     return next(iter(nodes_of((iri, p, o) for p, o in rows)), {"id": iri})
+
+
+def stored_findings(store: Store) -> list[Node]:
+    """The nodes of the catalogues and lists that the links were made with, and of their entries."""
+    wanted = ", ".join(["rdf:type", *(PROPERTIES[name].curie for name in FINDING_PROPERTIES)])
+    patterns = (
+        store.in_one_graph(f"?s {sign} ?sign ; ?p ?o", f"<{store.iris.links_graph}>")
+        for sign in ("p2r:fileName", "p2r:listedIn")
+    )
+    query = "SELECT DISTINCT ?s ?p ?o WHERE {{ {} FILTER (?p IN ({})) }} ORDER BY ?s ?p ?o"
+    rows = (row for pattern in patterns for row in store.rows(query.format(pattern, wanted)))
+    return nodes_of((s, p, o) for s, p, o in rows if s.startswith(store.iris.base))

@@ -47,7 +47,9 @@ class Cataloguing:
     ) -> None:
         self._catalogs, self._iris = catalogs, iris
         self._has_files = any(isinstance(catalog, Catalog) for catalog in catalogs)
-        self.read_title: Callable[[str], Title | None] = lru_cache(_REMEMBERED_TITLES if catalogs else 0)(read_title)
+        self.read_title: Callable[[str], Title | None] = lru_cache(_REMEMBERED_TITLES if catalogs else 0)(
+            read_title
+        )
         self._keys: set[str] = set()
         self._identifiers: set[str] = set()
         """DOIs and arXiv ids, which cannot be confused."""
@@ -124,7 +126,7 @@ class Cataloguing:
                 yield Listed(file, entry)
 
     def settled(self, space: Workspace) -> bool:
-        """Whether every entry matched in the linked `space`. If not, those that did are the next `entries`."""
+        """Whether every entry matched in the linked `space`. If not, `entries` become those that did."""
         space.run(_MATCHES)
         matched = {number for (number,) in space.rows("SELECT entry FROM matched_entries")}
         if len(matched) == len(self._listed):
@@ -137,7 +139,9 @@ class Cataloguing:
             has_namesake = is_named and (key := self._key(entry)) and key in dropped
             return structs.replace(entry, has_namesake=True) if has_namesake else entry
 
-        self._listed = [Listed(file, kept(entry)) for file, entry in map(self._listed.__getitem__, sorted(matched))]
+        self._listed = [
+            Listed(file, kept(entry)) for file, entry in map(self._listed.__getitem__, sorted(matched))
+        ]
         return False
 
     def _key(self, entry: CatalogEntry) -> str | None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace
 
 DECIDED = -1
-"""A mention's `entry` is the number of a catalogue's entry, or this. It is NULL for what Pith's documents say."""
+"""A mention's `entry` is the number of a catalogue's entry, or this. That of a document's is NULL."""
 
 _COLUMNS = {
     "iri": "VARCHAR",
@@ -47,7 +47,9 @@ def _mentions(iris: Iris, entries: Sequence[CatalogEntry], decisions: Sequence[D
         return (iris.doi if scheme == "doi" else iris.paper)(value), identifier
 
     for number, entry in enumerate(entries):
-        work = named(spell_identifier(*(("arxiv", entry.arxiv_id) if entry.arxiv_id else ("doi", entry.doi or ""))))
+        work = named(
+            spell_identifier(*(("arxiv", entry.arxiv_id) if entry.arxiv_id else ("doi", entry.doi or "")))
+        )
         title = entry.title and entry.title[:LONGEST_TITLE]
         if entry.has_namesake:
             # An untrusted title can label a work, and joins nothing.

@@ -114,7 +114,9 @@ class _Search:
     def hits(self, work: _Work) -> list[_Hit]:
         found = list(self._by_identifier(work))
         reached = {hit.row for hit in found}
-        found += [_Hit(row, work.target, Basis.by_title, False) for row in set(self._by_title(work)) - reached]
+        found += [
+            _Hit(row, work.target, Basis.by_title, False) for row in set(self._by_title(work)) - reached
+        ]
         self._rows.update(hit.row for hit in found)
         is_certain = any(hit.is_certain for hit in found)
         self._noticed += is_certain
@@ -149,7 +151,7 @@ class _Search:
                     yield row
 
     def outcome(self, work: _Work, hits: list[_Hit]) -> str | None:
-        """None if the work was checked, "" if the list was not searched for it, and else why that was no check."""
+        """None if the work was checked, "" if it was not searched for, and else why that was no check."""
         dois, identifiers = work.publishers_dois(), {term for term, _ in work.identifiers}
         titles = {f"title:{key}" for key, _ in work.keys}
         if isinstance(self._source, NoticeList):
@@ -166,7 +168,9 @@ class _Search:
             self._checked += 1
             return None
         self._added_since += bool(dois or ((identifiers or titles) and not searched))
-        return "preprint" if searched & identifiers and not dois else "title_only" if searched & titles else ""
+        return (
+            "preprint" if searched & identifiers and not dois else "title_only" if searched & titles else ""
+        )
 
     def conclude(self) -> ListFindings:
         if isinstance(self._source, NoticeList):
@@ -182,7 +186,7 @@ class _Search:
             )
         elif self._added_since:
             log.warning(
-                "%s not checked against %s, having been added or identified since; give it again with --notices",
+                "%s not checked against %s, as added or identified since; give that list again",
                 counted(self._added_since, "work is", "works are"),
                 self.file.name,
             )
@@ -219,7 +223,7 @@ def look_up(space: Workspace, lists: Sequence[NoticeList | ListFindings], iris: 
                         row.kind,
                         search.file.name,
                         _in_words(hit),
-                        row.date and row.date.isoformat(),
+                        row.date.isoformat() if row.date else None,
                         row.reasons,
                         row.notice_doi,
                         iri,
