@@ -63,7 +63,7 @@ def convert(
         staging(scratch, named, base, reading) as stage,
         open_output(output) as stream,
     ):
-        writer = writer_for(format, stage.iris)
+        writer = writer_for(format, stage.iris, links)
         recipe = Recipe(stage.iris, (format,), choose_engine() if validate else None, evidence=links)
         stated = (entry.rdf for entry in stage.entries(recipe, "Converting") if entry.rdf)
         graphs = (rdf.texts[0].read() for rdf in chain(stated, stage.links(recipe, advice) if links else ()))

@@ -39,7 +39,7 @@ def link(
         open_output(output) as stream,
     ):
         iris = stage.iris
-        writer = None if format == "csv" else writer_for(format, iris)
+        writer = None if format == "csv" else writer_for(format, iris, links=True)
         deque(stage.entries(Recipe(iris, evidence=True), "Reading"), maxlen=0)
         with stage.link(advice) as links:
             if writer:

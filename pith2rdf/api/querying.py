@@ -1,25 +1,29 @@
 """The stock questions, and any SPARQL query."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Unpack
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
-from pith2rdf.errors import QueryError, UsageError
+from pith2rdf.errors import Pith2RdfError, QueryError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
-from pith2rdf.questions.catalogue import QUESTIONS, question_named
+from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
+from pith2rdf.questions.proofreading import syntax_fault, unknown_terms, uses_facts
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_facts
 from pith2rdf.reporting import log
+from pith2rdf.stores.embedded import EmbeddedStore
 from pith2rdf.stores.results import format_by_extension, write_result
-from pith2rdf.stores.store import Result, columns_of, rows_of
+from pith2rdf.stores.store import Result, Store, columns_of, rows_of
 from pith2rdf.writers.rdflib_graphs import graph_from
 from pith2rdf.writers.tables import Table
+from pith2rdf.writers.turtle import prefixes_for
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -32,57 +36,97 @@ def list_questions() -> Table:
     )
 
 
-def _check_limit(limit: int | None) -> None:
+def _prepare(
+    question: str, arguments: Sequence[str], limit: int | None, least: int | None
+) -> tuple[Question, list[str]]:
+    asked = question_named(question)
     if limit is not None and limit < 0:
         raise UsageError("the limit must be 0 or more")
+    if least is not None and not asked.takes_min:
+        ranked = ", ".join(name for name, other in QUESTIONS.items() if other.takes_min)
+        raise UsageError(f"--min is for the questions that rank by a count: {ranked}")
+    if least is not None and least < 1:
+        raise UsageError("--min must be 1 or more")
+    return asked, arguments_for(asked, arguments)
 
 
 def ask(
-    question: str, /, *arguments: str, links: bool = True, limit: int | None = None, **source: Unpack[Source]
+    question: str,
+    /,
+    *arguments: str,
+    links: bool = True,
+    limit: int | None = None,
+    min: int | None = None,
+    **source: Unpack[Source],
 ) -> Table:
-    """Answer a stock question. With `links=False`, use only what Pith states."""
-    asked = question_named(question)
-    texts = arguments_for(asked, arguments)
-    _check_limit(limit)
+    """Answer a stock question. With `links=False`, use only what Pith states.
+
+    `min` is the least count, for a question that ranks by one.
+    """
+    asked, texts = _prepare(question, arguments, limit, min)
     with open_source(links=links, graphs=False, **source) as store:
-        return answer(store, asked, texts, links, limit)
+        return answer(store, asked, texts, links, limit, min or 1)
 
 
 def sparql_for(
-    question: str, /, *arguments: str, links: bool = True, limit: int | None = None, **source: Unpack[Source]
+    question: str,
+    /,
+    *arguments: str,
+    links: bool = True,
+    limit: int | None = None,
+    min: int | None = None,
+    **source: Unpack[Source],
 ) -> str:
     """A question's query, with its arguments bound. Identifiers need no source; title words do."""
-    asked = question_named(question)
-    texts = arguments_for(asked, arguments)
-    _check_limit(limit)
+    asked, texts = _prepare(question, arguments, limit, min)
     if any(source.get(key) for key in ("data", "store", "endpoint")):
         with open_source(links=links, graphs=False, **source) as store:
-            text = asked.text(store.iris, bind(store, asked, texts, links), links=links)
+            text = asked.text(store.iris, bind(store, asked, texts, links), links=links, min=min or 1)
+            if uses_facts(text) and lacks_facts(store):
+                log.warning("this query needs facts that the store lacks: %s", HOW_TO_UPGRADE)
     else:
         iris = Iris(source.get("base") or DEFAULT_BASE)
-        text = asked.text(iris, bind_without_data(iris, asked, texts), links=links)
+        text = asked.text(iris, bind_without_data(iris, asked, texts), links=links, min=min or 1)
     return text if limit is None else f"{text}LIMIT {limit}\n"
 
 
 @contextmanager
 def _result(text: str, links: bool, source: Source) -> Iterator[tuple[Result, dict[str, str]]]:
-    with open_source(links=links, **source) as store:
-        if hindrance := store.hindrance():
-            if not re.search(r"\b(GRAPH|FROM)\b", text, re.IGNORECASE):
-                raise QueryError(hindrance)
-            log.warning("%s", hindrance)
-        if (
-            re.search(r"citesWork|sameWorkAs", text)
-            and links
-            and (summary := store.summary()).documents
-            and summary.links != "current"
-        ):
-            log.warning("the links are %s; run `pith2rdf load` again to bring them up to date", summary.links)
+    fault = syntax_fault(text, prefixes_for(Iris()))
+    # A server may speak more than SPARQL 1.1, so it is asked all the same.
+    if fault and not source.get("endpoint"):
+        raise QueryError(str(fault))
+    for warning in unknown_terms(text):
+        log.warning("%s", warning)
+    with open_source(links=links, **source) as store, _ready_for(text, store, links) as ready:
         try:
-            yield store.query(text, links), store.prefixes
+            yield ready.query(text, links), store.prefixes
         except (RuntimeError, SyntaxError) as error:
             # Rows are computed, or parsed, as they are read.
             raise QueryError(f"the query failed: {error}") from error
+        except Pith2RdfError as error:
+            if fault and re.search(r"\b400\b", str(error)):
+                raise QueryError(str(fault)) from error
+            raise
+
+
+def _ready_for(text: str, store: Store, links: bool) -> AbstractContextManager[Store]:
+    """The store that can answer `text`, after a word on anything that it lacks."""
+    if hindrance := store.hindrance():
+        if not re.search(r"\b(GRAPH|FROM)\b", text, re.IGNORECASE):
+            raise QueryError(hindrance)
+        log.warning("%s", hindrance)
+    needs_facts = uses_facts(text)
+    if needs_facts and not links:
+        log.warning("labels, counts and standings are in the links graph, which --no-links leaves out")
+    if links and (needs_facts or re.search(r"citesWork|sameWorkAs", text)):
+        if (summary := store.summary()).documents and summary.links != "current":
+            log.warning("the links are %s; run `pith2rdf load` again to bring them up to date", summary.links)
+        elif needs_facts and lacks_facts(store):
+            log.warning("%s", HOW_TO_UPGRADE)
+            if isinstance(store, EmbeddedStore):
+                return copy_with_facts(store)
+    return nullcontext(store)
 
 
 def query(text: str, /, *, links: bool = True, **source: Unpack[Source]) -> "Table | bool | Graph":

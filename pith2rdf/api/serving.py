@@ -1,11 +1,13 @@
 """Serving the data: a SPARQL endpoint, IRIs that resolve, and pages to read."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from importlib.util import find_spec
 from typing import Unpack
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
 
@@ -52,7 +54,11 @@ def serve(
         raise UsageError("the port must be from 0 to 65535")
     limits = Limits(workers, time_limit, size_limit, memory_limit)
     # The port comes first: finding it taken after a long load would waste the load.
-    with bound(host, port) as listener, open_source(on_disk=True, links=links, **source) as store:
+    with bound(host, port) as listener, ExitStack() as stack:
+        store = stack.enter_context(open_source(on_disk=True, links=links, **source))
+        if links and lacks_facts(store):
+            log.info("%s", HOW_TO_UPGRADE)
+            store = stack.enter_context(copy_with_facts(store))
         assert isinstance(store, EmbeddedStore)
         site = Site(store.folder.absolute(), store.iris, store.summary(), links, limits)
         for warning in site.warnings:

@@ -18,6 +18,12 @@ from pith2rdf.cli.terminal import say
     "--limit", type=click.IntRange(0), metavar="N", help="Give at most this many rows.  [default: all]"
 )
 @click.option(
+    "--min",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Give only rows whose count is at least this.  [default: 1]",
+)
+@click.option(
     "--show-sparql", is_flag=True, help="Print the query, with its arguments bound, and do not run it."
 )
 @options.overrides

@@ -188,6 +188,11 @@ def plain_arxiv_id(checked: str) -> str:
     return parse_arxiv_id(checked) or checked
 
 
+def year_in_arxiv_id(arxiv_id: str) -> int:
+    year = int(arxiv_id.rpartition("/")[2][:2])
+    return year + (1900 if year > 90 else 2000)
+
+
 def parse_pith_number(text: str) -> str | None:
     """The 26-character suffix of a Pith Number, given whole, bare or as an address."""
     found = _PITH_NUMBER.fullmatch(text.strip().upper())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
+from pith2rdf.documents.identifiers import year_in_arxiv_id
 from pith2rdf.linking.decisions import spell_identifier
 from pith2rdf.linking.doubts import find_common_keys, shared_dois
 from pith2rdf.linking.evidence import Evidence, Reference
@@ -171,7 +172,7 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
 def profiles(space: Workspace) -> Iterator[Profile]:
     """One for each work, in order."""
     for work, (arxiv, doi, edition, details, own_year, first, last) in enumerate(space.rows(_PROFILES)):
-        if year := own_year or (None if first else edition or (arxiv and _year_in(arxiv))):
+        if year := own_year or (None if first else edition or (arxiv and year_in_arxiv_id(arxiv))):
             first = last = year
         yield _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
 
@@ -183,11 +184,6 @@ def _profile(
     """Cached so that the many works without identifiers share a few objects."""
     known = tuple(sorted(set(details.split()))) if details else ()
     return Profile(arxiv, doi, ((first, last),) if first else (), dated, edition, known)
-
-
-def _year_in(arxiv_id: str) -> int:
-    year = int(arxiv_id.rpartition("/")[2][:2])
-    return year + (1900 if year > 90 else 2000)
 
 
 def _mentions(document: Evidence, iris: Iris, mean: Callable[[Row], object]) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from pith2rdf.batches import batched
 from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
 from pith2rdf.linking.facts import fact_batches, work_out_facts
 from pith2rdf.linking.groups import Basis
+from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.resources import VERSION
@@ -56,6 +57,13 @@ SELECT basis, similarity,
 {_JOINED} ORDER BY basis DESC, similarity, links.representative, links.work
 """
 
+# No document describes a work that was minted for a clean identifier.
+_MINTED = """
+SELECT iri, identifier FROM works
+WHERE minted AND work IN (SELECT unnest([work, representative]) FROM links)
+  AND iri NOT IN (SELECT citing FROM refs UNION SELECT paper FROM documents) ORDER BY iri
+"""
+
 
 class Links:
     """Readable any number of times, until the `find_links` block ends."""
@@ -79,6 +87,7 @@ class Links:
         if not self._has_facts:
             work_out_facts(self._space, self._iris)
             self._has_facts = True
+        yield from batched(self._minted_nodes(), BATCH)
         yield from fact_batches(self._space, self._iris, BATCH)
         for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
             yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
@@ -92,6 +101,11 @@ class Links:
     def _key_cells(self, identifier: str | None, citing: str, index: int) -> tuple[str | int | None, ...]:
         paper = None if identifier else self._iris.public_identifier(citing)
         return (None, spell_identifier(*paper), index) if paper else (identifier, None, None)
+
+    def _minted_nodes(self) -> Iterator[Node]:
+        for work, identifier in self._space.rows(_MINTED):
+            kind, _, name = identifier.partition(":")
+            yield work_node(work, name) if kind == "doi" else paper_node(work, name)
 
     def _link_nodes(self) -> Iterator[Node]:
         for work, chosen, basis, matched, title, matched_title, similarity in self._space.rows(_LINKS):

@@ -57,6 +57,24 @@ def include(node: Node, name: str, *values: str | None) -> None:
                 held.append(value)
 
 
+def work_node(iri: str, doi: str | None) -> Node:
+    node: Node = {"id": iri, "type": ("Work",)}
+    if doi:
+        node["doi"], node["sameAs"] = doi, doi_org(doi)
+    return node
+
+
+def paper_node(iri: str, arxiv_id: str) -> Node:
+    return {
+        "id": iri,
+        "type": ("Paper", "Work"),
+        "arxivId": arxiv_id,
+        "doi": ARXIV_DOI_PREFIX + arxiv_id,
+        "sameAs": "https://doi.org/" + (ARXIV_DOI_PREFIX + arxiv_id).upper(),
+        "arxivPage": arxiv_page(arxiv_id),
+    }
+
+
 class DocumentGraph:
     """Nodes by IRI. Papers and works gather values from many places, so they are written last."""
 
@@ -140,22 +158,12 @@ class DocumentGraph:
         return concept
 
     def work(self, iri: str, doi: str | None = None) -> Node:
-        node: Node = {"id": iri, "type": ("Work",)}
-        if doi:
-            node["doi"], node["sameAs"] = doi, doi_org(doi)
-        return self._works.setdefault(iri, node)
+        return self._works.setdefault(iri, work_node(iri, doi))
 
     def paper(self, arxiv_id: str) -> Node:
         iri = self.iris.paper(arxiv_id)
         if (node := self._works.get(iri)) is None:
-            node = self._works[iri] = {
-                "id": iri,
-                "type": ("Paper", "Work"),
-                "arxivId": arxiv_id,
-                "doi": ARXIV_DOI_PREFIX + arxiv_id,
-                "sameAs": "https://doi.org/" + (ARXIV_DOI_PREFIX + arxiv_id).upper(),
-                "arxivPage": arxiv_page(arxiv_id),
-            }
+            node = self._works[iri] = paper_node(iri, arxiv_id)
         return node
 
     def version(self, paper: Node, number: int) -> Node:

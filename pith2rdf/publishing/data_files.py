@@ -72,7 +72,9 @@ class DataWriter:
         censuses = []
         with progress("Writing shards", len(names)) as advance:
             write = partial(write_shard, self._recipe, self._compression)
-            shards = self._run(write, links.shards + documents.shards)
+            shards = self._run(
+                write, [(*links.shards, True), *((shard, False) for shard in documents.shards)]
+            )
             for name, shard in zip(names, shards, strict=True):
                 self._place(shard, name)
                 censuses.append(shard.census)

@@ -32,13 +32,16 @@ class Division:
         self.shards[-1].append(graph)
 
 
-def write_shard(recipe: Recipe, compression: str, graphs: list[Rdf]) -> Shard:
+def write_shard(recipe: Recipe, compression: str, task: tuple[list[Rdf], bool]) -> Shard:
     """Each file is one compressed stream: some readers silently stop after the first of several."""
     assert recipe.spool
+    graphs, links = task
     # Named afresh by each attempt, as a worker that was given up for lost may still be writing.
     stem = recipe.spool / token_hex(16)
     files = {format: stem.with_suffix(f".{format}") for format in recipe.formats}
     for position, (format, path) in enumerate(files.items()):
         with path.open("xb") as file, compressing(file, compression) as stream:
-            writer_for(format, recipe.iris).write(stream, (graph.texts[position].read() for graph in graphs))
+            writer_for(format, recipe.iris, links).write(
+                stream, (graph.texts[position].read() for graph in graphs)
+            )
     return Shard(files, take_census((graph.texts[0].read() for graph in graphs), stem))

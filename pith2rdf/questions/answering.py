@@ -1,35 +1,51 @@
 """Running a question against a store."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.questions.catalogue import QUESTIONS, Question
 from pith2rdf.questions.notes import notes_on, warnings_on
+from pith2rdf.questions.pairs import co_cited_works, coupled_papers
+from pith2rdf.questions.proofreading import uses_facts
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_facts
 from pith2rdf.questions.works import minted, name_of, resolve
 from pith2rdf.reporting import counted, log
 from pith2rdf.stores.store import Store, projection
 from pith2rdf.writers.tables import Table
 
-_MOST_PAIRED_BY_VIRTUOSO = 100
-_ALWAYS_BOUND = ("paper", "work", "reference_index", "basis", "citers")
+_ALL_PAIRS = {"coupling": coupled_papers, "co-citation": co_cited_works}
+_ALWAYS_BOUND = ("paper", "work", "reference_index", "basis", "citers", "standing")
 
 
 def arguments_for(question: Question, given: Sequence[str]) -> list[str]:
-    """Title words need no quotes where a question takes one work."""
-    if len(question.parameters) == 1 and len(given) > 1 and not any(minted(text, Iris()) for text in given):
-        return [" ".join(given)]
+    """Title words and a pasted identifier need no quotes where a question takes one work."""
+    if len(question.parameters) == 1 and len(given) > 1:
+        whole, identifiers = " ".join(given), [text for text in given if minted(text, Iris())]
+        if not identifiers or (len(identifiers) == 1 and minted(whole, Iris())):
+            return [whole]
     if len(given) != len(question.parameters) and not (question.is_optional and not given):
         raise UsageError(f"the question is asked as: {question.usage}")
     return list(given)
 
 
-def bind(store: Store, question: Question, texts: Sequence[str], links: bool) -> dict[str, str]:
+def bind(
+    store: Store,
+    question: Question,
+    texts: Sequence[str],
+    links: bool,
+    warn: Callable[[str], object] = log.warning,
+) -> dict[str, str]:
     """The IRI for each of the question's parameters."""
     arguments: dict[str, str] = {}
     for parameter, text in zip(question.parameters, texts, strict=False):
-        work, representative, _ = resolve(store, text, links)
+        match = resolve(store, text, links)
+        work, representative = match.work, match.representative
+        if match.is_partial:
+            name = name_of(work, store.iris)
+            warn(f'{text!r} is only part of a title; answering for {name}, "{match.title}"')
         if parameter == "WORK":
             arguments |= {"WORK": representative} | ({} if work == representative else {"ASKED": work})
         elif papers := [iri for iri in (work, representative) if iri != name_of(iri, store.iris)]:
@@ -51,7 +67,12 @@ def bind_without_data(iris: Iris, question: Question, texts: Sequence[str]) -> d
 
 
 def answer(
-    store: Store, question: Question, texts: Sequence[str], links: bool = True, limit: int | None = None
+    store: Store,
+    question: Question,
+    texts: Sequence[str],
+    links: bool = True,
+    limit: int | None = None,
+    min: int = 1,
 ) -> Table:
     summary = store.summary()
     if not summary.documents:
@@ -59,32 +80,23 @@ def answer(
             store.hindrance()
             or f"{store.name} holds no Pith documents under {store.iris.base}; `load` some first"
         )
-    if (
-        question.name == "co-citation"
-        and not texts
-        and "Virtuoso" in store.software
-        and summary.records > _MOST_PAIRED_BY_VIRTUOSO
-    ):
-        raise QueryError(
-            f"Virtuoso can miscount when it groups this many pairs, so all pairs are refused there beyond "
-            f"{_MOST_PAIRED_BY_VIRTUOSO} records; name a work, or ask an embedded store"
-        )
     warnings = list(warnings_on(summary, links))
     links = links and summary.links == "current"
-    arguments = bind(store, question, texts, links)
-    table = _rows(store, question, arguments, links, limit)
+    arguments = bind(store, question, texts, links, warnings.append)
     notes = list(notes_on(store, summary, question, arguments, links))
+    text = question.text(store.iris, arguments, links=links, min=min)
+    pairs = None if arguments else _ALL_PAIRS.get(question.name)
+    if is_old := links and lacks_facts(store):
+        notes.append(HOW_TO_UPGRADE)
+    with copy_with_facts(store) if is_old and (pairs or uses_facts(text)) else nullcontext(store) as source:
+        table = (
+            Table(projection(text), pairs(source, links, min, limit)) if pairs else _rows(source, text, limit)
+        )
+        if question.name == "flagged":
+            remark, is_warning = _on_unchecked(source, links)
+            (warnings if is_warning else notes).append(remark)
     if question.name == "path" and not table.rows:
         notes.append("no chain of up to 4 citations leads there in this data")
-    if question.name == "flagged":
-        reasons = Counter(row["reason"] for row in _rows(store, QUESTIONS["unchecked"], {}, links))
-        blind = reasons.pop("no_identifier", 0)
-        never = counted(reasons.total(), "reference was", "references were")
-        # This is a warning, so that --quiet cannot make an empty answer read as clean.
-        (warnings if reasons or blind else notes).append(
-            f"{never} never checked for retraction, and "
-            f"{blind:,} had no DOI or arXiv id to look up; `ask unchecked` lists them"
-        )
     for note in notes:
         log.info("%s", note)
     for warning in warnings:
@@ -93,10 +105,18 @@ def answer(
     return table
 
 
-def _rows(
-    store: Store, question: Question, arguments: dict[str, str], links: bool, limit: int | None = None
-) -> Table:
-    text = question.text(store.iris, arguments, links=links)
+def _on_unchecked(store: Store, links: bool) -> tuple[str, bool]:
+    """How many references were not checked. If any, it is a warning, which --quiet cannot hide."""
+    unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris, links=links))
+    reasons = Counter(row["reason"] for row in unchecked)
+    blind = reasons.pop("no_identifier", 0)
+    return (
+        f"{counted(reasons.total(), 'reference was', 'references were')} never checked for retraction, and "
+        f"{blind:,} had no DOI or arXiv id to look up; `ask unchecked` lists them"
+    ), bool(unchecked)
+
+
+def _rows(store: Store, text: str, limit: int | None = None) -> Table:
     columns = projection(text)
     # SPARQL has no way to write "unbound", so queries give ""; and Virtuoso gives booleans as integers.
     rows = [

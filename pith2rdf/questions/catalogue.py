@@ -1,9 +1,7 @@
-"""The questions, and how their files are bound to a base, a mode and arguments.
+"""The questions, and how their files are bound to a base and to arguments.
 
-A file runs as it stands: its arguments are prefixes, such as `WORK:`, that name an example. A line that
-ends in `# if MODE` is dropped in other modes; one that starts with `# if MODE:` is switched on in that
-mode. The modes are `links` or `stated`; `all`, or `one` if there is an argument; and `representative`, or
-`member` if the work that was ASKED for has another as its representative.
+A file runs as it stands: its arguments are prefixes, such as `WORK:`, that name an example. Without links, a
+question has its own file in `stated/`, unless it needs no more than `cito:cites` for `p2r:citesWork`.
 """
 
 import re
@@ -15,9 +13,23 @@ from pyoxigraph import NamedNode
 
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
+from pith2rdf.mapping.vocabulary import PREFIXES
 
-_LINE = re.compile(r"(?P<indent> *)(?:# if (?P<off>\w+): )?(?P<code>.*?)(?: # if (?P<on>\w+))?")
+_QUERIES = files(__package__) / "queries"
 _PARAMETER = re.compile(r"(?<=[\s(])(PAPER|OTHER|WORK|ASKED):")
+_DECLARATION = re.compile(r"PREFIX (?:PAPER|OTHER|WORK|ASKED): .*\n")
+_LEAST_COUNT = " >= 1)"
+
+
+def _file(name: str, links: bool = True) -> str:
+    if not links and (stated := _QUERIES / "stated" / f"{name}.rq").is_file():
+        return stated.read_text("utf-8")
+    text = (_QUERIES / f"{name}.rq").read_text("utf-8")
+    if links or "p2r:citesWork" not in text:
+        return text
+    return text.replace(f"p2r: <{PREFIXES['p2r']}>", f"cito: <{PREFIXES['cito']}>").replace(
+        "p2r:citesWork", "cito:cites"
+    )
 
 
 class Question(NamedTuple):
@@ -25,6 +37,7 @@ class Question(NamedTuple):
     parameters: tuple[str, ...] = ()
     """PAPER and OTHER take an arXiv paper; WORK takes any work."""
     is_optional: bool = False
+    """With its argument, such a question is in the file NAME-with.rq."""
 
     @property
     def usage(self) -> str:
@@ -33,39 +46,32 @@ class Question(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return self._file().partition("\n")[0].removeprefix("# ").partition(". ")[0].removesuffix(".") + "."
+        first_line = _file(self.name).partition("\n")[0]
+        return first_line.removeprefix("# ").partition(". ")[0].removesuffix(".") + "."
 
-    def _file(self) -> str:
-        return (files(__package__) / "queries" / f"{self.name}.rq").read_text("utf-8")
+    @property
+    def takes_min(self) -> bool:
+        """Whether its rows are ranked by a count."""
+        return _LEAST_COUNT in _file(self.name)
 
-    def text(self, iris: Iris, arguments: Mapping[str, str] | None = None, *, links: bool = True) -> str:
-        """The query. Without `arguments`, which are IRIs by parameter, it keeps its examples."""
-        arguments = arguments or {}
-        modes = {
-            "links" if links else "stated",
-            "one" if arguments else "all",
-            "member" if "ASKED" in arguments else "representative",
-        }
-        lines = []
-        for line in self._file().split("\n"):
-            found = _LINE.fullmatch(line)
-            assert found
-            if (found["off"] or found["on"]) in {None, *modes}:
-                lines.append(found["indent"] + found["code"])
-        text = "\n".join(lines)
-        if not links:
-            text = text.replace("p2r:citesWork", "cito:cites")
-            if "PREFIX cito:" not in text:
-                text = text.replace(
-                    "PREFIX arxiv:", "PREFIX cito: <http://purl.org/spar/cito/>\nPREFIX arxiv:"
-                )
+    def text(
+        self, iris: Iris, arguments: Mapping[str, str] | None = None, *, links: bool = True, min: int = 1
+    ) -> str:
+        """The query. Without `arguments`, which are IRIs by parameter, it keeps its examples.
 
-        text = text.replace(f"<{DEFAULT_BASE}", f"<{iris.base}")
-        for name in self.parameters:
-            if name in arguments or self.is_optional:
-                text = re.sub(rf"PREFIX {name}: .*\n", "", text)
+        ASKED is the work that was named, where another one is its representative.
+        """
+        name = self.name
+        if arguments and self.is_optional:
+            name += "-with"
+        elif name == "who-cites" and "ASKED" in (arguments or ()):
+            name += "-member"
+        text = _file(name, links).replace(f"<{DEFAULT_BASE}", f"<{iris.base}")
+        text = text.replace(_LEAST_COUNT, f" >= {min:d})")
+        if not arguments:
+            return text
         # In one pass, and through NamedNode, so that an argument is only ever a term.
-        return _PARAMETER.sub(lambda found: str(NamedNode(arguments[found[1]])), text) if arguments else text
+        return _PARAMETER.sub(lambda found: str(NamedNode(arguments[found[1]])), _DECLARATION.sub("", text))
 
 
 QUESTIONS = {

@@ -1,19 +1,35 @@
 """From what a person types to the work that they mean."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 from pyoxigraph import Literal
 
-from pith2rdf.documents.identifiers import parse_arxiv_id, parse_doi, parse_pith_number
+from pith2rdf.batches import batched
+from pith2rdf.documents.identifiers import (
+    clean_arxiv_id,
+    clean_doi,
+    parse_arxiv_id,
+    parse_doi,
+    parse_pith_number,
+)
 from pith2rdf.errors import QueryError, UsageError
+from pith2rdf.linking.facts.labels import tidy
+from pith2rdf.linking.markup import GREEK
+from pith2rdf.linking.words import folded_words
 from pith2rdf.mapping.iris import Iris, is_iri
 from pith2rdf.stores.store import Store
 
 _SHORT_PITH_NUMBER = re.compile(r"pith:([a-z2-7]{8,25})", re.IGNORECASE)
+# As Turtle, the docs and the pages' addresses shorten a work's IRI
+_SHORT_IRI = re.compile(r"(?:/id/|(?=work:|unidentified:|\w+/))(arxiv|doi|work|unidentified)[:/](\S+)")
+_WORK_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SPELLED_SIGN = re.compile(f"{GREEK}|infinity|sqrt|bar$|^(?:and|to|x)$")
+_WAYS = "give an arXiv id, a DOI, a Pith Number or title words"
 _CANDIDATES_SHOWN = 10
+_WORKS_PER_QUERY = 200
 
 
 class Match(NamedTuple):
@@ -21,6 +37,10 @@ class Match(NamedTuple):
     """The IRI that the text names."""
     representative: str
     title: str | None = None
+    """Only a match by title words has one."""
+    is_partial: bool = False
+    """Each of its titles has more words than were given."""
+    citers: int = 0
 
 
 def name_of(work: str, iris: Iris) -> str:
@@ -30,37 +50,49 @@ def name_of(work: str, iris: Iris) -> str:
 
 def minted(text: str, iris: Iris) -> str | None:
     """The IRI that an identifier gives, whatever the data holds."""
-    if arxiv_id := parse_arxiv_id(text):
-        return iris.paper(arxiv_id)
-    if doi := parse_doi(text):
-        return iris.doi(doi)
-    iri = text.strip().removeprefix("<").removesuffix(">")
-    if iri.startswith(iris.paper("")) and (arxiv_id := parse_arxiv_id(name_of(iri, iris))):
-        return iris.paper(arxiv_id)
-    is_address = iri.startswith(iris.base) or re.match(r"https?://", iri)
-    return iri if is_address and is_iri(iri) and not parse_pith_number(iri) else None
+    return next(reversed(_spellings(text, iris)), None)
+
+
+def _spellings(text: str, iris: Iris) -> list[str]:
+    """The IRIs that an identifier may mean: as it is written, then without debris."""
+    text = text.strip()
+    iri = text.removeprefix("<").removesuffix(">")
+    if short := _SHORT_IRI.fullmatch(iri):
+        iri = f"{iris.base}{short[1]}/{short[2]}"
+    if iri.startswith(iris.paper("")):
+        text = name_of(iri, iris)
+    elif iri.startswith(iris.base):
+        return [iri] if is_iri(iri) else []
+    if arxiv_id := clean_arxiv_id(text):
+        return [iris.paper(spelled) for spelled in (parse_arxiv_id(text), arxiv_id) if spelled]
+    if dois := [iris.doi(doi) for doi in (parse_doi(text), clean_doi(text)) if doi]:
+        return dois
+    if _WORK_ID.fullmatch(text):
+        return [iris.unidentified(text), iris.work(text)]
+    return [iri] if re.match(r"https?://", iri) and is_iri(iri) and not parse_pith_number(iri) else []
 
 
 def search(store: Store, text: str, links: bool) -> list[Match]:
-    """The works that an identifier, an IRI or some title words name, one for each representative."""
-    named = _by_identifier(store, text)
+    """The works that an identifier, an IRI or some title words name, one for each representative.
+
+    Whole titles come first, and then the most cited.
+    """
+    named = _by_identifier(store, text, links)
     if named is None:
         return _by_title(store, text, links)
-    found = {}
-    for work in named:
-        same = (
-            store.select(f"SELECT DISTINCT ?same WHERE {{ <{work}> p2r:sameWorkAs ?same }}") if links else []
-        )
-        found[same[0][0] if same else work] = work
+    same = dict(_values_of(store, named, "?work p2r:sameWorkAs ?value")) if links else {}
+    found = {same.get(work, work): work for work in named}
     return [Match(work, representative) for representative, work in sorted(found.items())]
 
 
 def resolve(store: Store, text: str, links: bool) -> Match:
+    if not folded_words(text):
+        raise UsageError(f"{text!r} names no work; {_WAYS}")
     matches = search(store, text, links)
     if not matches:
-        raise QueryError(
-            f"no work here matches {text!r}; give an arXiv id, a DOI, a Pith Number or title words"
-        )
+        raise QueryError(f"no work here matches {text!r}; {_WAYS}")
+    # A whole title means that work, even where longer titles hold its words.
+    matches = [match for match in matches if not match.is_partial] or matches
     if len(matches) > 1:
         lines = [
             f"  {name_of(match.work, store.iris)}  {match.title or ''}"
@@ -72,22 +104,43 @@ def resolve(store: Store, text: str, links: bool) -> Match:
     return matches[0]
 
 
-def _by_identifier(store: Store, text: str) -> list[str] | None:
+def titles_of(store: Store, works: Collection[str], links: bool) -> dict[str, str]:
+    """As the questions show them: the label or, without links, the work's own title, else one as cited."""
+    stated = "?work dcterms:title ?value", "?seen cito:hasCitedEntity ?work ; p2r:citedTitle ?value"
+    titles: dict[str, str] = {}
+    for pattern in ("?work skos:prefLabel ?value", *stated) if links else stated:
+        untitled = [work for work in works if work not in titles]
+        titles |= sorted(_values_of(store, untitled, pattern), reverse=True)
+    return titles
+
+
+def _values_of(store: Store, works: Collection[str], pattern: str) -> Iterator[tuple[Any, ...]]:
+    for some in batched(works, _WORKS_PER_QUERY):
+        chosen = " ".join(f"<{work}>" for work in some)
+        yield from store.rows(
+            f"SELECT DISTINCT ?work ?value WHERE {{ VALUES ?work {{ {chosen} }} {pattern} }}"
+        )
+
+
+def _by_identifier(store: Store, text: str, links: bool) -> list[str] | None:
     def works(pattern: str) -> list[str]:
         rows = store.select(f"SELECT DISTINCT ?work WHERE {{ {pattern} }} ORDER BY ?work")
         return [work for (work,) in rows if work.startswith(store.iris.base)]
 
-    if iri := minted(text, store.iris):
-        if store.holds(f"<{iri}> a p2r:Work"):
-            return [iri]
-        # Beside an arXiv id, a publisher's DOI stands only on the observation.
-        doi = parse_doi(text)
-        cited = f"""?seen p2r:citedDoi ?doi ; cito:hasCitedEntity ?work
-            FILTER CONTAINS(LCASE(?doi), {Literal(doi or "")})"""
-        rows = (
-            store.select(f"SELECT DISTINCT ?work ?doi WHERE {{ {cited} }} ORDER BY ?work ?doi") if doi else []
+    if spellings := _spellings(text, store.iris):
+        # Without links, the works that only the links graph names are left out.
+        patterns = (
+            ["<{}> a p2r:Work"] if links else ["?seen cito:hasCitedEntity <{}>", "?seen p2r:paper <{}>"]
         )
-        return [work for work, spelled in rows if parse_doi(spelled) == doi]
+        patterns.append("<{}> cito:cites ?work")
+        for iri in spellings:
+            if any(store.holds(pattern.format(iri)) for pattern in patterns):
+                return [iri]
+        if not (identifier := store.iris.public_identifier(spellings[-1])):
+            return []
+        kind, value = identifier
+        known = f"?work p2r:known{'Doi' if kind == 'doi' else 'ArxivId'} {Literal(value)}"
+        return (works(known) if links else []) or (_cited_with(store, value) if kind == "doi" else [])
     short = _SHORT_PITH_NUMBER.fullmatch(text.strip())
     if suffix := short[1].upper() if short else parse_pith_number(text):
         found = works(
@@ -98,33 +151,52 @@ def _by_identifier(store: Store, text: str) -> list[str] | None:
     return None
 
 
-def _words(text: str) -> list[str]:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", re.sub(r"[{}]", "", plain))
+def _cited_with(store: Store, doi: str) -> list[str]:
+    """Beside an arXiv id, or with debris, a DOI stands only on the observation."""
+    rows = store.rows(f"""SELECT DISTINCT ?work ?doi WHERE {{
+        ?seen p2r:citedDoi ?doi ; cito:hasCitedEntity ?work
+        FILTER CONTAINS(LCASE(?doi), {Literal(doi.partition("/")[0])}) }}""")
+    return sorted(
+        {work for work, cited in rows if clean_doi(cited) == doi and work.startswith(store.iris.base)}
+    )
+
+
+def _loose_pattern(wanted: list[str]) -> Literal:
+    """The store narrows by the longest word, loosely, since it cannot fold accents or mend broken words."""
+    plain = (part for word in wanted for part in re.findall("[a-z0-9]+", word) if word.isascii())
+    longest = max((part for part in plain if not _SPELLED_SIGN.search(part)), key=len, default="")[:8]
+    return Literal("[^a-z0-9]*".join(f"({letter}|[^ -~]+)" for letter in longest) or ".")
 
 
 def _by_title(store: Store, text: str, links: bool) -> list[Match]:
-    wanted = _words(text)
-    if not wanted:
-        raise UsageError(f"{text!r} names no work; give an arXiv id, a DOI, a Pith Number or title words")
-    # The store narrows by the longest word, loosely, since it cannot fold accents or mend broken words.
-    longest = max((word for word in wanted if word.isascii()), key=len, default="")[:8]
-    loose = Literal("[^a-z0-9]*".join(f"({letter}|[^ -~]+)" for letter in longest) or ".")
-    rows = store.select(f"""
-        SELECT DISTINCT ?work ?same ?is_cited ?title WHERE {{
-          {{ ?work dcterms:title ?title BIND (0 AS ?is_cited) }}
-          UNION {{ ?seen p2r:citedTitle ?title ; cito:hasCitedEntity ?work BIND (1 AS ?is_cited) }}
-          FILTER REGEX(LCASE(?title), {loose})
+    if not (wanted := folded_words(text)):
+        return []
+    rows = store.rows(f"""
+        SELECT DISTINCT ?work ?same ?title WHERE {{
+          {{ ?work dcterms:title ?title }} UNION {{ ?seen p2r:citedTitle ?title ; cito:hasCitedEntity ?work }}
+          {"UNION { ?work skos:prefLabel ?title }" if links else ""}
+          FILTER REGEX(LCASE(?title), {_loose_pattern(wanted)})
           {"OPTIONAL { ?work p2r:sameWorkAs ?same }" if links else ""}
-        }} ORDER BY ?work ?is_cited ?title""")
-    titles: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    exact = set()
-    for work, same, is_cited, title in rows:
-        words, mended = _words(title), _words(re.sub(r"-\s+", "", title))
-        is_exact = "".join(words) == "".join(wanted)
-        if work.startswith(store.iris.base) and (is_exact or {*words, *mended}.issuperset(wanted)):
-            titles[same or work].append((is_cited, title))
-            if is_exact:
-                exact.add(same or work)
-    # A whole title means that work, even where longer titles hold its words.
-    return [Match(work, work, min(titles[work])[1]) for work in sorted(exact or titles)]
+        }}""")
+    is_whole: dict[str, bool] = {}
+    for work, same, title in rows:
+        words = folded_words(title)
+        if work.startswith(store.iris.base) and (
+            "".join(words) == "".join(wanted) or _holds_words(title, words, wanted)
+        ):
+            whole = "".join(wanted) in ("".join(words), "".join(folded_words(tidy(title))))
+            is_whole[same or work] = whole or is_whole.get(same or work, False)
+    titles = titles_of(store, is_whole, links)
+    cites = "p2r:citesWork" if links else "cito:cites"
+    citers = Counter(work for work, _ in _values_of(store, is_whole, f"?value {cites} ?work"))
+    matches = (
+        Match(work, work, titles.get(work, ""), not whole, citers[work]) for work, whole in is_whole.items()
+    )
+    return sorted(matches, key=lambda match: (match.is_partial, -match.citers, match.work))
+
+
+def _holds_words(title: str, words: list[str], wanted: list[str]) -> bool:
+    """A hyphen before a space may break a word or part two, and a sign need not be typed."""
+    parted = folded_words(title.replace("- ", " ")) if "- " in title else ()
+    unsigned = (part for word in words if not word.isalnum() for part in re.findall(r"\w+", word))
+    return {*words, *parted, *unsigned}.issuperset(wanted)

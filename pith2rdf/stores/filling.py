@@ -8,15 +8,22 @@ from pith2rdf.batches import batched
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.linking import Evidence, evidence_of
 from pith2rdf.mapping.inverse import nodes_of, statements_of
-from pith2rdf.mapping.vocabulary import expand
+from pith2rdf.mapping.vocabulary import FACT_PROPERTIES, PROPERTIES, expand
 from pith2rdf.reporting import log
 from pith2rdf.stores.local import LocalStore
 
 _QUADS_PER_CALL = 200_000
 _CITES = NamedNode(expand("cito:cites"))
-_INFERRED = """
-    { VALUES ?class { p2r:Link p2r:LinkSet } ?s a ?class ; ?p ?o }
-    UNION { VALUES ?p { p2r:sameWorkAs p2r:citesWork } ?s ?p ?o }"""
+_FACTS = " ".join(PROPERTIES[name].curie for name in ("sameWorkAs", "citesWork", *FACT_PROPERTIES))
+# The last two are the concepts' words, and the works that were minted for a clean identifier.
+_INFERRED = f"""
+    {{ VALUES ?class {{ p2r:Link p2r:LinkSet p2r:Notice }} ?s a ?class ; ?p ?o }}
+    UNION {{ VALUES ?p {{ {_FACTS} }} ?s ?p ?o
+             FILTER (?p != skos:prefLabel || EXISTS {{ ?s p2r:standing ?any }}) }}
+    UNION {{ VALUES ?p {{ skos:notation }} ?s ?p ?o
+             FILTER (STRSTARTS(STR(?s), STR(p2r:)) && NOT EXISTS {{ ?s a ?class }}) }}
+    UNION {{ ?s p2r:citerCount ?citers ; ?p ?o
+             FILTER NOT EXISTS {{ ?any cito:hasCitedEntity|cito:hasCitingEntity|p2r:paper ?s }} }}"""
 
 
 def add_rdf(store: LocalStore, files: Sequence[RdfFile]) -> None:

@@ -1,6 +1,6 @@
 """Every question, from every kind of store, against the independent count."""
 
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 
 import pyoxigraph
 import pytest
@@ -65,18 +65,26 @@ def test_answer_equals_an_independent_count(store, name, links):
     assert rows
 
 
-def test_all_pairs_are_refused_only_where_they_may_be_miscounted(store, monkeypatch):
-    monkeypatch.setattr("pith2rdf.questions.answering._MOST_PAIRED_BY_VIRTUOSO", 10)
-    with (
-        pytest.raises(pith2rdf.QueryError, match="name a work")
-        if store.name.endswith("/sparql")
-        else nullcontext()
-    ):
-        assert answer(store, QUESTIONS["co-citation"], [], limit=1).rows
+@pytest.mark.parametrize("links", [True, False], ids=["links", "stated"])
+@pytest.mark.parametrize("name", ["coupling", "co-citation"])
+def test_the_file_for_all_pairs_gives_the_rows_that_are_counted_without_it(store, name, links):
+    rows = store.select(QUESTIONS[name].text(store.iris, links=links, min=2))
+    assert rows and rows == answer(store, QUESTIONS[name], [], links, min=2).rows
+
+
+@pytest.mark.parametrize("name", [name for name, question in QUESTIONS.items() if question.takes_min])
+def test_min_keeps_the_rows_with_that_count(store, name):
+    for arguments in ARGUMENTS.get(name, [[]])[:2]:
+        table = answer(store, QUESTIONS[name], arguments, min=3)
+        count = table.columns.index("shared" if name == "coupling" else "citers")
+        every = getattr(ORACLES[True], name.replace("-", "_"))(*arguments)
+        assert table.rows == [row for row in every if row[count] >= 3] != every
 
 
 def test_limit_keeps_the_first_rows(store):
-    assert answer(store, QUESTIONS["co-citation"], [], limit=130).rows == ORACLES[True].co_citation()[:130]
+    for name, every in (("co-citation", ORACLES[True].co_citation()), ("coupling", ORACLES[True].coupling())):
+        for limit in (0, 1, 7, 130):
+            assert answer(store, QUESTIONS[name], [], limit=limit).rows == every[:limit]
 
 
 @pytest.mark.parametrize(

@@ -103,9 +103,15 @@ def _iri(work):
     return work if work.startswith(BASE) else f"{BASE}arxiv/{work}"
 
 
+def _reason(reference):
+    if reference.standing == "unavailable":
+        return "unavailable"
+    return "no_identifier" if "/work/" in reference.named or "/unidentified/" in reference.named else None
+
+
 class Oracle:
     def __init__(self, records, links):
-        self.records = {}
+        self.records, self.links = {}, links
         for record in sorted(records, key=lambda record: record["as_of"]):
             self.records[record["paper"]["arxiv_id"]] = record
         self.papers, self.lists = {name: record["paper"] for name, record in self.records.items()}, []
@@ -159,21 +165,36 @@ class Oracle:
         return self.papers.get(work, {}).get("title")
 
     def title(self, work):
-        cited = [
-            (one.named != work, one.index, one.title)
-            for one in self.all_references
-            if self.work(one) == work and one.title
-        ]
-        return self.own_title(work) or (min(cited)[2] if cited else None)
+        """The corpus cites a title as it is or in lower case, and the first of these is the cleaner."""
+        cited = [one.title for one in self.all_references if self.work(one) == work and one.title]
+        return self.own_title(work) or min(cited, default=None)
+
+    def shown_title(self, reference):
+        work = self.work(reference)
+        return self.title(work) if self.links else self.own_title(work) or reference.title
+
+    def year(self, reference):
+        about = self.papers.get(self.work(reference))
+        is_plausible = not self.links or (reference.year or 0) >= 1000
+        return int(about["submitted_at"][:4]) if about else reference.year if is_plausible else None
+
+    def standing(self, work):
+        seen = [one for one in self.all_references if self.work(one) == work]
+        if any(one.events for one in seen):
+            return "has a notice"
+        return "not checked" if all(map(_reason, seen)) else "checked"
 
     def basis(self, reference):
         return "stated" if reference.named == self.work(reference) else "title"
 
+    def citation(self, citer, work):
+        mine = [one for one in self.references if one.paper == citer and self.work(one) == work]
+        return min(mine, key=lambda one: (one.named != work, one.index))
+
     def who_cites(self, work):
         rows = []
         for citer in self.citers[work]:
-            mine = [one for one in self.references if one.paper == citer and self.work(one) == work]
-            best = min(mine, key=lambda one: (one.named != work, one.index))
+            best = self.citation(citer, work)
             rows.append((citer, self.own_title(citer), best.index, best.status, self.basis(best)))
         return sorted(rows)
 
@@ -182,9 +203,10 @@ class Oracle:
             (
                 one.index,
                 self.work(one),
-                self.own_title(self.work(one)) or one.title,
+                self.shown_title(one),
                 one.status,
                 self.basis(one),
+                self.standing(self.work(one)),
             )
             for one in self.references
             if one.paper == name
@@ -195,7 +217,11 @@ class Oracle:
 
     def most_cited(self):
         return sorted(
-            ((work, self.title(work), len(by)) for work, by in self.citers.items() if by),
+            (
+                (work, self.title(work), len(by), self.standing(work))
+                for work, by in self.citers.items()
+                if by
+            ),
             key=lambda row: (-row[2], row[0]),
         )
 
@@ -237,14 +263,9 @@ class Oracle:
 
     def unchecked(self):
         return sorted(
-            (
-                one.paper,
-                one.index,
-                self.own_title(one.named) or one.title,
-                "unavailable" if one.standing == "unavailable" else "no_identifier",
-            )
+            (one.paper, one.index, self.shown_title(one), _reason(one), self.work(one), self.year(one))
             for one in self.references
-            if one.standing == "unavailable" or "/work/" in one.named or "/unidentified/" in one.named
+            if _reason(one)
         )
 
     def flagged(self):
@@ -252,15 +273,15 @@ class Oracle:
         for one in self.references:
             for event in one.events:
                 work = self.work(one)
-                rest = one.index, work, self.own_title(work) or one.title, event
-                rows.add((one.paper, "flagged", None, *rest))
-                rows |= {
-                    (other, "cites the work", one.paper, *rest) for other in self.citers[work] - {one.paper}
-                }
-                rows |= {
-                    (other, "cites the paper", one.paper, *rest)
-                    for other in self.citers.get(one.paper, set()) - {one.paper}
-                }
+                rest = one.index, work, self.shown_title(one), event
+                rows.add((one.paper, "flagged", None, *rest, "stated", one.index))
+                for other in self.citers[work] - {one.paper}:
+                    own = self.citation(other, work)
+                    basis = "stated" if own.named == one.named else "title"
+                    rows.add((other, "cites the work", one.paper, *rest, basis, own.index))
+                for other in self.citers.get(one.paper, set()) - {one.paper}:
+                    own = self.citation(other, one.paper)
+                    rows.add((other, "cites the paper", one.paper, *rest, self.basis(own), own.index))
         order = ["flagged", "cites the work", "cites the paper"]
         return sorted(rows, key=lambda row: (order.index(row[1]), row[0], row[2] or "", row[3:]))
 

@@ -1,6 +1,4 @@
-"""What every reader would otherwise work out again: each work's label, year, identifiers, citers and
-standing, and each citation's basis. They are made from the linker's tables, and docs/model.md lists them.
-"""
+"""What is worked out once for every reader, from the linker's tables. docs/model.md lists the facts."""
 
 from collections.abc import Iterator
 from itertools import chain, groupby
@@ -23,9 +21,6 @@ _EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chos
 
 
 def work_out_facts(space: "Workspace", iris: Iris) -> None:
-    space.run(
-        "CREATE TABLE IF NOT EXISTS shared_dois (doi VARCHAR); CREATE TABLE IF NOT EXISTS arxiv_ids AS SELECT work, identifier[7:] AS arxiv_id FROM works WHERE identifier LIKE 'arXiv:%'"
-    )  # SHIM
     choose_references(space)
     choose_labels(space)
     settle_standing(space, iris)

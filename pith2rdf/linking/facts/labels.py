@@ -4,7 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
-from pith2rdf.linking.glued import without_authors, without_venue
+from pith2rdf.linking.fronts import without_authors
+from pith2rdf.linking.glued import without_venue
 from pith2rdf.linking.marks import split_mark
 from pith2rdf.linking.markup import plain_text
 
@@ -21,18 +22,18 @@ _BREAK = re.compile(r"\b([^\W\d_]+)- (?=([^\W\d_]+)|\d)")
 _STAND_APART = frozenset({"and", "or", "nor", "to", "versus", "vs", "und", "A", "An", "The"})
 
 # Of a paper's own titles, the newest. Then the group's other own titles, such as those of a catalogue.
-_CANDIDATES = r"""
+_TITLES = r"""
 CREATE TABLE own_titles AS
 SELECT iri, arg_min(text, (-as_of, text)) AS label FROM own WHERE trim(text) != '' GROUP BY iri;
 
-CREATE TABLE candidates AS
+CREATE TABLE cited_titles AS
 SELECT target, title, text, count(DISTINCT citing) AS citers, bool_or(citing IS NULL) AS is_own,
        bool_or(trusted) AS trusted, min(doubt) AS doubt
 FROM mentions JOIN members USING (work) JOIN titles USING (title)
 WHERE target NOT IN (SELECT work FROM works JOIN own_titles USING (iri)) GROUP BY ALL;
 """
 _UNTIDY = r"""
-SELECT DISTINCT title, text FROM candidates WHERE NOT is_own AND regexp_matches(
+SELECT DISTINCT title, text FROM cited_titles WHERE NOT is_own AND regexp_matches(
     text, '(?i)[^\pL\pN :''/+-]|^ |[ :]$|  |retracted|withdrawn|remov|arxiv|proceedings'
 )
 """
@@ -43,7 +44,7 @@ SELECT target, label, is_own FROM (
     SELECT *, sum(citers) OVER (
         PARTITION BY target, lower(regexp_replace(label, '[^\pL\pN]+', '', 'g'))
     ) AS votes
-    FROM (SELECT candidates.*, coalesce(tidy, text) AS label FROM candidates LEFT JOIN tidied USING (title))
+    FROM (SELECT cited_titles.*, coalesce(tidy, text) AS label FROM cited_titles LEFT JOIN tidied USING (title))
     WHERE label != ''
 )
 QUALIFY row_number() OVER (
@@ -62,13 +63,13 @@ SEMI JOIN (
 ) USING (word)
 """
 _BROKEN = """
-SELECT target, label, lower(string_agg(text, '\n')) FROM broken JOIN candidates USING (target) GROUP BY ALL
+SELECT target, label, lower(string_agg(text, '\n')) FROM broken JOIN cited_titles USING (target) GROUP BY ALL
 """
 _LABELS = """
 CREATE TABLE labels AS
 SELECT target, coalesce(whole, label) AS label FROM best LEFT JOIN mended USING (target);
 
-DROP TABLE candidates; DROP TABLE tidied; DROP TABLE best; DROP TABLE broken; DROP TABLE mended;
+DROP TABLE cited_titles; DROP TABLE tidied; DROP TABLE best; DROP TABLE broken; DROP TABLE mended;
 """
 
 
@@ -113,7 +114,7 @@ def mend(title: str, in_group: str, in_corpus: Container[str]) -> str:
 
 def choose_labels(space: "Workspace") -> None:
     """Leave the papers' titles in `own_titles`, and in `labels` one for each other group that has any."""
-    space.run(_CANDIDATES)
+    space.run(_TITLES)
     tidied = ((title, tidy(text)) for title, text in space.rows(_UNTIDY))
     space.fill("tidied", tidied, title="INTEGER", tidy="VARCHAR")
     space.run(_CHOOSE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, year_in_arxiv_id
 from pith2rdf.mapping.iris import Iris, doi_org
 from pith2rdf.mapping.vocabulary import Node
 
@@ -32,17 +32,13 @@ LEFT JOIN own_titles USING (iri) LEFT JOIN labels USING (target)
 LEFT JOIN (SELECT iri, min(year) AS submitted FROM own GROUP BY iri) USING (iri)
 LEFT JOIN years USING (target) LEFT JOIN standings USING (target)
 LEFT JOIN (
-    SELECT target, list(DISTINCT arxiv_id) AS arxiv_ids FROM arxiv_ids JOIN members USING (work) GROUP BY target
+    SELECT target, list(DISTINCT arxiv_id) AS arxiv_ids
+    FROM arxiv_ids JOIN members USING (work) GROUP BY target
 ) USING (target)
 LEFT JOIN (SELECT target, list(DISTINCT doi) AS dois FROM dois JOIN members USING (work) GROUP BY target)
 USING (target)
 ORDER BY iri
 """
-
-
-def _year_in(arxiv_id: str) -> int:
-    year = int(arxiv_id.rpartition("/")[2][:2])
-    return year + (1900 if year > 90 else 2000)
 
 
 def work_nodes(space: "Workspace", iris: Iris) -> Iterator[Node]:
@@ -53,7 +49,7 @@ def work_nodes(space: "Workspace", iris: Iris) -> Iterator[Node]:
             arxiv_ids = [work.removeprefix(iris.paper(""))]
         if arxiv_ids:
             node["knownArxivId"] = sorted(arxiv_ids)
-            node["year"] = year or min(map(_year_in, arxiv_ids))
+            node["year"] = year or min(map(year_in_arxiv_id, arxiv_ids))
             dois = {*(dois or ()), *(ARXIV_DOI_PREFIX + arxiv_id for arxiv_id in arxiv_ids)}
         if dois:
             node["knownDoi"] = dois = sorted(dois)

@@ -1,0 +1,82 @@
+"""Answering from a store whose links have no facts, as 0.1.0 wrote them, without changing it.
+
+The facts are worked out in a temporary copy, from the stored documents and the stored groups.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyoxigraph import RdfFormat
+
+from pith2rdf.batches import batched
+from pith2rdf.linking import facts_without_linking
+from pith2rdf.mapping.inverse import nodes_of
+from pith2rdf.mapping.iris import word_of
+from pith2rdf.mapping.vocabulary import PROPERTIES, Node, expand
+from pith2rdf.reporting import progress
+from pith2rdf.scratch import open_scratch
+from pith2rdf.stores.embedded import EmbeddedStore, open_embedded
+from pith2rdf.stores.holdings import stored_evidence, stored_snapshots
+from pith2rdf.stores.store import Store
+from pith2rdf.writers.ntriples import NQuads, NTriples
+
+HOW_TO_UPGRADE = (
+    "the links were written by pith2rdf 0.1.0, without labels, counts and standings; "
+    "to upgrade, run `pith2rdf load` on this store again, with any of its documents"
+)
+_READ_BY_QUESTIONS = (
+    *("citing", "cited", "referenceIndex", "resolutionState", "citedTitle"),
+    *("paper", "totalReferences", "linkedWork", "basis"),
+)
+_BATCH = 50_000
+
+
+def lacks_facts(store: Store) -> bool:
+    def in_links(pattern: str) -> bool:
+        return store.holds(f"GRAPH <{store.iris.links_graph}> {{ {pattern} }}")
+
+    return not in_links("?basis p2r:doubt ?doubt") and in_links("?paper p2r:citesWork ?work")
+
+
+@contextmanager
+def copy_with_facts(store: Store) -> Iterator[EmbeddedStore]:
+    """All of an embedded store; of a server, what the questions read."""
+    with open_scratch() as scratch:
+        folder = scratch.folder / "store"
+        with progress("Working out the facts", None):
+            _write_copy(store, folder)
+        with open_embedded(folder) as copy:
+            copy.name = store.name
+            yield copy
+
+
+def _write_copy(store: Store, folder: Path) -> None:
+    if is_embedded := isinstance(store, EmbeddedStore):
+        folder.mkdir()
+        # File by file, as a copy of the tree would be read-only where the store is.
+        for path in filter(Path.is_file, store.folder.iterdir()):
+            shutil.copyfile(path, folder / path.name)
+    with open_embedded(folder, store.iris.base, write=True, create=not is_embedded) as copy:
+        for nodes in () if is_embedded else _read_by_questions(store):
+            copy.engine.bulk_load(NTriples(store.iris).graph(nodes), RdfFormat.N_TRIPLES)
+        for batches in batched(_facts(store), _BATCH // 1000):
+            quads = b"".join(NQuads(store.iris).graph(nodes, store.iris.links_graph) for nodes in batches)
+            copy.engine.bulk_load(quads, RdfFormat.N_QUADS)
+        copy.engine.flush()
+
+
+def _read_by_questions(store: Store) -> Iterator[list[Node]]:
+    for curie in (PROPERTIES[name].curie for name in _READ_BY_QUESTIONS):
+        rows = store.rows(f"SELECT DISTINCT ?s ?o WHERE {{ ?s {curie} ?o }}")
+        for some in batched(rows, _BATCH):
+            yield nodes_of((subject, expand(curie), value) for subject, value in some)
+
+
+def _facts(store: Store) -> Iterator[list[Node]]:
+    rows = store.rows(f"""SELECT ?work ?chosen ?basis WHERE {{ GRAPH <{store.iris.links_graph}> {{
+        ?link p2r:linkedWork ?work ; p2r:representative ?chosen ; p2r:basis ?basis }} }}""")
+    links = ((work, chosen, word_of(basis)) for work, chosen, basis in rows)
+    graphs = dict(stored_snapshots(store))
+    return facts_without_linking(stored_evidence(store, graphs), store.iris, links)
