@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from pith2rdf.documents.identifiers import year_in_arxiv_id
 from pith2rdf.linking.decisions import Decision, spell_identifier
 from pith2rdf.linking.doubts import find_common_keys, shared_dois
 from pith2rdf.linking.evidence import Evidence, Reference
@@ -45,7 +46,7 @@ _MEANING_COLUMNS = {
 }
 
 # The order of works is the order of preference for a representative. A clean identifier that no document
-# names is `minted` a work, with one empty mention.
+# names is `minted` a work. One that a reference means has an empty mention.
 _NUMBER_WORKS_AND_TITLES = """
 CREATE TABLE works AS
 SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work, *
@@ -53,7 +54,7 @@ FROM (
     SELECT *, identifier IS NOT NULL AND iri NOT IN (SELECT iri FROM meanings WHERE own) AS clean
     FROM (
         SELECT iri, identifier, bool_and(minted) AS minted FROM (
-            SELECT iri, identifier, false AS minted FROM spooled
+            SELECT iri, identifier, entry IS NOT NULL AS minted FROM spooled
             UNION ALL SELECT meant, identifier, true FROM meanings
         ) GROUP BY ALL
     )
@@ -67,7 +68,8 @@ CREATE TABLE mentions AS
 SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation, venue, version,
        entry
 FROM spooled JOIN works USING (iri) LEFT JOIN titles USING (text);
-INSERT INTO mentions BY NAME SELECT work, true AS trusted FROM works WHERE minted;
+INSERT INTO mentions BY NAME SELECT work, true AS trusted FROM works
+WHERE minted AND iri IN (SELECT meant FROM meanings);
 
 CREATE TABLE spellings AS
 SELECT named.work, clean.work AS meant, bool_or(trusted) AS trusted,
@@ -187,7 +189,7 @@ def profiles(space: Workspace) -> Iterator[Profile]:
         space.rows(_PROFILES)
     ):
         is_listed = bool(listed and not first)
-        if year := own_year or (None if first else listed or edition or (arxiv and _year_in(arxiv))):
+        if year := own_year or (None if first else listed or edition or (arxiv and year_in_arxiv_id(arxiv))):
             first = last = year
         profile = _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
         yield profile._replace(listed=True) if is_listed else profile
@@ -200,11 +202,6 @@ def _profile(
     """Cached so that the many works without identifiers share a few objects."""
     known = tuple(sorted(set(details.split()))) if details else ()
     return Profile(arxiv, doi, ((first, last),) if first else (), dated, edition, known)
-
-
-def _year_in(arxiv_id: str) -> int:
-    year = int(arxiv_id.rpartition("/")[2][:2])
-    return year + (1900 if year > 90 else 2000)
 
 
 def _mentions(document: Evidence, iris: Iris, mean: Callable[[Row], object]) -> Iterator[Row]:
