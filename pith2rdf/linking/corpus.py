@@ -11,8 +11,9 @@ from pith2rdf.linking.listed.mentions import spool_listed
 from pith2rdf.linking.near import sort_keys
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.spellings import Identifier, spelling_of
-from pith2rdf.linking.titles import LONGEST_TITLE, Title, read_title
+from pith2rdf.linking.titles import Title, read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
+from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.entries import CatalogEntry
@@ -49,7 +50,8 @@ _MEANING_COLUMNS = {
 # names is `minted` a work. One that a reference means has an empty mention.
 _NUMBER_WORKS_AND_TITLES = """
 CREATE TABLE works AS
-SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work, *
+SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work,
+       *
 FROM (
     SELECT *, identifier IS NOT NULL AND iri NOT IN (SELECT iri FROM meanings WHERE own) AS clean
     FROM (
@@ -222,6 +224,8 @@ def _mentions(document: Evidence, iris: Iris, mean: Callable[[Row], object]) -> 
     for reference in document.references:
         identifier, trusted = iris.public_identifier(reference.cited), _is_trusted(reference)
         own, stated, doi = spelling_of(reference, identifier)
+        if identifier and not own:
+            trusted = False  # Release 0.1.0 made one work of all the references with a placeholder.
         if own and own != identifier:
             note_meaning(reference.cited, own, True, trusted)
         if stated and (trusted or not identifier):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from pith2rdf.linking.decisions import Decision, spell_identifier
-from pith2rdf.linking.titles import LONGEST_TITLE
+from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.entries import CatalogEntry
 

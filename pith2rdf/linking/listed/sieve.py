@@ -15,8 +15,7 @@ from rapidfuzz import fuzz, process
 
 from pith2rdf.linking.marks import split_mark
 from pith2rdf.linking.markup import plain_text
-from pith2rdf.linking.titles import LONGEST_TITLE
-from pith2rdf.linking.words import words_of_plain_text
+from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import Block, CatalogEntry
 
