@@ -37,11 +37,12 @@ WITH placed AS (
     JOIN placed AS stranger ON stranger.work = other JOIN (FROM named JOIN placed USING (work)) AS theirs
     ON theirs.target = stranger.target GROUP BY ALL
 )
-SELECT target, coalesce(identifiers, []), coalesce(is_shared, false), coalesce(keys, []), coalesce(years, []),
+SELECT target, is_cited, coalesce(identifiers, []), coalesce(is_shared, false), coalesce(keys, []), coalesce(years, []),
        coalesce(texts, []), coalesce(apart.terms, [])
 FROM (
     SELECT target, list(DISTINCT year) FILTER (trusted AND year IS NOT NULL) AS years,
-           list(DISTINCT text) FILTER (trusted AND text IS NOT NULL) AS texts
+           list(DISTINCT text) FILTER (trusted AND text IS NOT NULL) AS texts,
+           bool_or(citing IS NOT NULL) AS is_cited
     FROM mentions JOIN placed USING (work) LEFT JOIN titles USING (title)
     GROUP BY target HAVING bool_or(entry IS NULL)
 )
@@ -61,6 +62,7 @@ class _Work(NamedTuple):
     """A group. Its identifiers carry their prefixes."""
 
     target: int
+    is_cited: bool
     identifiers: list[tuple[str, int]]
     """Each with a member that has it."""
     has_shared_doi: bool
@@ -167,7 +169,7 @@ class _Search:
                 return "shared_doi"
             self._checked += 1
             return None
-        self._added_since += bool(dois or ((identifiers or titles) and not searched))
+        self._added_since += work.is_cited and bool(dois or ((identifiers or titles) and not searched))
         return (
             "preprint" if searched & identifiers and not dois else "title_only" if searched & titles else ""
         )

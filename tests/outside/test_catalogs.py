@@ -1,0 +1,154 @@
+"""Entries as evidence for the linker."""
+
+import hashlib
+import io
+
+import pytest
+
+from examples.build import RECORDS
+from examples.invented import FOLDER
+from pith2rdf import link, query
+from pith2rdf.linking import Decision, find_links
+from pith2rdf.linking.decisions import WorkKey
+from pith2rdf.linking.listed.findings import Outside
+from pith2rdf.outside.catalogs import Catalog
+from tests.conftest import run
+from tests.linking.corpora import IRIS, cite, links_by_work, record, short
+from tests.outside.files import MOONS, QUEUES, catalog, cells, cited, citing
+
+A, B, PREPRINT = "10.5555/a1", "10.5555/b1", "2001.00001"
+
+
+@pytest.fixture
+def linked(tmp_path):
+    def nodes(references, *entries, decisions=()):
+        outside = Outside([Catalog(catalog(tmp_path / "library.jsonl", *entries))] if entries else ())
+        with find_links([record(*references)], IRIS, decisions, outside) as links:
+            return [node for batch in links.nodes() for node in batch]
+
+    return nodes
+
+
+def _joins(nodes):
+    return {work: (short(one["representative"]), one["basis"]) for work, one in links_by_work(nodes).items()}
+
+
+def _facts(nodes, work):
+    return next(node for node in nodes if node["id"] == IRIS.base + work and "standing" in node)
+
+
+def test_who_cites_a_doi_finds_the_papers_that_cite_its_title():
+    done = run(
+        *("ask", "who-cites", "10.1109/CGO51591.2021.9370308", "-d", RECORDS, "-f", "csv"),
+        *("--catalog", FOLDER / "library.bib"),
+    )
+    rows = [line.split(",") for line in done.stdout.splitlines()[1:]]
+    assert [(row[0], row[-1]) for row in rows] == [("2505.21661", "title"), ("2608.00029", "title")]
+    assert "read 6 entries of library.bib: 3 matched, and 3 works gained an identifier" in done.stderr
+
+
+def test_the_link_names_the_file_and_the_entry():
+    library = FOLDER / "library.bib"
+    table = query(
+        """SELECT DISTINCT ?key ?line ?name ?digest { ?link p2r:representative/p2r:knownArxivId "2006.06762" ;
+           p2r:listedEntry [ p2r:entryKey ?key ; p2r:entryLine ?line ;
+                             p2r:listedIn [ p2r:fileName ?name ; p2r:fileDigest ?digest ] ] }""",
+        data=RECORDS,
+        catalogs=library,
+    )
+    assert table.rows == [("ansor", 15, "library.bib", hashlib.sha256(library.read_bytes()).hexdigest())]
+    link(RECORDS, sheet := io.BytesIO(), format="csv", catalogs=[library])
+    assert b",arXiv:2006.06762,library.bib:15 ansor" in sheet.getvalue()
+
+
+def test_a_work_gains_the_identifiers_title_and_year(linked):
+    nodes = linked(
+        [
+            cite("work/x", MOONS.lower() + ", 2021"),
+            cite("work/y", MOONS.replace("porous", "porrous")),
+            cite(f"doi/{B}", None),
+        ],
+        (MOONS.replace("icy", "{Icy}"), 2020, A, PREPRINT),
+        (QUEUES, 2015, B),
+    )
+    paper = f"arxiv/{PREPRINT}"
+    assert _joins(nodes) == {"work/x": (paper, "by_title"), "work/y": (paper, "by_near_title")}
+    facts = _facts(nodes, paper)
+    assert (facts["prefLabel"], facts["year"]) == (MOONS.replace("icy", "Icy"), 2020) and A in facts[
+        "knownDoi"
+    ]
+    assert (_facts(nodes, f"doi/{B}")["prefLabel"], _facts(nodes, f"doi/{B}")["year"]) == (QUEUES, 2015)
+
+
+def test_an_entry_with_both_identifiers_joins_the_preprint_and_the_article(linked):
+    references = [
+        cite(f"arxiv/{PREPRINT}", MOONS),
+        cite(f"doi/{A}", QUEUES, 2023),
+        cite("work/x", QUEUES, 2023),
+    ]
+    assert _joins(linked(references, (MOONS, 2020, A, PREPRINT))) == {
+        f"doi/{A}": (f"arxiv/{PREPRINT}", "by_identifier"),
+        "work/x": (f"arxiv/{PREPRINT}", "by_title"),
+    }
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [(QUEUES, 2020, A)],
+        [(MOONS, 2017, A)],
+        [(MOONS, 2020, A), (MOONS, 2020, B)],
+        [(f"{MOONS}: Part II", 2020, A), (MOONS.replace("with", "without"), 2020, B)],
+        [(MOONS, 2020, None)],
+        [("Physical Chemistry Chemical Physics", 2020, A)],
+    ],
+    ids=["unrelated", "distant year", "rivals", "sequels", "no identifier", "a journal"],
+)
+def test_entries_that_match_nothing_change_nothing(linked, entries):
+    references = [cite(f"work/{name}", MOONS, 2020) for name in "xy"]
+    references.append(cite("work/z", "Physical Chemistry Chemical Physics", 2020))
+    assert [node for node in linked(references, *entries) if "fileName" not in node] == linked(references)
+
+
+def test_a_title_does_not_give_a_work_a_second_doi(linked):
+    nodes = linked([cite(f"doi/{A}", MOONS, 2020)], (MOONS, 2020, B))
+    assert B not in repr(nodes)
+
+
+def test_an_entry_does_not_give_a_preprint_a_second_doi(linked):
+    nodes = linked(
+        [cite(f"arxiv/{PREPRINT}", MOONS, doi=A), cite(f"doi/{A}", None)], (MOONS, 2020, B, PREPRINT)
+    )
+    assert B not in repr(nodes) and _joins(nodes) == {f"doi/{A}": (f"arxiv/{PREPRINT}", "by_identifier")}
+
+
+def test_a_volumes_doi_does_not_join_its_chapters(linked):
+    assert not _joins(
+        linked([cite("work/x", MOONS), cite("work/y", QUEUES)], (MOONS, 2020, A), (QUEUES, 2020, A))
+    )
+
+
+def test_a_title_that_two_entries_have_labels_the_cited_one_and_joins_nothing(linked):
+    nodes = linked([cite(f"doi/{A}", None), cite("work/x", MOONS, 2020)], (MOONS, 2020, A), (MOONS, 2020, B))
+    assert not _joins(nodes) and B not in repr(nodes) and _facts(nodes, f"doi/{A}")["prefLabel"] == MOONS
+
+
+def test_a_person_can_refuse_an_entry(linked, caplog):
+    reference = WorkKey(paper="arXiv:2601.00001", index=1, title=MOONS)
+    decisions = [Decision("different", reference, WorkKey(identifier=f"doi:{A}"))]
+    assert not _joins(linked([cite("work/x", MOONS)], (MOONS, 2020, A, PREPRINT), decisions=decisions))
+    assert "no longer applies" not in caplog.text
+
+
+@pytest.mark.parametrize("identifier", [f"doi:{A}", f"arXiv:{PREPRINT}"])
+def test_an_override_may_name_a_work_from_outside_the_data(tmp_path, caplog, identifier):
+    (sheet := tmp_path / "review.csv").write_text(
+        "decision,work,paper,reference_index,title,other_work\n"
+        f"same,,arXiv:2601.00001,1,Short,{identifier}\nsame,doi:{B},,,,arXiv:2001.00009\n"
+    )
+    found = cells(
+        "who-cites", "paper", "basis", arguments=[identifier], data=citing(cited("Short")), overrides=sheet
+    )
+    assert found == [("2601.00001", "override")]
+    assert "review.csv:3: this decision no longer applies" in caplog.text
+    assert "review.csv:2: this" not in caplog.text

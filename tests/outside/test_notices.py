@@ -1,0 +1,160 @@
+"""Notices reaching works, and what stays unchecked."""
+
+import pytest
+
+from pith2rdf import load, query
+from tests.outside.files import MOONS, QUEUES, SLEEP, catalog, cells, cited, citing, notice, watch
+
+# What is cited, the list's rows, and what must come of it: events with their basis, standing, and reason.
+CASES = {
+    "by DOI": (
+        cited("Any words", doi="10.5555/A1"),
+        [notice(SLEEP, "10.5555/a1", reason="Plagiarism;Error;") | {"RetractionDOI": "10.5555/N1"}],
+        [("retraction on 2023-07-03: Plagiarism; Error (doi:10.5555/n1)", "doi")],
+        ("has a notice", None),
+    ),
+    "a correction after a retraction": (
+        cited(doi="10.5555/a2"),
+        [notice("", "10.5555/a2", "Correction", "1/1/2024", reason=""), notice("", "10.5555/a2", reason="")],
+        [("correction on 2024-01-01", "doi"), ("retraction on 2023-07-03", "doi")],
+        ("has a notice", None),
+    ),
+    "a reinstatement": (
+        cited(doi="10.5555/a3"),
+        [notice("", "10.5555/a3", "Reinstatement", "1/1/2024", reason=""), notice("", "10.5555/a3")],
+        [("reinstatement on 2024-01-01", "doi")],
+        ("has a notice", None),
+    ),
+    "a retraction after a reinstatement": (
+        cited(doi="10.5555/a4"),
+        [
+            notice("", "10.5555/a4", "Reinstatement", "1/1/2022", reason=""),
+            notice("", "10.5555/a4", reason=""),
+        ],
+        [("reinstatement on 2022-01-01", "doi"), ("retraction on 2023-07-03", "doi")],
+        ("has a notice", None),
+    ),
+    "one of two with a title": (
+        cited(MOONS, doi="10.5555/a5"),
+        [notice(MOONS, "10.5555/a5", "Expression of concern", reason="")],
+        [("expression of concern on 2023-07-03", "doi")],
+        ("has a notice", None),
+    ),
+    "the other of the two": (cited(MOONS, doi="10.5555/a6"), [], [], ("checked", None)),
+    "either of the two": (
+        cited(MOONS),
+        [],
+        [("possible expression of concern on 2023-07-03", "title")],
+        ("not checked", "title_only"),
+    ),
+    "the title in another year": (cited(MOONS, 2012), [], [], ("not checked", "title_only")),
+    "a row without a DOI": (
+        cited(QUEUES, doi="10.5555/a7"),
+        [notice(f"RETRACTED: {QUEUES.upper()}", None, reason="")],
+        [("possible retraction on 2023-07-03", "title")],
+        ("checked", None),
+    ),
+    "a DOI from a catalogue": (
+        cited("Gradual types for tensor shapes in notebooks"),
+        [notice("", "10.5555/a8", reason="")],
+        [("retraction on 2023-07-03", "title")],
+        ("has a notice", None),
+    ),
+    "an abstract of a supplement": (
+        cited("Corrosion of welded joints in brackish water", doi="10.5555/s1"),
+        [
+            notice("Corrosion of welded joints in brackish water", "10.5555/s1", "Correction", reason=""),
+            notice("A diary study of shared calendars", "10.5555/s1"),
+        ],
+        [("correction on 2023-07-03", "doi")],
+        ("has a notice", None),
+    ),
+    "an unknown abstract of a supplement": (
+        cited(doi="10.5555/s2"),
+        [
+            notice(title, "10.5555/s2", reason="")
+            for title in ("Gene editing in wheat", "Limits on dark fermions")
+        ],
+        [("possible retraction on 2023-07-03", "doi")],
+        ("not checked", "shared_doi"),
+    ),
+    "a preprint": (cited(arxiv_id="2001.00001"), [], [], ("not checked", "preprint")),
+    "a preprint with a DOI": (cited(doi="10.1101/2020.01.02.123456"), [], [], ("not checked", "preprint")),
+    "a published preprint": (cited(arxiv_id="2001.00002", doi="10.5555/a9"), [], [], ("checked", None)),
+    "a broken row": (
+        cited(doi="10.5555/a10"),
+        [notice("", "10.5555/a10", "Retracton")],
+        [],
+        ("not checked", "unavailable"),
+    ),
+    "nothing to look up": (cited(), [], [], ("not checked", "unavailable")),
+}
+
+
+def _answers(store):
+    return (
+        cells("flagged", "reference_index", "event", "basis", store=store),
+        dict(cells("references", "reference_index", "standing", arguments=["2601.00001"], store=store)),
+        dict(cells("unchecked", "reference_index", "reason", store=store)),
+    )
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notices")
+    load(
+        citing(*(case[0] for case in CASES.values())),
+        store=folder / "store",
+        catalogs=catalog(
+            folder / "a.jsonl", ("Gradual types for tensor shapes in notebooks", 2020, "10.5555/a8")
+        ),
+        notices=watch(folder / "watch.csv", *(row for case in CASES.values() for row in case[1])),
+    )
+    return folder / "store"
+
+
+@pytest.fixture(scope="module")
+def answers(store):
+    return _answers(store)
+
+
+@pytest.mark.parametrize("index, name", list(enumerate(CASES, 1)))
+def test_each_case(answers, index, name):
+    flagged, standings, reasons = answers
+    assert [row[1:] for row in flagged if row[0] == index] == CASES[name][2]
+    assert (standings[index], reasons.get(index)) == CASES[name][3]
+
+
+def test_the_graph_keeps_the_kinds_the_lifted_notice_and_the_lists_date(store):
+    found = query(
+        """SELECT ?kind (STR(?date) AS ?day) ?reason ?lifted ?row (STR(?newest) AS ?as_of) {
+           ?work p2r:knownDoi "10.5555/a3" ; p2r:notice ?notice .
+           ?notice p2r:noticeKind/skos:notation ?kind ; p2r:noticeDate ?date ; p2r:listedEntry/p2r:entryKey ?row ;
+                   p2r:noticeList [ p2r:fileName "watch.csv" ; p2r:newestNotice ?newest ] .
+           OPTIONAL { ?notice p2r:noticeReason ?reason } OPTIONAL { ?notice p2r:lifted ?lifted } } ORDER BY ?date""",
+        store=store,
+    )
+    assert found.rows == [
+        ("retraction", "2023-07-03", "Invented", True, "5", "2024-01-01"),
+        ("reinstatement", "2024-01-01", None, None, "4", "2024-01-01"),
+    ]
+
+
+def test_without_links_nothing_of_the_list_shows(store):
+    assert cells("flagged", "event", store=store, links=False) == []
+    assert len(cells("unchecked", "reason", store=store, links=False)) == len(CASES)
+    assert not query('ASK { ?list ?has "watch.csv" }', store=store, links=False)
+
+
+def test_linking_again_without_the_files_gives_the_same_answers(store, answers):
+    assert load(citing(number=2), store=store).relinked
+    assert _answers(store) == answers
+
+
+def test_a_person_can_dismiss_a_possible_notice(tmp_path):
+    source = {"data": citing(cited(MOONS)), "notices": watch(tmp_path / "a.csv", notice(MOONS, "10.5555/a1"))}
+    (sheet := tmp_path / "review.csv").write_text(
+        f"decision,paper,reference_index,title,other_work\ndifferent,arXiv:2601.00001,1,{MOONS},10.5555/a1\n"
+    )
+    assert cells("flagged", "basis", **source) == [("title",)]
+    assert cells("flagged", "basis", overrides=sheet, **source) == []
