@@ -78,7 +78,7 @@ class OutsideFile:
             text = stream.read(BLOCK).lstrip()
         if not text:
             raise self.refusal("is empty")
-        if "\0" in text[:200]:
+        if "\0" in text[:8]:
             advice = 'Save a sheet as "CSV UTF-8". The name of a compressed file must end in .gz or .zst.'
             raise self.refusal("is not UTF-8 text", advice=advice)
         return text

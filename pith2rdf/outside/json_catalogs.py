@@ -15,9 +15,9 @@ from pith2rdf.batches import batched
 from pith2rdf.outside.entries import Block, Written
 from pith2rdf.outside.files import BLOCK, LONGEST_ENTRY, OutsideFile
 
-_ARRAY_START = re.compile(r'\s*(?:\{.*?"(?:items|results)"\s*:\s*)??\[', re.DOTALL)
+_ARRAY_START = re.compile(r'\s*(?:\{.*?"(?:items|results)"\s*:\s*)??\[(?=\s*[{\]])', re.DOTALL)
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
-_SAMPLE = 100
+_SAMPLE = 10_000
 _TITLES = {"title", "display_name"}
 _IDENTIFIERS = {
     "doi",
