@@ -2,6 +2,8 @@
 
 import ast
 import doctest
+import re
+from collections import defaultdict
 from graphlib import TopologicalSorter
 from importlib import import_module
 
@@ -66,6 +68,11 @@ def test_imports_run_one_way():
     TopologicalSorter(graph).prepare()
 
 
+def test_the_guide_lists_the_packages_in_their_order():
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "CONTRIBUTING.md").read_text("utf-8"), re.MULTILINE)
+    assert listed == [name for name in LAYERS if (ROOT / "pith2rdf" / name).is_dir()]
+
+
 @pytest.mark.parametrize("module", [name for name, path in MODULES.items() if b">>> " in path.read_bytes()])
 def test_the_examples_in_docstrings_hold(module):
     outcome = doctest.testmod(import_module(module))
@@ -91,3 +98,12 @@ def test_two_parsers_read_each_query_alike(name):
     text = (ROOT / name).read_text("utf-8")
     columns = [variable.value for variable in pyoxigraph.Store().query(text).variables]
     assert columns == list(map(str, prepareQuery(text).algebra.PV))
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for module, path in MODULES.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(module)
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}

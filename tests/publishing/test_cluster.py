@@ -49,7 +49,7 @@ class Cluster(ExitStack):
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
+def running(slow, tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("dask")) as started:
         started.add_worker()
         yield started
@@ -100,6 +100,7 @@ def test_a_worker_without_the_folder_or_the_release_is_named(running, tmp_path, 
             list(runner(str, [1]))
 
 
+@pytest.mark.slow
 def test_no_worker_a_lost_scheduler_and_no_scheduler_are_errors_not_hangs(
     tmp_path_factory, tmp_path, monkeypatch
 ):
