@@ -10,8 +10,9 @@ from pith2rdf.linking.evidence import Evidence, Reference
 from pith2rdf.linking.near import sort_keys
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.spellings import Identifier, spelling_of
-from pith2rdf.linking.titles import LONGEST_TITLE, read_title
+from pith2rdf.linking.titles import read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
+from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 
@@ -47,7 +48,8 @@ _MEANING_COLUMNS = {
 # names is `minted` a work, with one empty mention.
 _NUMBER_WORKS_AND_TITLES = """
 CREATE TABLE works AS
-SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work, *
+SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work,
+       *
 FROM (
     SELECT *, identifier IS NOT NULL AND iri NOT IN (SELECT iri FROM meanings WHERE own) AS clean
     FROM (
@@ -158,6 +160,7 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
         names="VARCHAR",
         ends_in_subtitle="BOOLEAN",
         trimmed="BOOLEAN",
+        headless="BOOLEAN",
         hinge="INTEGER",
         may_be_cut="BOOLEAN",
         numbers="VARCHAR",
@@ -204,6 +207,8 @@ def _mentions(document: Evidence, iris: Iris, mean: Callable[[Row], object]) -> 
     for reference in document.references:
         identifier, trusted = iris.public_identifier(reference.cited), _is_trusted(reference)
         own, stated, doi = spelling_of(reference, identifier)
+        if identifier and not own:
+            trusted = False  # Release 0.1.0 made one work of all the references with a placeholder.
         if own and own != identifier:
             note_meaning(reference.cited, own, True, trusted)
         if stated and (trusted or not identifier):

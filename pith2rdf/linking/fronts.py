@@ -14,7 +14,8 @@ _SURNAME = r"[^\W\d][\w'-]+"
 _AND = r"[\s,]*(?:(?:and|&)\s+)?"
 _AUTHORS = re.compile(
     rf"""\W*(?:
-        [^:]{{0,80}}?(?:\bet\ al\b\s*(?:\.?,?\s*\(\s*{_YEAR}\s*\)\s*[.,:]|[.,:]) | \.\s*\(\s*{_YEAR}\s*\)\s*[.,:]?)
+        [^:]{{0,80}}?(?:\bet\ al\b\s*(?:\.?,?\s*\(\s*{_YEAR}\s*\)\s*[.,:]|[.,:])
+                       | \.\s*\(\s*{_YEAR}\s*\)\s*[.,:]?)
       | (?:{_SURNAME}\s*,)?(?:{_AND}{_INITIALS}{_SURNAME}){{1,8}}\s*\.
       | (?:{_INITIALS})?(?:{_AND}{_SURNAME}\s*,\s*{_INITIALS}){{1,8}}
     )(?<=[\s.,:)])\s*(?=["“]?\w)""",
@@ -44,19 +45,24 @@ _COMMON_WORD = re.compile(
 _LOWER_CASE_WORD = re.compile(r"\b(?!(?:and|et|al|v[ao]n|d[aeiu][lnr]?|l[ae])\b)[a-z]{2}")
 _SIGN_OF_NAMES = re.compile(rf"\b[^\W\d]\b|\b[A-Z]{{2}}\b|\bet al\b|{_YEAR}")
 # Without an initial, only a given name tells "Jane Smith." from "Second Thoughts."
-_GIVEN_NAMES = """adam alan albert alex alexander alice ali ana andrea andrew ann anna anne anthony barbara ben
-benjamin bob brian carl carlos catherine charles chen chris christian christopher claire dan daniel david donald
-edward elena elizabeth emily emma eric eva francis frank geoffrey george giovanni hans helen henry hiroshi ian
-ivan jack jacob james jan jane jason jean jeff jeffrey jennifer jian jing joe john jonathan jose joseph juan
-julia jun karen karl kenneth kevin laura lei li linda lisa luca luis marco margaret maria marie mark martin mary
+_GIVEN_NAMES = """
+adam alan albert alex alexander ali alice ana andrea andrew ann anna anne anthony barbara ben benjamin bob
+brian carl carlos catherine charles chen chris christian christopher claire dan daniel david donald edward
+elena elizabeth emily emma eric eva francis frank geoffrey george giovanni hans helen henry hiroshi ian ivan
+jack jacob james jan jane jason jean jeff jeffrey jennifer jian jing joe john jonathan jose joseph juan julia
+jun karen karl kenneth kevin laura lei li linda lisa luca luis marco margaret maria marie mark martin mary
 matthew michael ming mohammad nancy nicholas olga patrick paul peter philip pierre rachel richard robert roger
 ruth samuel sara sarah scott sergey simon stefan stephen steven susan thomas tim timothy tom victor walter wei
-william xin yang yi yu"""
+william xin yang yi yu
+"""
 _GIVEN = frozenset(_GIVEN_NAMES.split())
 _TWO_WORDS_FIRST = re.compile(
-    r"\W*([^\W\d]{3,}) (?=[^\W\d]{2})(?!et |and )(?-i:(?![A-Z]{2}\b))", re.IGNORECASE
+    r"\W*(?!v[ao]n |de[lnr] )[^\W\d]{3,} (?=[^\W\d]{2})(?!et |and )(?-i:(?![A-Z]{2}\b))", re.IGNORECASE
 )
 _MOST_FRONT_WORDS = 10
+_INITIAL = re.compile(r"(?<![\w'.-])[^\W\d] ?\.")
+_BYLINE_END = re.compile(r"""(?:[:,][\s,."“]*|(?<=\b[^\W\d]\. )[^\W\d][\w'-]+ )(?=\w[\w-]|[aA] )""")
+_SENTENCE_END = re.compile(r"\w{3} ?\.")
 _LEADING_NAME = re.compile(r"""([^\W\d_][\w+*.-]+) ?(?::| [–—-] )[\s"“]*(?=\w)""")
 
 _TITLE = "Posture changes how people judge risk"
@@ -79,7 +85,7 @@ def without_authors(text: str) -> str:
 
 @rule(
     "Likely authors",
-    "Other opening sentences that read as names are cut on one side only.",
+    "An opening sentence that only reads as names, such as “Jane Smith.”, is cut on one side only.",
     same=[(_TITLE, f"Jane Smith. {_TITLE}")],
     different=[(_TITLE, f"Rebuttal. {_TITLE}"), (_TITLE, f"Second Thoughts. {_TITLE}")],
 )
@@ -95,10 +101,31 @@ def without_likely_authors(text: str) -> str:
     return text[start:]
 
 
+@rule(
+    "Byline",
+    "Names with an initial may also end in a comma, a colon or nothing, and are then cut on one side only.",
+    same=[(_TITLE, f"A. Vega, Lin Roy: {_TITLE}"), (_TITLE, f"A. Vega {_TITLE}")],
+    different=[("Growth in salted meat and fish", "E. coli growth in salted meat and fish")],
+)
+def after_bylines(text: str) -> list[str]:
+    """What is left of `text` for each place where its authors may end."""
+    initial = _INITIAL.search(text, 0, 30) if "." in text else None
+    rests = []
+    for end in _BYLINE_END.finditer(text, initial.end(), len(text) * 2 // 3) if initial else ():
+        names, rest = text[: end.end()], text[end.end() :]
+        if _SENTENCE_END.search(names) or len(re.findall(r"\w\w+", names)) > _MOST_FRONT_WORDS:
+            break
+        if _may_be_names(names, text) and (text.islower() or not rest[0].islower()):
+            rests.append(rest)
+    return rests[-3:]
+
+
 def _may_be_names(front: str, text: str) -> bool:
     if _NOT_A_NAME.search(front) or _CODE.search(front):
         return False
     words = re.findall(r"\w+", front.lower())
+    if not words:
+        return True
     if text.islower():
         # Without capitals, there is little else to go by.
         return not _COMMON_WORD.fullmatch(words[0])

@@ -19,6 +19,7 @@ _ACRONYM = (
     r"|pods|popl|p?vldb|siggraph|sigir|sigkdd|sigmod|sosp|stoc|tmlr|tods|tpami|uai|usenix)"
 )
 _MEETING = r"(?:conference|conf|symposium|symp|workshop)\b"
+_SMALL_WORD = r"(?:an?|about|at|by|for|from|in|of|on|to|with)"
 _LEAD_IN = rf"""
     (?:(?:in|to\ (?:appear|be\ published)\ (?:in|at)|submitted\ to)\b[\s:`"“]*)?
     (?:the\s+)?(?:{_YEAR}\s*|\d+(?:st|nd|rd|th)\s+)*
@@ -56,8 +57,9 @@ _TAIL = re.compile(
 # A full stop is a firmer break than a comma, so after one the telling word may come later.
 _TAIL_AFTER_STOP = re.compile(
     rf"""(?![ivx\d]+\b\s*[.:,] | (?:part|vol|report|lessons|results|summary)\w*\b)
-    (?: {_LEAD_IN} (?:(?!(?:an?|about|at|by|for|from|in|of|on|to|with)\ )[\w/&'-]+\ ){{0,6}}
-        (?:{_MEETING}|proceedings\b|journal\b|transactions\b) (?:\ (?:o[fn]|for|in|proc\w*)\b|\s*(?:[^\w\s-]|\d|$))
+    (?: {_LEAD_IN} (?:(?!{_SMALL_WORD}\ )[\w/&'-]+\ ){{0,6}}
+        (?:{_MEETING}|proceedings\b|journal\b|transactions\b)
+        (?:\ (?:o[fn]|for|in|proc\w*)\b|\s*(?:[^\w\s-]|\d|$))
       | [a-z][a-z&\ ]{{2,60}},?\s*{_PAGES} | \d{{1,3}}[–-]+\d{{2,3}}\s*(?:[.,]|$) )""",
     _FLAGS,
 )
@@ -69,20 +71,27 @@ _UNPUNCTUATED_TAIL = re.compile(r"\ (?:in\ proceedings\ of|arxiv\ preprint|arxiv
 _WHOLE_VENUE = re.compile(rf"\W*{_LEAD_IN}(?:{_VENUE_NAME})", _FLAGS)
 
 _FORM = r"(?:abstract|version|paper|demo|demonstration|description|panel|summary|tutorial|poster|award|talk)"
-_KIND = r"(?:extended|full|long|short|invited|experience|system|project|panel|demo|demonstration|best|paper|keynote)"
+_KIND = r"""(?:extended|full|long|short|invited|experience|system|project|panel|demo|demonstration|best|paper
+    |keynote)"""
 _REMARK = re.compile(
     rf"""[.,(\[]\s*(?:
         (?:{_KIND}\s+)* {_FORM}\s*[)\]] .* | (?:extended|full)\ (?:version|paper|abstract) .* | submitted\W*$
         | to\ (?:appear|be\ published)\b .* | (?:tutorial|demo|poster|best\ paper\ award)\W*$
         | in\ [^:]{{0,60}}\b(?:editors?|eds)\b .* | association\ (?:of|for)\ computing .* | tech\s*\. .*
     )
-    | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$ | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
+    | [.,("“”][\s"']* (?:(?!{_SMALL_WORD}\ )[\w&-]+\ ){{0,4}}
+      (?: (?:acm|ieee|intl?|corp|inc|univ|dept|techreport)\b(?!\ \d{{3}}) .* | (?:technical|tutorial\ notes)\W*$ )
+    | \s*[:–—-]\s*(?:(?:extended|full)\ (?:version|abstract)\W*$ | (?:group\ of|all)\ \d+\ (?:versions|»|&).*)
+    | [\s.,:(]+(?:in\ )*(?:{_KIND}\ demo(?:nstration)?\W*$
+                           | (?:demo(?:nstration)?|poster)\ (?:track|session)\b.*)
     | \s(?:in\s*:?\s*)?(?:the\ )?(?:proc\s*(?:\.|$) | (?:acm|ieee)\ (?:trans|{_ACRONYM})
                                    | {_ACRONYM}\ (?:record|journal|conference)) .*""",
     _FLAGS,
 )
 # Most titles have no remark, and this shows it in a tenth of the time.
-_MAY_HOLD_REMARK = re.compile(r"[.,(\[]|demo|poster|proc\b|acm |ieee |record|journal|conference")
+_MAY_HOLD_REMARK = re.compile(
+    r"[.,(\[\"“”»&]|version|abstract|demo|poster|proc\b|acm |ieee |record|journal|conference"
+)
 _MONTHS = re.compile(rf"\W*({_MONTH})\s*{_YEAR}", _FLAGS)
 _INSTITUTION = re.compile(
     r"""\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)""", _FLAGS
@@ -99,7 +108,7 @@ def is_venue(text: str) -> bool:
 
 @rule(
     "Remark",
-    "A closing note on the form of publication is cut on one side only.",
+    "A closing note on the form of publication, such as “(extended abstract)”, is cut.",
     same=[(_TITLE, f"{_TITLE} (extended abstract)")],
     different=[(_TITLE, f"{_TITLE} (2nd edition)"), (_TITLE, f"{_TITLE} (abstract), part 2")],
 )

@@ -32,7 +32,7 @@ _MISREADINGS = [("rn", "m"), ("ii", "u"), ("ri", "n"), ("cl", "d"), ("li", "h"),
 _DISTINCT = """
 isotopic/isotropic isotopy/isotropy homotopic/homotropic prostate/prostrate infection/inflection
 addition/addiction immoral/immortal immorality/immortality morality/mortality contact/contract
-complied/compiled exiting/existing country/county neutral/neural planar/plantar patient/patent
+complied/compiled exiting/existing
 uniformed/uninformed lightning/lightening salvation/salivation
 """
 _LOOK_ALIKES = frozenset(frozenset(pair.split("/")) for pair in _DISTINCT.split())
@@ -107,7 +107,10 @@ def _is_misread(shorter: str, longer: str) -> bool:
     ],
 )
 def _is_mistyped(shorter: str, longer: str) -> bool:
-    if len(shorter) > 4 and len(longer) == len(shorter) + 1 and _DOUBLED_LETTER.sub(r"\1", longer) == shorter:
+    singled = (
+        longer[: pair.start()] + longer[pair.start() + 1 :] for pair in _DOUBLED_LETTER.finditer(longer)
+    )
+    if len(shorter) > 4 and shorter in singled:
         return True
     if len(longer) < SHORTEST_MISTYPED_WORD or OSA.distance(shorter, longer) != 1:
         return False
