@@ -11,16 +11,17 @@ from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
 from pith2rdf.errors import Pith2RdfError, QueryError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.output import Destination, open_output
+from pith2rdf.output import Destination
 from pith2rdf.pipeline.advice import paths_in
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
 from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
-from pith2rdf.questions.proofreading import syntax_fault, unknown_terms, uses_facts
+from pith2rdf.questions.proofreading import unknown_terms, uses_facts
 from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
-from pith2rdf.stores.results import format_by_extension, write_result
+from pith2rdf.stores.results import write_result
+from pith2rdf.stores.sparql_text import syntax_fault
 from pith2rdf.stores.store import Result, Store, columns_of, rows_of
 from pith2rdf.writers.rdflib_graphs import graph_from
 from pith2rdf.writers.tables import Table
@@ -158,5 +159,5 @@ def write_query(
         source["catalogs"] = catalogs = paths_in(source.get("catalogs"))
         source["notices"] = notices = paths_in(source.get("notices"))
         refuse_overwriting(output, [*named, *paths_in(source.get("overrides"), catalogs, notices)])
-    with _result(text, links, source) as (result, prefixes), open_output(output) as stream:
-        write_result(result, stream, format or format_by_extension(output), prefixes)
+    with _result(text, links, source) as (result, prefixes):
+        write_result(result, output, format, prefixes)

@@ -11,7 +11,7 @@ from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
 
-_EXTRA = ("starlette", "uvicorn", "psutil")
+_EXTRA = ("starlette", "uvicorn", "psutil", "mimeparse")
 
 
 def _announce(address: str) -> None:

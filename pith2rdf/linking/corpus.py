@@ -174,6 +174,7 @@ def load_corpus(
         names="VARCHAR",
         ends_in_subtitle="BOOLEAN",
         trimmed="BOOLEAN",
+        headless="BOOLEAN",
         hinge="INTEGER",
         may_be_cut="BOOLEAN",
         numbers="VARCHAR",

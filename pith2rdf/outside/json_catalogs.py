@@ -9,9 +9,10 @@ from itertools import islice
 from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from pith2rdf.batches import batched
+from pith2rdf.documents.identifiers import parse_arxiv_id
 from pith2rdf.outside.entries import Block, Written
 from pith2rdf.outside.files import BLOCK, LONGEST_ENTRY, OutsideFile
 
@@ -19,18 +20,7 @@ _ARRAY_START = re.compile(r'\s*(?:\{.*?"(?:items|results)"\s*:\s*)??\[(?=\s*[{\]
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _SAMPLE = 10_000
 _TITLES = {"title", "display_name"}
-_IDENTIFIERS = {
-    "doi",
-    "DOI",
-    "arxiv_id",
-    "arxiv",
-    "locations",
-    "primary_location",
-    "URL",
-    "url",
-    "number",
-    "note",
-}
+_IDENTIFIERS = {"doi", "DOI", "arxiv_id", "arxiv", "locations", "URL", "url", "number", "note"}
 
 
 class _Location(Struct, gc=False):
@@ -168,22 +158,24 @@ class JsonCatalog:
                     yield line, text[start:end]
 
     def _refuse_other_json(self, opening: str) -> None:
-        keys: dict[str, Any] = {}
+        keys: dict[str, None] = {}
         for text in islice((text for _, texts in self._texts() for text in texts), _SAMPLE):
             with suppress(*_FAULTS):
-                keys |= msgspec.json.decode(text, type=dict[str, Raw])
-        has_identifiers = not _IDENTIFIERS.isdisjoint(keys) or "id" in keys
-        if _TITLES.isdisjoint(keys) or not has_identifiers:
-            wanted = (
-                "a catalogue in JSON has its entries in an array or one a line, with titles and identifiers"
-            )
-            raise self._file.lacking(
-                wanted, "keys", keys or dict.fromkeys(re.findall(r'"(\w+)"\s*:', opening))
-            )
+                item = msgspec.json.decode(text, type=dict[str, Any])
+                keys |= dict.fromkeys(item)
+                has_identifier = not _IDENTIFIERS.isdisjoint(keys) or parse_arxiv_id(str(item.get("id")))
+                if has_identifier and not _TITLES.isdisjoint(keys):
+                    return
+        if keys:
+            raise self._file.lacking("a catalogue in JSON needs titles, and DOIs or arXiv ids", "keys", keys)
+        named = dict.fromkeys(re.findall(r'"(\w+)"\s*:', opening))
+        raise self._file.lacking("holds no entries, in a JSON array or one a line", "keys", named)
 
 
 def _written(lines: Sequence[int], texts: list[str], items: list[_Item], index: int) -> Written:
-    item, dates = items[index], _decode_dates(texts[index])
+    item, dates = items[index], _Dates()
+    with suppress(*_FAULTS):
+        dates = _decode_dates(texts[index])
     key = "" if item.id is None else str(item.id).removesuffix(".0")
     return Written(
         lines[index],

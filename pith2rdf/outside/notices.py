@@ -34,6 +34,8 @@ _COLUMNS = {
     "reasons": "reasons? .*reasons?.*",
 }
 _KIND_COLUMN = "retractionnature .*(kind|nature).* (notice|update|event)?type notice event status"
+_EARLIEST_YEAR = 1901
+"""Databases and spreadsheets write an unknown date as their first, in 1753 or 1900."""
 _DOI_IN_TEXT = re.compile(r"10\.\d{4,9}/[^\s,\"|]+")
 _WANTED = "a list of notices is a sheet with a DOI or title column, and one with the kind of notice"
 
@@ -153,7 +155,7 @@ def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: 
         if "\ufffd" in row["title"]:
             raise ValueError("its title is not UTF-8 text")
     published = row.get("published", "")
-    day = date_in(published, day_first)
+    year = day.year if (day := date_in(published, day_first)) else year_in(published)
     return NoticeRow(
         line,
         kind,
@@ -161,7 +163,7 @@ def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: 
         doi,
         arxiv_id,
         row.get("title") or None,
-        day.year if day else year_in(published),
+        year if year and year >= _EARLIEST_YEAR else None,
         date_in(row.get("date", ""), day_first),
         identifiers_in(row.get("notice_doi", ""), "")[0],
         tuple(filter(None, (reason.strip(" +") for reason in row.get("reasons", "").split(";")))),

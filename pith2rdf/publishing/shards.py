@@ -2,18 +2,10 @@
 
 from pathlib import Path
 from secrets import token_hex
-from typing import NamedTuple
 
 from pith2rdf.compression import compressing
 from pith2rdf.pipeline.entries import Rdf, Recipe
-from pith2rdf.publishing.counting import Census, take_census
 from pith2rdf.writers import writer_for
-
-
-class Shard(NamedTuple):
-    files: dict[str, Path]
-    """By format."""
-    census: Census
 
 
 class Division:
@@ -32,16 +24,15 @@ class Division:
         self.shards[-1].append(graph)
 
 
-def write_shard(recipe: Recipe, compression: str, task: tuple[list[Rdf], bool]) -> Shard:
-    """Each file is one compressed stream: some readers silently stop after the first of several."""
+def write_shard(recipe: Recipe, compression: str, task: tuple[list[Rdf], bool]) -> dict[str, Path]:
+    """A file a format, each one compressed stream: some readers silently stop after the first of several."""
     assert recipe.spool
-    graphs, links = task
+    graphs, holds_links = task
     # Named afresh by each attempt, as a worker that was given up for lost may still be writing.
     stem = recipe.spool / token_hex(16)
     files = {format: stem.with_suffix(f".{format}") for format in recipe.formats}
     for position, (format, path) in enumerate(files.items()):
         with path.open("xb") as file, compressing(file, compression) as stream:
-            writer_for(format, recipe.iris, links).write(
-                stream, (graph.texts[position].read() for graph in graphs)
-            )
-    return Shard(files, take_census((graph.texts[0].read() for graph in graphs), stem))
+            writer = writer_for(format, recipe.iris, holds_links)
+            writer.write(stream, (graph.texts[position].read() for graph in graphs))
+    return files
