@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.measuring import BenchmarkError
-from benchmarks.rows import asking, converting, growing, validating
+from benchmarks.rows import asking, cataloguing, converting, growing, validating
 from benchmarks.table import Row, markdown
 from benchmarks.workspace import Bench
 
@@ -23,6 +23,7 @@ ROWS = {
     "morph": converting.morph,
     "validate-memory": growing.validate_memory,
     "link": growing.link,
+    "catalog": cataloguing.catalog,
     "rdflib": converting.rdflib,
     "load": growing.load,
     "ask": asking.ask,
