@@ -29,6 +29,7 @@ OUTSIDE_PROGRAMS = ("minisign", "sha256sum", "curl", "zstd", "serdi")
 def folder(tmp_path, monkeypatch):
     for name in ("downloads", "examples/records"):
         shutil.copytree(RECORDS, tmp_path / name)
+    shutil.copytree(RECORDS.with_name("checking"), tmp_path / "examples/checking")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -42,8 +42,8 @@ def convert(
     validate: bool = False,
     links: bool = False,
     overrides: StrPath | None = None,
-    catalogs: Paths = None,
-    notices: Paths = None,
+    catalogs: Paths = (),
+    notices: Paths = (),
     frame: StrPath | None = None,
     **reading: Unpack[Reading],
 ) -> Conversion:
@@ -87,8 +87,8 @@ def to_graph(
     base: str = DEFAULT_BASE,
     links: bool = False,
     overrides: StrPath | None = None,
-    catalogs: Paths = None,
-    notices: Paths = None,
+    catalogs: Paths = (),
+    notices: Paths = (),
     **reading: Unpack[Reading],
 ) -> "Graph":
     """Verify Pith's documents and return all their triples as one rdflib Graph."""
@@ -112,8 +112,8 @@ def to_dataset(
     base: str = DEFAULT_BASE,
     links: bool = False,
     overrides: StrPath | None = None,
-    catalogs: Paths = None,
-    notices: Paths = None,
+    catalogs: Paths = (),
+    notices: Paths = (),
     **reading: Unpack[Reading],
 ) -> "Dataset":
     """Like `to_graph`, with a named graph for each document. Queries see the union of the graphs."""

@@ -24,8 +24,8 @@ def link(
     format: str | None = None,
     base: str = DEFAULT_BASE,
     overrides: str | PathLike[str] | None = None,
-    catalogs: Paths = None,
-    notices: Paths = None,
+    catalogs: Paths = (),
+    notices: Paths = (),
     **reading: Unpack[Reading],
 ) -> dict[str, int]:
     """Write the links between references to one work, as RDF or as a "csv" sheet, and count them by basis."""

@@ -20,15 +20,15 @@ from pith2rdf.validation.engines import choose_engine
 
 
 def load(
-    inputs: Inputs = (),
+    inputs: Inputs,
     *,
     store: str | PathLike[str] | None = None,
     endpoint: str | None = None,
     graph_store: str | None = None,
     base: str | None = None,
     overrides: str | PathLike[str] | None = None,
-    catalogs: Paths = None,
-    notices: Paths = None,
+    catalogs: Paths = (),
+    notices: Paths = (),
     clear_catalogs: bool = False,
     clear_notices: bool = False,
     dry_run: bool = False,
@@ -39,7 +39,7 @@ def load(
 
     Name an embedded `store`, or a server's `endpoint` and `graph_store`. With `force`, older snapshots
     replace newer ones. The store keeps its `overrides`, and what matched in its `catalogs` and `notices`,
-    until others are given or it is told to clear them. With any of these, `inputs` may be empty.
+    until others are given or it is told to clear them. With any of these, `inputs` may be `[]`.
     """
     if bool(store) == bool(endpoint or graph_store) or bool(endpoint) != bool(graph_store):
         raise UsageError("name the store with --store DIR, or with both --endpoint URL and --graph-store URL")
@@ -48,7 +48,7 @@ def load(
         advice = advice._replace(catalogs=advice.catalogs or [])
     if clear_notices:
         advice = advice._replace(lists=advice.lists or [])
-    only_advice = inputs in ((), []) and advice != Advice()
+    only_advice = inputs in ((), [], None) and advice != Advice()
     if only_advice and folder and is_vacant(folder):
         raise StoreError(f"{folder}: there is no store here; name documents to load as well")
     with open_scratch() as scratch, ExitStack() as stack:

@@ -73,8 +73,8 @@ def dump(
     sign: str | PathLike[str] | None = None,
     force: bool = False,
     overrides: str | PathLike[str] | None = None,
-    catalogs: Paths = None,
-    notices: Paths = None,
+    catalogs: Paths = (),
+    notices: Paths = (),
     scheduler: str | None = None,
     **reading: Unpack[Reading],
 ) -> Release:

@@ -8,8 +8,15 @@ from pith2rdf.cli.terminal import say
 from pith2rdf.reporting import counted, log
 
 
+class _Inputs(click.Argument):
+    """Required, unless an option changes the links of what the store holds. The API tells which."""
+
+    def value_is_missing(self, value: object) -> bool:
+        return False
+
+
 @click.command()
-@click.argument("inputs", nargs=-1, metavar="[INPUT]...")
+@click.argument("inputs", cls=_Inputs, nargs=-1, required=True, metavar="INPUT...")
 @options.store
 @options.endpoint
 @click.option("--graph-store", metavar="URL", help="That server's Graph Store Protocol endpoint.")
@@ -24,6 +31,7 @@ from pith2rdf.reporting import counted, log
 def load(**arguments: Any) -> None:
     """Fill or refresh a triplestore from Pith's documents or a dump.
 
+    INPUT may be left out with --overrides, --catalog, --notices or an option that clears them.
     A server's credentials come from PITH2RDF_USER and PITH2RDF_PASSWORD, or PITH2RDF_TOKEN.
 
     \b

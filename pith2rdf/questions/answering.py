@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
 from pith2rdf.errors import QueryError, UsageError
+from pith2rdf.linking.listed.findings import PARTIAL_CHECKS
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.questions.catalogue import QUESTIONS, Question
 from pith2rdf.questions.notes import notes_on, warnings_on
@@ -110,9 +111,11 @@ def _on_unchecked(store: Store, links: bool) -> tuple[str, bool]:
     unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris, links=links))
     reasons = Counter(row["reason"] for row in unchecked)
     blind = reasons.pop("no_identifier", 0)
+    listed = sum(reasons.pop(reason, 0) for reason in PARTIAL_CHECKS)
+    partly = f"; the list of notices cannot clear {listed:,} more, such as preprints" if listed else ""
     return (
         f"{counted(reasons.total(), 'reference was', 'references were')} never checked for retraction, and "
-        f"{blind:,} had no DOI or arXiv id to look up; `ask unchecked` lists them"
+        f"{blind:,} had no DOI or arXiv id to look up{partly}; `ask unchecked` lists them"
     ), bool(unchecked)
 
 

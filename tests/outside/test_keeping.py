@@ -52,12 +52,16 @@ def test_a_later_load_keeps_what_matched_and_says_what_is_not_checked(tmp_path, 
 
 
 def test_a_newer_list_replaces_the_older_and_each_kind_can_be_cleared(tmp_path, store, files, caplog):
-    load(store=store, notices=watch(tmp_path / "new.csv", notice("", "10.5555/b1", "Correction", "1/1/2025")))
+    load(
+        [],
+        store=store,
+        notices=watch(tmp_path / "new.csv", notice("", "10.5555/b1", "Correction", "1/1/2025")),
+    )
     assert _flagged(store=store) == [("2601.00001", "correction on 2025-01-01: Invented")]
     names = "SELECT ?name { ?file p2r:fileName ?name } ORDER BY ?name"
     assert query(names, store=store).rows == [("a&b.jsonl",), ("new.csv",)] and "replaced" not in caplog.text
 
-    load(store=store, notices=files["notices"], dry_run=True)
+    load([], store=store, notices=files["notices"], dry_run=True)
     assert "new.csv, as of 2025-01-01, is replaced by an older list" in caplog.text
 
     run("load", "--store", store, "--clear-notices")
@@ -72,7 +76,7 @@ def test_a_wrong_file_changes_nothing(tmp_path, store, files):
         load(citing(number=2), store=store, catalogs=files["notices"])
     assert _flagged(store=store) == FLAGGED and not query("ASK { arxiv:2601.00002 ?p ?o }", store=store)
     with pytest.raises(StoreError, match="no store here"):
-        load(store=tmp_path / "none", notices=files["notices"])
+        load([], store=tmp_path / "none", notices=files["notices"])
     assert not (tmp_path / "none").exists()
 
 
