@@ -35,7 +35,7 @@ def apply_decisions(
     applicable = []
     with space.filling("remarks", level="INTEGER", text="VARCHAR") as remark:
         for decision in decisions:
-            if reason := _why_stale(decision, works, reached):
+            if reason := _why_stale(decision, works, in_data, reached):
                 remark((WARNING, str(decision.problem(f"this decision no longer applies: {reason}"))))
                 continue
             applicable.append(decision)
@@ -79,9 +79,14 @@ def _reached(decisions: Sequence[Decision], works: dict[WorkKey, set[int]], in_d
     return reached
 
 
-def _why_stale(decision: Decision, works: dict[WorkKey, set[int]], reached: set[int]) -> str | None:
-    for key in (decision.work, decision.other):
-        if not works[key]:
+def _why_stale(
+    decision: Decision, works: dict[WorkKey, set[int]], in_data: set[int], reached: set[int]
+) -> str | None:
+    keys = decision.work, decision.other
+    # A work with an arXiv id needs no second one from outside: that paper has left the data.
+    are_papers = all((key.identifier or "").startswith("arXiv:") for key in keys)
+    for key in keys:
+        if not works[key] or (are_papers and in_data.isdisjoint(works[key])):
             return f"{key} is not in the data"
     if reached.isdisjoint(works[decision.work] | works[decision.other]):
         return f"{decision.work} is not in the data, nor is {decision.other}"
