@@ -10,7 +10,7 @@ from benchmarks.measuring import measure, remove, require
 from benchmarks.table import Row
 
 ENTRIES_A_RECORD = 3000
-_DUCKDB = "import duckdb, sys; print(duckdb.sql(f'SELECT max(lower(title)) FROM {sys.argv[1]}').fetchone())"
+_DUCKDB = "import duckdb, sys; print(duckdb.sql(f'SELECT max(lower(title)) FROM {sys.argv[1]}').fetchall())"
 _READERS = {
     "snapshot.json": "read_json('{}', format = 'newline_delimited', columns = {{title: 'VARCHAR'}})",
     "titles.csv": "read_csv('{}')",
