@@ -5,8 +5,6 @@ from contextlib import contextmanager
 
 from pith2rdf.linking.decisions import Decision, decisions_from_json
 from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, evidence_of
-from pith2rdf.linking.facts import fact_batches, work_out_facts
-from pith2rdf.linking.facts.citations import noting_observations
 from pith2rdf.linking.groups import Basis
 from pith2rdf.linking.links import BATCH, Links
 from pith2rdf.linking.overrides import SHEET_COLUMNS, read_overrides
@@ -35,6 +33,7 @@ def find_links(
 ) -> Iterator[Links]:
     """Link a corpus, reading `evidence` once. The result lives in temporary files until the block ends."""
     # These bring in DuckDB and RapidFuzz, which the workers that only gather evidence do not need.
+    from pith2rdf.linking.facts.citations import noting_observations
     from pith2rdf.linking.linker import link
     from pith2rdf.linking.workspace import open_workspace
 
@@ -52,6 +51,8 @@ def facts_without_linking(
     Without `links`, they are those of what Pith states: no works are joined, and no citation is outranked.
     """
     from pith2rdf.linking.corpus import load_corpus
+    from pith2rdf.linking.facts import fact_batches, work_out_facts
+    from pith2rdf.linking.facts.citations import noting_observations
     from pith2rdf.linking.workspace import open_workspace
 
     with open_workspace() as space:

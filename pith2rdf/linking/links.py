@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from pith2rdf.batches import batched
 from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
-from pith2rdf.linking.facts import fact_batches, work_out_facts
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
@@ -80,6 +79,8 @@ class Links:
 
     def nodes(self) -> Iterator[list[Node]]:
         """The links graph. Its documents come last, so a graph that names them all is whole."""
+        from pith2rdf.linking.facts import fact_batches, work_out_facts
+
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
         yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]

@@ -5,7 +5,7 @@ from functools import cache
 
 from pyoxigraph import parse
 
-from pith2rdf.mapping.vocabulary import PREFIXES, compact
+from pith2rdf.mapping.vocabulary import PREFIXES, compact, expand
 from pith2rdf.publishing.rendering import render
 from pith2rdf.resources import ONTOLOGY
 
@@ -20,6 +20,20 @@ _FACTS = {
     "rdfs:domain": "Used on",
     "rdfs:range": "Value",
     "skos:inScheme": "Scheme",
+}
+_FIRST_TERMS = {
+    "p2r:citesWork": "from a paper to each work that it cites, stated or inferred",
+    "skos:prefLabel": "a work's one title",
+    "p2r:year": "its year",
+    "p2r:citerCount": "how many papers here cite it",
+    "p2r:knownArxivId": "its arXiv id",
+    "p2r:knownDoi": "each of its DOIs",
+    "p2r:standing": "whether it has a notice, was checked, or was not checked",
+    "p2r:notice": "a retraction or other notice about it",
+    "p2r:refersTo": "from a reference to its work",
+    "p2r:referenceIndex": "the reference's place in its list",
+    "p2r:citationBasis": "whether Pith states that citation, or how it was inferred",
+    "cito:cites": "only the citations that Pith states",
 }
 _MENTIONS = {"rdfs:domain": "Properties", "rdfs:range": "Value of", "skos:inScheme": "Concepts"}
 
@@ -47,6 +61,7 @@ def ontology_page() -> str:
         ontology=values[namespace.removesuffix("#")],
         namespace=namespace,
         prefixes=PREFIXES,
+        first_terms={expand(curie): use for curie, use in _FIRST_TERMS.items()},
         sections=sections,
         values=values,
         related=related,

@@ -16,7 +16,6 @@ from pith2rdf.documents.identifiers import (
     parse_pith_number,
 )
 from pith2rdf.errors import QueryError, UsageError
-from pith2rdf.linking.facts.labels import tidy
 from pith2rdf.linking.markup import GREEK
 from pith2rdf.linking.words import folded_words
 from pith2rdf.mapping.iris import Iris, is_iri
@@ -169,6 +168,9 @@ def _loose_pattern(wanted: list[str]) -> Literal:
 
 
 def _by_title(store: Store, text: str, links: bool) -> list[Match]:
+    # Its patterns take long to compile, and an identifier needs none of them.
+    from pith2rdf.linking.facts.labels import tidy
+
     if not (wanted := folded_words(text)):
         return []
     rows = store.rows(f"""

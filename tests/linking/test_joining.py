@@ -8,6 +8,7 @@ from msgspec import structs
 
 from pith2rdf.linking import KnownPaper, find_links, links
 from pith2rdf.mapping.vocabulary import PROPERTIES
+from pith2rdf.resources import VERSION
 from tests.linking.corpora import CITER, IRIS, TITLE, TYPO, cite, graph, groups, links_by_work, record, short
 
 A, B = "arxiv/2006.06762", "arxiv/2007.00002"
@@ -107,14 +108,21 @@ def test_the_graph_comes_in_bounded_batches_and_ends_with_its_documents(monkeypa
         assert found.counts == {"by_identifier": 0, "by_override": 0, "by_title": 4, "by_near_title": 0}
     nodes = [node for batch in batches for node in batch]
     assert max(map(len, batches)) == 2
-    assert nodes[0] == {"id": IRIS.link_set, "type": ("LinkSet",), "decisions": None}
+    assert nodes[0] == {
+        "id": IRIS.link_set,
+        "type": ("LinkSet",),
+        "softwareVersion": VERSION,
+        "decisions": None,
+    }
     assert [iri for node in nodes[-3:] for iri in node["derivedFrom"]] == [d.document for d in documents]
-    assert [node["citesWork"] for node in nodes if node["id"] in papers] == [[IRIS.work("0")]] * 5
+    assert [node["citesWork"] for node in nodes if "citesWork" in node] == [[IRIS.work("0")]] * 5
     assert {name for node in nodes for name in node} <= {"id", "type", *PROPERTIES}
 
 
 def test_an_empty_corpus_has_an_empty_link_set():
-    assert graph() == [{"id": IRIS.link_set, "type": ("LinkSet",), "decisions": None}]
+    assert graph() == [
+        {"id": IRIS.link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": None}
+    ]
 
 
 def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():

@@ -7,6 +7,8 @@ import pytest
 
 import pith2rdf
 from examples import builder
+from pith2rdf.api.sources import open_source
+from pith2rdf.questions.works import search
 from tests import factory
 from tests.conftest import ROOT, run
 
@@ -135,3 +137,82 @@ def test_an_unknown_standing_state_does_not_read_as_checked():
     assert not pith2rdf.ask("unchecked", data=record).rows
     record["outbound"][0]["standing_notice"]["state"] = "pending"
     assert [row["reason"] for row in pith2rdf.ask("unchecked", data=builder.seal(record))] == ["pending"]
+
+
+@pytest.fixture(scope="module")
+def retracted(tmp_path_factory):
+    """A cites a work by a DOI with debris, B by its marked title, and C cites A."""
+    title, store = "Cold fusion in a jar of β-carotene", tmp_path_factory.mktemp("retracted")
+    a, b, c = (builder.paper(f"2401.0000{n}", f"Cold fusion {'again ' * n}") for n in (1, 2, 3))
+    references = [
+        builder.observation(a, 4, title, doi="10.1000/fusion).", checked=True),
+        builder.observation(b, 5, f"RETRACTED: {title}", work_id=builder.uuid_for("work")),
+        builder.observation(c, 6, cited_paper=b),
+    ]
+    records = [builder.record(paper, [seen]) for paper, seen in zip((a, b, c), references, strict=True)]
+    pith2rdf.load(records, store=store)
+    return store
+
+
+def test_a_mark_on_one_title_reaches_every_citer(retracted):
+    rows = pith2rdf.ask("flagged", store=retracted)
+    assert [(*row[:4], *row[-2:]) for row in rows.rows] == [
+        ("2401.00002", "flagged", None, 5, "stated", 5),
+        ("2401.00001", "cites the work", "2401.00002", 5, "title", 4),
+        ("2401.00003", "cites the paper", "2401.00002", 5, "stated", 6),
+    ]
+    assert {row["event"] for row in rows} == {"retraction: the title is marked RETRACTED"}
+    assert [row["standing"] for row in pith2rdf.ask("references", "2401.00001", store=retracted)] == [
+        "has a notice"
+    ]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(
+            ["DOI", "10.1000/Fusion."],
+            ["doi:10.1000/fusion"],
+            ["doi/10.1000/fusion"],
+            ["/id/doi/10.1000/fusion"],
+        ),
+        *(
+            [f"work:{builder.uuid_for('work')}"],
+            [f"work/{builder.uuid_for('work')}"],
+            [builder.uuid_for("work")],
+        ),
+        [r"Cold fusion in a jar of $\beta$-carotene."],
+    ],
+)
+def test_a_work_is_found_as_it_is_pasted_or_printed(retracted, words):
+    table = pith2rdf.ask("who-cites", *words, store=retracted)
+    assert [row["paper"] for row in table] == ["2401.00001", "2401.00002"]
+    assert not any("part of a title" in note for note in table.notes)
+
+
+@pytest.mark.parametrize("text", ["2401.00002.", "arXiv preprint arXiv:2401.00002v2,", "arxiv:2401.00002"])
+def test_a_paper_is_found_as_it_is_pasted_or_printed(retracted, text):
+    assert [row["paper"] for row in pith2rdf.ask("who-cites", *text.split(), store=retracted)] == [
+        "2401.00003"
+    ]
+
+
+def test_a_partial_match_is_named_in_a_warning(retracted):
+    (warning,) = run("ask", "who-cites", "jar", "--store", retracted, "--quiet").stderr.splitlines()
+    assert "doi/10.1000/fusion" in warning and "Cold fusion in a jar" in warning
+
+
+def test_a_search_gives_every_match_with_the_best_first(retracted):
+    with open_source(store=retracted) as store:
+        found = search(store, "cold fusion again", links=True), search(store, "fusion", links=True)
+        assert search(store, "???", links=True) == []
+    assert [(match.work[-1], match.is_partial) for match in found[0]] == [
+        ("1", False),
+        ("2", True),
+        ("3", True),
+    ]
+    assert [match.citers for match in found[1]] == [2, 1, 0, 0]
+
+
+def test_min_is_refused_where_nothing_is_counted():
+    assert "most-cited" in run("ask", "suspect", "--min", "2", "-d", EXAMPLES, expect=2).stderr

@@ -1,14 +1,19 @@
 """The code, the ontology, the context and the shapes say the same of every term."""
 
+import re
+
+import pyoxigraph
 import pytest
 from rdflib import OWL, RDF, RDFS, SH, SKOS, Graph, URIRef
 
+from examples import builder
 from examples.build import RECORDS
 from examples.builder import STATES, seal
 from pith2rdf import to_graph
 from pith2rdf.mapping.description import RESOLUTION_STATES, STANDING_STATES
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PREFIXES, PROPERTIES, expand
 from pith2rdf.resources import ONTOLOGY, SHAPES
+from tests.conftest import ROOT
 from tests.factory import TEST_KEY, citing, full_bundle
 from tests.strategies import changed, full_record
 
@@ -30,7 +35,9 @@ def data():
         None,
     )
     keyed = changed(full_bundle(), ("public_keys", 0, "rotates_at"), "2030-01-01T00:00:00Z")
-    documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed]
+    paper = builder.paper("2401.00009", "A paper that cites a retracted work")
+    retracted = builder.observation(paper, 1, year=202, events=[{"type": "retraction", "on": "2026-07-03"}])
+    documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed, builder.record(paper, [retracted])]
     return to_graph(documents, trust_keys=[TEST_KEY], keep_unverified=True, links=True)
 
 
@@ -54,10 +61,23 @@ def test_the_shapes_cover_exactly_the_classes_and_properties():
 
 
 def test_the_code_writes_every_property_and_class(data):
-    # Only overrides give p2r:decisions.
-    assert set(properties) - set(data.predicates()) <= {URIRef(expand("p2r:decisions"))}
+    # Only overrides and lists of notices give these.
+    others = "decisions", "checkedBy", "noticeList", "noticeReason", "noticeDoi", "onlyPossible"
+    assert set(properties) - set(data.predicates()) <= {URIRef(expand(f"p2r:{name}")) for name in others}
     assert ours(data.objects(None, RDF.type)) == ours(ontology.subjects(RDF.type, OWL.Class))
     assert ours(data.objects()) <= named
+
+
+def test_the_classes_and_what_the_questions_use_have_examples_that_match(data):
+    queries = "".join(path.read_text("utf-8") for path in (ROOT / "pith2rdf").rglob("*.rq"))
+    used = {URIRef(expand(curie)) for curie in re.findall(r"p2r:\w+", queries)} & properties.keys()
+    examples = dict(ontology.subject_objects(SKOS.example))
+    assert used | ours(ontology.subjects(RDF.type, OWL.Class)) <= examples.keys()
+    store = pyoxigraph.Store()
+    store.load(data.serialize(format="nt"), pyoxigraph.RdfFormat.N_TRIPLES)
+    for term, pattern in examples.items():
+        assert f"p2r:{term.fragment}" in pattern
+        assert store.query(f"ASK {{ {pattern} }}", prefixes=PREFIXES), pattern
 
 
 def test_all_agree_on_what_a_property_holds():

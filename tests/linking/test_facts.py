@@ -1,0 +1,217 @@
+"""What the links graph says of each work and each citation."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from msgspec import structs
+
+import pith2rdf
+from examples import builder
+from pith2rdf.linking import KnownPaper, Links, facts_without_linking
+from pith2rdf.linking.facts.citations import noting_observations
+from pith2rdf.linking.facts.labels import mend, tidy
+from pith2rdf.linking.facts.notices import Notice, notice_in_event
+from pith2rdf.linking.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
+from pith2rdf.linking.groups import Basis
+from pith2rdf.linking.linker import link
+from pith2rdf.linking.workspace import open_workspace
+from pith2rdf.mapping.vocabulary import FACT_PROPERTIES
+from tests.linking.corpora import CITER, IRIS, TITLE, cite, graph, record, short
+
+ARXIV, DOI = "arxiv/2006.06762", "doi/10.1000/a"
+OTHER = "Halide: A language and compiler for optimizing parallelism"
+EVENT = '{"date":"2026-07-03","type":"retraction"}'
+
+
+def citers(*references):
+    """A record for each reference, whose observation is named by its place."""
+    papers = [IRIS.paper(f"2601.{number:05}") for number in range(1, len(references) + 1)]
+    return [
+        record(structs.replace(one, citing=paper, observation=f"{IRIS.base}{place}"), paper=paper)
+        for place, (paper, one) in enumerate(zip(papers, references, strict=True))
+    ]
+
+
+def merged(nodes):
+    found = {}
+    for node in nodes:
+        found.setdefault(short(node["id"]), {}).update({k: v for k, v in node.items() if v is not None})
+    return found
+
+
+def facts(*references, also=()):
+    return merged(graph(*citers(*references), *also))
+
+
+@pytest.mark.parametrize(
+    ("cited", "label"),
+    [
+        ("Generating {High-Performance} programs,", "Generating High-Performance programs"),
+        ("A survey of compilers.IEEE Transactions on Computers, 32(3):708–727", "A survey of compilers"),
+        ("Can models write kernels? arXiv preprint arXiv:2502.10517, 2025", "Can models write kernels?"),
+        ("“Dark matter in dwarf galaxies,”", "Dark matter in dwarf galaxies"),
+        ("[Retracted] Cold fusion at last.", "Cold fusion at last"),
+        (r"On G{\"o}del's theorem", "On Gödel's theorem"),
+        ("Obesity in the U.S.", "Obesity in the U.S."),
+        (
+            r"Limits on $\beta$ decay for z<6, with <b> & more",
+            r"Limits on $\beta$ decay for z<6, with <b> & more",
+        ),
+        ("{}", "{}"),
+    ],
+)
+def test_a_title_loses_its_debris_and_nothing_else(cited, label):
+    assert tidy(cited) == label
+
+
+@pytest.mark.parametrize(
+    ("broken", "in_group", "whole"),
+    [
+        ("Deep learn- ing", "", "Deep learning"),
+        ("Load- compute pipelines", "", "Load-compute pipelines"),
+        ("Re- form of schools", "the re-form of schools", "Re-form of schools"),
+        ("Pre- and post-training", "", "Pre- and post-training"),
+        ("Graphs - A survey", "", "Graphs - A survey"),
+    ],
+)
+def test_a_hyphen_goes_only_where_the_word_is_seen_whole(broken, in_group, whole):
+    assert mend(broken, in_group, {"learning", "reform"}) == whole
+
+
+def test_the_label_is_the_cleanest_title_and_the_year_the_commonest():
+    dirty = "Ansor: Generating {high-performance} tensor programs for deep learn- ing, 2020"
+    found = facts(
+        *(cite("work/a", dirty, 2020), cite("work/b", dirty, 2020), cite("work/c", TITLE.lower(), 2021)),
+        *(
+            cite("work/d"),
+            cite("work/e", "Op- timizing for {GPUs},"),
+            cite("work/f", OTHER),
+            cite("work/g", None),
+        ),
+    )
+    assert [found["work/a"][name] for name in ("prefLabel", "year", "citerCount")] == [TITLE, 2020, 4]
+    assert found["work/e"]["prefLabel"] == "Optimizing for GPUs"
+    assert found["work/g"].keys() == {"id", "citerCount", "standing", "chosenObservation"}
+    assert not found["work/b"].keys() & FACT_PROPERTIES
+    assert [found[short(CITER)][name] for name in ("year", "citerCount")] == [2026, 0]
+
+
+def test_a_papers_newest_own_title_and_its_year_win():
+    paper = IRIS.base + ARXIV
+    own = [
+        record(paper=IRIS.paper(f"2602.0000{day}"), known=[KnownPaper(paper, title, 2020)], day=day)
+        for day, title in ((1, "A first title"), (2, "The {second} title"))
+    ]
+    found = facts(cite(ARXIV, year=2021), also=own)[ARXIV]
+    assert (found["prefLabel"], found["year"]) == ("The {second} title", 2020)
+
+
+def test_a_work_has_every_identifier_of_its_group_in_each_spelling():
+    nodes = graph(
+        *citers(cite(ARXIV, doi="10.1000/Ä(b)"), cite(ARXIV, doi="10.1000/x", state="metadata_mismatch"))
+    )
+    found = merged(nodes)[ARXIV]
+    assert found["knownArxivId"] == ["2006.06762"]
+    assert found["knownDoi"] == ["10.1000/ä(b)", "10.48550/arxiv.2006.06762"]
+    assert found["knownDoiUpperCase"] == ["10.1000/ä(B)", "10.48550/ARXIV.2006.06762"]
+    assert found["knownDoiIri"][0] == "https://doi.org/10.1000/%C3%A4(B)"
+    assert not any(node.get("sameAs") or node.get("doi") for node in nodes)
+
+
+@pytest.mark.parametrize(
+    ("references", "standing", "sources"),
+    [
+        ([cite(DOI), cite("work/a", standing_state="measured")], "not_checked", []),
+        ([cite(DOI, standing_state="pending")], "not_checked", []),
+        ([cite(DOI, standing_state="measured"), cite("work/a")], "checked", []),
+        ([cite(DOI, standing_state="measured"), cite("work/a", events=(EVENT,))], "has_notice", ["Pith"]),
+        (
+            [cite(DOI, standing_state="measured"), cite("work/a", f"RETRACTED: {TITLE}")],
+            "has_notice",
+            ["title"],
+        ),
+        ([cite(DOI), cite(DOI, f"RETRACTED: {OTHER}", state="metadata_mismatch")], "not_checked", []),
+    ],
+)
+def test_the_standing_is_that_of_the_whole_group(references, standing, sources):
+    found = facts(*references)
+    assert (found[DOI]["standing"], found[DOI]["prefLabel"]) == (standing, TITLE)
+    notices = [found[short(iri)] for iri in found[DOI].get("notice", ())]
+    assert [notice["noticeSource"] for notice in notices] == sources
+    assert all((one["noticeKind"], one["flags"]) == ("retraction", [f"{IRIS.base}1"]) for one in notices)
+
+
+@pytest.mark.parametrize(
+    ("event", "kind", "date"),
+    [
+        (EVENT, "retraction", "2026-07-03"),
+        (
+            '{"a":[{"b":"Expression of Concern"}],"c":"2026-07-03T10:00:00Z"}',
+            "expression_of_concern",
+            "2026-07-03",
+        ),
+        ('["retraction","correction","2026-01-01","2026-01-02"]', "other_notice", None),
+        ('{"note":"no retraction","day":"2026-13-01"}', "other_notice", None),
+        ("7", "other_notice", None),
+    ],
+)
+def test_an_events_kind_and_date_are_read_only_where_they_are_plain(event, kind, date):
+    assert notice_in_event(event) == Notice(kind, "Pith", event, date)
+
+
+def test_a_list_of_notices_changes_the_standing_unless_only_a_title_matched():
+    sure = Notice("correction", "list.csv", "correction", "2026-07-03", ("Error",), "10.1000/n", "urn:list")
+    unsure = structs.replace(sure, only_possible=True)
+    works = cite(DOI), cite("doi/10.1000/b", OTHER), cite("work/c", "A third and unrelated title about bees")
+    with open_workspace() as space:
+        link(space, noting_observations(space, citers(*works, cite("work/a"))), IRIS, ())
+        a, b, _, c = (number for (number,) in space.rows("SELECT work FROM works ORDER BY iri"))
+        listed = (a, Basis.by_identifier, pack_notice(sure)), (c, Basis.by_title, pack_notice(unsure))
+        space.fill("listed_notices", listed, **LISTED_NOTICE_COLUMNS)
+        lookups = (a, "urn:list", None), (b, "urn:list", None), (c, "urn:list", "title_only")
+        space.fill("lookups", lookups, **LOOKUP_COLUMNS)
+        found = merged(node for nodes in Links(space, IRIS, ()).nodes() for node in nodes)
+    ends = [found[short(work.cited)] for work in works]
+    assert [work["standing"] for work in ends] == ["has_notice", "checked", "not_checked"]
+    assert [work.get("checkedBy") for work in ends] == [["urn:list"], ["urn:list"], None]
+    assert [found[place].get("uncheckedReason") for place in "0123"] == [None, None, "title_only", None]
+    first, third = (found[short(work["notice"][0])] for work in ends[::2])
+    assert (first["noticeBasis"], first["noticeReason"], len(first["flags"])) == (
+        "by_identifier",
+        ["Error"],
+        2,
+    )
+    assert (third["noticeBasis"], third["onlyPossible"]) == ("by_title", True)
+
+
+def test_the_facts_do_not_depend_on_the_order_of_the_evidence():
+    spellings = [TITLE, TITLE.lower(), TITLE + ",", TITLE.title(), f"WITHDRAWN: {TITLE}", OTHER]
+    documents = citers(
+        *(cite(f"work/{n}", spellings[n % 6], 2019 + n % 2, events=(EVENT,)) for n in range(12))
+    )
+    assert graph(*documents) == graph(*Random(1).sample(documents, len(documents)))
+
+
+def test_without_linking_the_groups_are_those_given():
+    def counts(links):
+        batches = facts_without_linking(citers(cite(DOI), cite("work/a"), cite("work/b")), IRIS, links)
+        found = merged(node for nodes in batches for node in nodes)
+        return {name: node["citerCount"] for name, node in found.items() if node.get("citerCount")}
+
+    assert counts(None) == {DOI: 1, "work/a": 1, "work/b": 1}
+    assert counts([(IRIS.work("a"), IRIS.base + DOI, "by_title")]) == {DOI: 2, "work/b": 1}
+
+
+def test_no_triple_is_both_stated_and_inferred_even_after_a_round_trip(tmp_path):
+    paper = builder.paper("2401.00001", "A citing paper")
+    seen = builder.observation(paper, 1, TITLE, doi="10.1000/a).", events=[{"on": "2026-07-03"}], year=202)
+    every = "SELECT ?s ?p ?o { ?s ?p ?o }"
+    rows = Counter(pith2rdf.query(every, data=builder.record(paper, [seen])).rows)
+    assert set(rows.values()) == {1}
+    for name in ("all.ttl", "all.jsonld"):
+        pith2rdf.convert(builder.record(paper, [seen]), tmp_path / name, links=True)
+        assert pith2rdf.validate(tmp_path / name).conforms
+        assert Counter(pith2rdf.query(every, data=tmp_path / name).rows) == rows
+    stated = Counter(pith2rdf.query(every, data=builder.record(paper, [seen]), links=False).rows)
+    assert Counter(pith2rdf.query(every, data=tmp_path / "all.ttl", links=False).rows) == stated
