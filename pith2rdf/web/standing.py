@@ -10,7 +10,7 @@ from pith2rdf.web.site import Site
 Standing = Literal["checked", "no_identifier", "unchecked", "notice"]
 
 
-class Notice(NamedTuple):
+class ReportedEvent(NamedTuple):
     json: str
     """Pith's event, whole: its fields are not documented."""
     reported_by: str
@@ -45,11 +45,11 @@ def checks_by(store: Store, site: Site, paper: str) -> dict[tuple[int, str], Sta
     }
 
 
-def notices_by_work(store: Store, site: Site) -> dict[str, list[Notice]]:
+def notices_by_work(store: Store, site: Site) -> dict[str, list[ReportedEvent]]:
     """Every notice in the data: one that any record reports bears on all who cite the work."""
     notices = defaultdict(list)
     for work, cited, json, citing in store.rows(f"""SELECT DISTINCT ?work ?cited ?json ?citing WHERE {{
         ?seen p2r:standingEvent ?event ; cito:hasCitedEntity ?cited ; cito:hasCitingEntity ?citing .
         ?event p2r:json ?json . {_representative(site)} }} ORDER BY ?citing ?json"""):
-        notices[work].append(Notice(json, citing, is_inferred=work != cited))
+        notices[work].append(ReportedEvent(json, citing, is_inferred=work != cited))
     return dict(notices)
