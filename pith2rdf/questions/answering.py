@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import Iris
@@ -10,7 +9,7 @@ from pith2rdf.questions.catalogue import QUESTIONS, Question
 from pith2rdf.questions.notes import notes_on, warnings_on
 from pith2rdf.questions.pairs import co_cited_works, coupled_papers
 from pith2rdf.questions.proofreading import uses_facts
-from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_facts
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts
 from pith2rdf.questions.works import minted, name_of, resolve
 from pith2rdf.reporting import counted, log
 from pith2rdf.stores.store import Store, projection
@@ -66,6 +65,10 @@ def bind_without_data(iris: Iris, question: Question, texts: Sequence[str]) -> d
     return arguments
 
 
+def needs_facts(question: Question, texts: Sequence[str]) -> bool:
+    return uses_facts(question.text(Iris())) or (question.name in _ALL_PAIRS and not texts)
+
+
 def answer(
     store: Store,
     question: Question,
@@ -73,7 +76,9 @@ def answer(
     links: bool = True,
     limit: int | None = None,
     min: int = 1,
+    facts: Store | None = None,
 ) -> Table:
+    """`facts` is the copy that gives the rows, where the store itself lacks them."""
     summary = store.summary()
     if not summary.documents:
         raise QueryError(
@@ -86,15 +91,13 @@ def answer(
     notes = list(notes_on(store, summary, question, arguments, links))
     text = question.text(store.iris, arguments, links=links, min=min)
     pairs = None if arguments else _ALL_PAIRS.get(question.name)
-    if is_old := links and lacks_facts(store):
+    if links and lacks_facts(store):
         notes.append(HOW_TO_UPGRADE)
-    with copy_with_facts(store) if is_old and (pairs or uses_facts(text)) else nullcontext(store) as source:
-        table = (
-            Table(projection(text), pairs(source, links, min, limit)) if pairs else _rows(source, text, limit)
-        )
-        if question.name == "flagged":
-            remark, is_warning = _on_unchecked(source, links)
-            (warnings if is_warning else notes).append(remark)
+    source = facts or store
+    table = Table(projection(text), pairs(source, links, min, limit)) if pairs else _rows(source, text, limit)
+    if question.name == "flagged":
+        remark, is_warning = on_unchecked(source, links)
+        (warnings if is_warning else notes).append(remark)
     if question.name == "path" and not table.rows:
         notes.append("no chain of up to 4 citations leads there in this data")
     for note in notes:
@@ -105,7 +108,7 @@ def answer(
     return table
 
 
-def _on_unchecked(store: Store, links: bool) -> tuple[str, bool]:
+def on_unchecked(store: Store, links: bool) -> tuple[str, bool]:
     """How many references were not checked. If any, it is a warning, which --quiet cannot hide."""
     unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris, links=links))
     reasons = Counter(row["reason"] for row in unchecked)

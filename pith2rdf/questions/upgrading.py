@@ -41,8 +41,11 @@ def lacks_facts(store: Store) -> bool:
 
 
 @contextmanager
-def copy_with_facts(store: Store) -> Iterator[EmbeddedStore]:
-    """All of an embedded store; of a server, what the questions read."""
+def with_facts(store: Store, wanted: bool = True) -> Iterator[Store]:
+    """The store or, if it lacks them, a copy: all of an embedded store; of a server, what questions read."""
+    if not (wanted and lacks_facts(store) and store.summary().links == "current"):
+        yield store
+        return
     with open_scratch() as scratch:
         folder = scratch.folder / "store"
         with progress("Working out the facts", None):

@@ -45,7 +45,7 @@ class LocalStore(Store):
             )
         except SyntaxError as error:
             raise QueryError(str(syntax_fault(text, self.prefixes) or error.msg)) from error
-        except RuntimeError as error:
+        except (RuntimeError, OSError) as error:
             raise QueryError(f"the query failed: {error}") from error
 
     def rows(self, text: str, limit: int | None = None) -> Iterator[tuple[Any, ...]]:

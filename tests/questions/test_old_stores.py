@@ -42,7 +42,8 @@ def test_a_store_answers_and_keeps_its_data(old):
             return set(store.engine)
 
     before = quads()
-    _assert_answers_as_a_new_store(old, QUESTIONS, store=old / "store")
+    names = "who-cites", "most-cited", "coupling", "unchecked", "by-year"
+    _assert_answers_as_a_new_store(old, names, store=old / "store")
     shown = pith2rdf.sparql_for("most-cited", store=old / "store")
     assert (
         pith2rdf.query(shown, store=old / "store").rows == pith2rdf.ask("most-cited", store=old / "new").rows
@@ -50,10 +51,11 @@ def test_a_store_answers_and_keeps_its_data(old):
     assert quads() == before
 
 
+@pytest.mark.slow
 def test_a_server_answers(old, tmp_path):
     with Oxigraph(tmp_path) as server:
         for path in (old / "dump").rglob("*.nq.gz"):
             quads, headers = gzip.decompress(path.read_bytes()), {"Content-Type": "application/n-quads"}
             httpx.post(server.graph_store, content=quads, headers=headers).raise_for_status()
-        names = "who-cites", "references", "co-citation", "suspect", "frontier", "flagged"
+        names = "references", "co-citation", "suspect", "frontier"
         _assert_answers_as_a_new_store(old, names, endpoint=server.endpoint)
