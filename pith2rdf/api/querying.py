@@ -1,23 +1,25 @@
 """The stock questions, and any SPARQL query."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
 from pith2rdf.errors import Pith2RdfError, QueryError, UsageError
+from pith2rdf.interrupts import interruptibly
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.output import Destination
+from pith2rdf.output import Destination, open_output
 from pith2rdf.pipeline.advice import paths_in
 from pith2rdf.pipeline.inputs import refuse_overwriting
-from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data
+from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data, needs_facts
 from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
 from pith2rdf.questions.proofreading import unknown_terms, uses_facts
-from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, copy_with_facts, lacks_facts
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts, with_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
 from pith2rdf.stores.results import write_result
@@ -29,6 +31,8 @@ from pith2rdf.writers.turtle import prefixes_for
 
 if TYPE_CHECKING:
     from rdflib import Graph
+
+_Use = Callable[[Result, dict[str, str]], object]
 
 
 def list_questions() -> Table:
@@ -66,8 +70,11 @@ def ask(
     `min` is the least count, for a question that ranks by one.
     """
     asked, texts = _prepare(question, arguments, limit, min)
-    with open_source(links=links, graphs=False, **source) as store:
-        return answer(store, asked, texts, links, limit, min or 1)
+    with (
+        open_source(links=links, graphs=False, **source) as store,
+        with_facts(store, links and needs_facts(asked, texts)) as facts,
+    ):
+        return interruptibly(lambda: answer(store, asked, texts, links, limit, min or 1, facts))
 
 
 def sparql_for(
@@ -83,7 +90,8 @@ def sparql_for(
     asked, texts = _prepare(question, arguments, limit, min)
     if any(source.get(key) for key in ("data", "store", "endpoint")):
         with open_source(links=links, graphs=False, **source) as store:
-            text = asked.text(store.iris, bind(store, asked, texts, links), links=links, min=min or 1)
+            bound = interruptibly(lambda: bind(store, asked, texts, links))
+            text = asked.text(store.iris, bound, links=links, min=min or 1)
             if uses_facts(text) and lacks_facts(store):
                 log.warning("this query needs facts that the store lacks: %s", HOW_TO_UPGRADE)
     else:
@@ -93,7 +101,8 @@ def sparql_for(
 
 
 @contextmanager
-def _result(text: str, links: bool, source: Source) -> Iterator[tuple[Result, dict[str, str]]]:
+def _evaluation(text: str, links: bool, source: Source) -> Iterator[Callable[[_Use], Any]]:
+    """Gives a function that runs the query, and hands its result and the prefixes to another."""
     fault = syntax_fault(text, prefixes_for(Iris()))
     # A server may speak more than SPARQL 1.1, so it is asked all the same.
     if fault and not source.get("endpoint"):
@@ -102,7 +111,7 @@ def _result(text: str, links: bool, source: Source) -> Iterator[tuple[Result, di
         log.warning("%s", warning)
     with open_source(links=links, **source) as store, _ready_for(text, store, links) as ready:
         try:
-            yield ready.query(text, links), store.prefixes
+            yield lambda use: interruptibly(lambda: use(ready.query(text, links), store.prefixes))
         except (RuntimeError, SyntaxError) as error:
             # Rows are computed, or parsed, as they are read.
             raise QueryError(f"the query failed: {error}") from error
@@ -118,16 +127,16 @@ def _ready_for(text: str, store: Store, links: bool) -> AbstractContextManager[S
         if not re.search(r"\b(GRAPH|FROM)\b", text, re.IGNORECASE):
             raise QueryError(hindrance)
         log.warning("%s", hindrance)
-    needs_facts = uses_facts(text)
-    if needs_facts and not links:
+    names_facts = uses_facts(text)
+    if names_facts and not links:
         log.warning("labels, counts and standings are in the links graph, which --no-links leaves out")
-    if links and (needs_facts or re.search(r"citesWork|sameWorkAs", text)):
+    if links and (names_facts or re.search(r"citesWork|sameWorkAs", text)):
         if (summary := store.summary()).documents and summary.links != "current":
             log.warning("the links are %s; run `pith2rdf load` again to bring them up to date", summary.links)
-        elif needs_facts and lacks_facts(store):
+        elif names_facts and lacks_facts(store):
             log.warning("%s", HOW_TO_UPGRADE)
             if isinstance(store, EmbeddedStore):
-                return copy_with_facts(store)
+                return with_facts(store)
     return nullcontext(store)
 
 
@@ -136,12 +145,16 @@ def query(text: str, /, *, links: bool = True, **source: Unpack[Source]) -> "Tab
 
     SELECT gives a `Table`, ASK a bool, and CONSTRUCT and DESCRIBE an rdflib Graph.
     """
-    with _result(text, links, source) as (result, _):
-        if isinstance(result, QuerySolutions):
-            return Table(columns_of(result), list(rows_of(result)))
-        if isinstance(result, QueryBoolean):
-            return bool(result)
-        return graph_from(result.serialize(format=RdfFormat.N_TRIPLES) or b"")
+    with _evaluation(text, links, source) as evaluate:
+        return cast("Table | bool | Graph", evaluate(lambda result, prefixes: _value_of(result)))
+
+
+def _value_of(result: Result) -> "Table | bool | Graph":
+    if isinstance(result, QuerySolutions):
+        return Table(columns_of(result), list(rows_of(result)))
+    if isinstance(result, QueryBoolean):
+        return bool(result)
+    return graph_from(result.serialize(format=RdfFormat.N_TRIPLES) or b"")
 
 
 def write_query(
@@ -159,5 +172,5 @@ def write_query(
         source["catalogs"] = catalogs = paths_in(source.get("catalogs"))
         source["notices"] = notices = paths_in(source.get("notices"))
         refuse_overwriting(output, [*named, *paths_in(source.get("overrides"), catalogs, notices)])
-    with _result(text, links, source) as (result, prefixes):
-        write_result(result, output, format, prefixes)
+    with _evaluation(text, links, source) as evaluate, open_output(output) as stream:
+        evaluate(partial(write_result, stream=stream, output=output, format=format))

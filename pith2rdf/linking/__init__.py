@@ -5,8 +5,6 @@ from contextlib import AbstractContextManager
 
 from pith2rdf.linking.decisions import Decision, decisions_from_json
 from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, evidence_of
-from pith2rdf.linking.facts import fact_batches, work_out_facts
-from pith2rdf.linking.facts.citations import noting_observations
 from pith2rdf.linking.groups import Basis
 from pith2rdf.linking.links import BATCH, Links
 from pith2rdf.linking.listed.findings import Outside
@@ -50,6 +48,8 @@ def facts_without_linking(
     Without `links`, they are those of what Pith states: no works are joined, and no citation is outranked.
     """
     from pith2rdf.linking.corpus import load_corpus
+    from pith2rdf.linking.facts import fact_batches, work_out_facts
+    from pith2rdf.linking.facts.citations import noting_observations
     from pith2rdf.linking.workspace import open_workspace
 
     with open_workspace() as space:

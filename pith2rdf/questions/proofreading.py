@@ -13,7 +13,7 @@ from pith2rdf.stores.sparql_text import TOKEN
 _NAMESPACE = PREFIXES["p2r"]
 
 
-def _iris_in(text: str) -> Iterator[str]:
+def iris_in(text: str) -> Iterator[str]:
     namespaces = dict(PREFIXES)
     for token in TOKEN.finditer(text):
         if token["namespace"]:
@@ -26,7 +26,7 @@ def _iris_in(text: str) -> Iterator[str]:
 
 def uses_facts(text: str) -> bool:
     """Whether a query names one of the facts that are worked out when linking."""
-    return not {expand(PROPERTIES[name].curie) for name in FACT_PROPERTIES}.isdisjoint(_iris_in(text))
+    return not {expand(PROPERTIES[name].curie) for name in FACT_PROPERTIES}.isdisjoint(iris_in(text))
 
 
 @cache
@@ -41,7 +41,7 @@ def unknown_terms(text: str) -> list[str]:
     >>> unknown_terms("ASK { ?a p2r:citeWork ?b }")
     ['the ontology has no p2r:citeWork, so it matches nothing; the nearest is p2r:citesWork']
     """
-    names = (iri.removeprefix(_NAMESPACE) for iri in _iris_in(text) if iri.startswith(_NAMESPACE))
+    names = (iri.removeprefix(_NAMESPACE) for iri in iris_in(text) if iri.startswith(_NAMESPACE))
     return [
         f"the ontology has no p2r:{name}, so it matches nothing; the nearest is {_nearest(name)}"
         for name in dict.fromkeys(names)

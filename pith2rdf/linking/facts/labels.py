@@ -44,7 +44,8 @@ SELECT target, label, is_own FROM (
     SELECT *, sum(citers) OVER (
         PARTITION BY target, lower(regexp_replace(label, '[^\pL\pN]+', '', 'g'))
     ) AS votes
-    FROM (SELECT cited_titles.*, coalesce(tidy, text) AS label FROM cited_titles LEFT JOIN tidied USING (title))
+    FROM (SELECT cited_titles.*, coalesce(tidy, text) AS label
+          FROM cited_titles LEFT JOIN tidied USING (title))
     WHERE label != ''
 )
 QUALIFY row_number() OVER (
