@@ -77,7 +77,7 @@ def catalog(bench):
         require(path.name in sheet.read_text("utf-8"), "no link names the catalogue")
         ratio = (ours.seconds - alone.seconds) / theirs.seconds
         yield Row(
-            f"What a catalogue adds to `link` on {bench.small:,} records, against DuckDB lowering its titles: "
+            f"What a catalogue adds to `link` on {bench.small:,} records, against DuckDB on its titles: "
             f"{ENTRIES_A_RECORD * bench.small:,} entries, {path.stat().st_size / 1e6:,.0f} MB, as {name}",
             f"{ours}, less {alone.seconds:,.2f} s, against {theirs}",
             f"{ratio:.2f}×",

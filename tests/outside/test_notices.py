@@ -129,9 +129,11 @@ def test_the_graph_keeps_the_kinds_the_lifted_notice_and_the_lists_date(store):
     found = query(
         """SELECT ?kind (STR(?date) AS ?day) ?reason ?lifted ?row (STR(?newest) AS ?as_of) {
            ?work p2r:knownDoi "10.5555/a3" ; p2r:notice ?notice .
-           ?notice p2r:noticeKind/skos:notation ?kind ; p2r:noticeDate ?date ; p2r:listedEntry/p2r:entryKey ?row ;
+           ?notice p2r:noticeKind/skos:notation ?kind ; p2r:noticeDate ?date ;
+                   p2r:listedEntry/p2r:entryKey ?row ;
                    p2r:noticeList [ p2r:fileName "watch.csv" ; p2r:newestNotice ?newest ] .
-           OPTIONAL { ?notice p2r:noticeReason ?reason } OPTIONAL { ?notice p2r:lifted ?lifted } } ORDER BY ?date""",
+           OPTIONAL { ?notice p2r:noticeReason ?reason } OPTIONAL { ?notice p2r:lifted ?lifted }
+        } ORDER BY ?date""",
         store=store,
     )
     assert found.rows == [

@@ -14,7 +14,7 @@ from pith2rdf.outside.entries import Block, identifiers_in
 from tests.outside.files import MOONS, catalog
 
 PIECES = [
-    *"tidal Heating of ICY moons porous 2 Gödel 系统 β and to".split(),
+    *["tidal", "Heating", "of", "ICY", "moons", "porous", "2", "Gödel", "系统", "β", "and", "to"],
     *(r"$\beta$", r"{G\"o}", "<i>", "</i>", "&amp;", "&", "K*", "W+", "+/-", "->", "z>6", "Z'", "x_2", "\0"),
     *(
         "RETRACTED:",

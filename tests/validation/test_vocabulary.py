@@ -6,7 +6,7 @@ import pyoxigraph
 import pytest
 from rdflib import OWL, RDF, RDFS, SH, SKOS, Graph, URIRef
 
-from examples import builder
+from examples import builder, invented
 from examples.build import RECORDS
 from examples.builder import STATES, seal
 from pith2rdf import to_graph
@@ -38,7 +38,10 @@ def data():
     paper = builder.paper("2401.00009", "A paper that cites a retracted work")
     retracted = builder.observation(paper, 1, year=202, events=[{"type": "retraction", "on": "2026-07-03"}])
     documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed, builder.record(paper, [retracted])]
-    return to_graph(documents, trust_keys=[TEST_KEY], keep_unverified=True, links=True)
+    files = {"catalogs": invented.FOLDER / "library.bib", "notices": invented.FOLDER / "notices.csv"}
+    return to_graph(
+        [*documents, invented.RECORD], trust_keys=[TEST_KEY], keep_unverified=True, links=True, **files
+    )
 
 
 def test_every_term_has_one_label_and_one_definition():
@@ -61,9 +64,8 @@ def test_the_shapes_cover_exactly_the_classes_and_properties():
 
 
 def test_the_code_writes_every_property_and_class(data):
-    # Only overrides and lists of notices give these.
-    others = "decisions", "checkedBy", "noticeList", "noticeReason", "noticeDoi", "onlyPossible"
-    assert set(properties) - set(data.predicates()) <= {URIRef(expand(f"p2r:{name}")) for name in others}
+    # Only overrides give p2r:decisions.
+    assert set(properties) - set(data.predicates()) <= {URIRef(expand("p2r:decisions"))}
     assert ours(data.objects(None, RDF.type)) == ours(ontology.subjects(RDF.type, OWL.Class))
     assert ours(data.objects()) <= named
 

@@ -37,8 +37,8 @@ WITH placed AS (
     JOIN placed AS stranger ON stranger.work = other JOIN (FROM named JOIN placed USING (work)) AS theirs
     ON theirs.target = stranger.target GROUP BY ALL
 )
-SELECT target, is_cited, coalesce(identifiers, []), coalesce(is_shared, false), coalesce(keys, []), coalesce(years, []),
-       coalesce(texts, []), coalesce(apart.terms, [])
+SELECT target, is_cited, coalesce(identifiers, []), coalesce(is_shared, false), coalesce(keys, []),
+       coalesce(years, []), coalesce(texts, []), coalesce(apart.terms, [])
 FROM (
     SELECT target, list(DISTINCT year) FILTER (trusted AND year IS NOT NULL) AS years,
            list(DISTINCT text) FILTER (trusted AND text IS NOT NULL) AS texts,
