@@ -1,16 +1,18 @@
 """Serving the data: a SPARQL endpoint, IRIs that resolve, and pages to read."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Unpack
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts, with_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.checkpoints import checkpoint_of, last_load
 from pith2rdf.stores.embedded import EmbeddedStore
+from pith2rdf.stores.store import Store
 
 _EXTRA = ("starlette", "uvicorn", "psutil", "mimeparse")
 
@@ -80,7 +82,14 @@ def _open_steady(links: bool, source: Source) -> Iterator[EmbeddedStore]:
     with ExitStack() as original:
         store = original.enter_context(open_source(on_disk=True, links=links, **source))
         assert isinstance(store, EmbeddedStore)
-        with checkpoint_of(store) if source.get("store") else nullcontext(store) as steady:
+        steadied: AbstractContextManager[Store] = nullcontext(store)
+        if links and lacks_facts(store):
+            log.info("%s", HOW_TO_UPGRADE)
+            steadied = with_facts(store)
+        elif source.get("store"):
+            steadied = checkpoint_of(store)
+        with steadied as steady:
             if steady is not store:
                 original.close()
+            assert isinstance(steady, EmbeddedStore)
             yield steady

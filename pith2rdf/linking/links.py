@@ -1,21 +1,23 @@
 """The result of linking, as the links graph and as a sheet for review."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from pith2rdf.batches import batched
 from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
 from pith2rdf.linking.groups import Basis
+from pith2rdf.linking.listed.findings import Findings, Listed, entry_iri
+from pith2rdf.linking.overrides import SHEET_COLUMNS
+from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.resources import VERSION
 
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Workspace
 
 BATCH = 1000
-"""The most nodes in a batch, and the most values in a node's list."""
+"""The most nodes in a batch, and the most edges or documents in one."""
 
 
 # How a work is shown: by its own title and date if it has them, else as its first citer gives them.
@@ -41,7 +43,8 @@ LEFT JOIN titles AS matched_title ON matched_title.title = links.other_title
 
 _LINKS = f"""
 SELECT own.iri, chosen.iri, basis, matched.iri,
-       coalesce(own_title.text, own.text), coalesce(matched_title.text, matched.text), similarity
+       coalesce(own_title.text, own.text), coalesce(matched_title.text, matched.text), similarity,
+       links.representative
 {_JOINED} ORDER BY links.work
 """
 
@@ -52,31 +55,35 @@ SELECT basis, similarity,
        coalesce(CASE WHEN matched.identifier IS NOT NULL THEN matched_title.text END, matched.text),
        own.year, matched.year,
        own.identifier, own.citing, own.position, matched.identifier, matched.citing, matched.position,
-       coalesce(chosen.identifier, chosen.text)
+       coalesce(chosen.identifier, chosen.text), links.representative
 {_JOINED} ORDER BY basis DESC, similarity, links.representative, links.work
 """
 
-# A newer, complete list from the citing paper itself outranks an inbound observation. Where that list
-# still has the citation, it supplies the edge.
-_EDGES = """
-SELECT citing, iri FROM (
-    SELECT DISTINCT citing, coalesce(representative, work) AS work
-    FROM mentions LEFT JOIN links USING (work)
-    LEFT JOIN (
-        SELECT paper AS citing, max(as_of) AS listed FROM documents WHERE whole GROUP BY paper
-    ) USING (citing)
-    WHERE citing IS NOT NULL AND (listed > inbound_as_of) IS NOT TRUE
-) JOIN works USING (work) ORDER BY citing, iri
+# No document describes a work that was minted for a clean identifier.
+_MINTED = """
+SELECT iri, identifier FROM works
+WHERE minted AND work IN (SELECT unnest([work, representative]) FROM links)
+  AND iri NOT IN (SELECT citing FROM refs UNION SELECT paper FROM documents) ORDER BY iri
 """
 
 
 class Links:
     """Readable any number of times, until the `find_links` block ends."""
 
-    def __init__(self, space: "Workspace", iris: Iris, decisions: Sequence[Decision]) -> None:
+    def __init__(
+        self,
+        space: "Workspace",
+        iris: Iris,
+        decisions: Sequence[Decision],
+        findings: Findings,
+        matches: dict[int, list[Listed]],
+    ) -> None:
+        """`matches` has the catalogues' entries by the representative of their group."""
         self._space = space
         self._iris = iris
         self._decisions = decisions
+        self.findings, self._matches = findings, matches
+        self._has_facts = False
         space.run(_SHOWN)
         found = dict(space.rows("SELECT basis, count(*) FROM links GROUP BY basis"))
         self.counts: dict[str, int] = {basis.name: found.get(basis, 0) for basis in Basis}
@@ -84,30 +91,43 @@ class Links:
 
     def nodes(self) -> Iterator[list[Node]]:
         """The links graph. Its documents come last, so a graph that names them all is whole."""
+        from pith2rdf.linking.facts import fact_batches, work_out_facts
+
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
-        yield [{"id": link_set, "type": ("LinkSet",), "decisions": decisions}]
+        yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]
+        yield from batched(self.findings.nodes(self._iris), BATCH)
         yield from batched(self._link_nodes(), BATCH)
-        for edges in batched(self._space.rows(_EDGES), BATCH):
-            yield [
-                {"id": paper, "citesWork": [work for _, work in cited]}
-                for paper, cited in groupby(edges, itemgetter(0))
-            ]
+        if not self._has_facts:
+            work_out_facts(self._space, self._iris)
+            self._has_facts = True
+        yield from batched(self._minted_nodes(), BATCH)
+        yield from fact_batches(self._space, self._iris, BATCH)
         for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
             yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
 
+    def sheet_columns(self) -> tuple[str, ...]:
+        return (*SHEET_COLUMNS, "entries") if self.findings.catalogs else SHEET_COLUMNS
+
     def sheet_rows(self) -> Iterator[tuple[str | int | None, ...]]:
-        """A row of SHEET_COLUMNS for each link, the most doubtful first."""
+        """A row for each link, the most doubtful first."""
         for row in self._space.rows(_SHEET):
             sides = (*self._key_cells(*row[6:9]), *self._key_cells(*row[9:12]))
-            yield None, Basis(row[0]).name, *row[1:6], *sides, row[12]
+            entries = ["; ".join(map(str, self._matches.get(row[13], ())))] if self.findings.catalogs else []
+            yield None, Basis(row[0]).name, *row[1:6], *sides, row[12], *entries
 
     def _key_cells(self, identifier: str | None, citing: str, index: int) -> tuple[str | int | None, ...]:
         paper = None if identifier else self._iris.public_identifier(citing)
         return (None, spell_identifier(*paper), index) if paper else (identifier, None, None)
 
+    def _minted_nodes(self) -> Iterator[Node]:
+        for work, identifier in self._space.rows(_MINTED):
+            kind, _, name = identifier.partition(":")
+            yield work_node(work, name) if kind == "doi" else paper_node(work, name)
+
     def _link_nodes(self) -> Iterator[Node]:
-        for work, chosen, basis, matched, title, matched_title, similarity in self._space.rows(_LINKS):
+        for row in self._space.rows(_LINKS):
+            work, chosen, basis, matched, title, matched_title, similarity, group = row
             yield {"id": work, "sameWorkAs": chosen}
             yield {
                 "id": self._iris.link(work),
@@ -119,4 +139,5 @@ class Links:
                 "linkedTitle": title,
                 "matchedTitle": matched_title,
                 "similarity": similarity,
+                "listedEntry": [entry_iri(self._iris, *one) for one in self._matches.get(group, ())] or None,
             }

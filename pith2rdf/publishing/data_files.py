@@ -12,6 +12,7 @@ from pith2rdf.batches import batched
 from pith2rdf.compression import compressing
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
+from pith2rdf.linking.listed.findings import Findings
 from pith2rdf.linking.workspace import open_workspace
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe
@@ -45,6 +46,7 @@ class Contents:
     stated: Counts = field(default_factory=Counts)
     inferred: Counts = field(default_factory=Counts)
     citation_triples: int = 0
+    findings: Findings = field(default_factory=lambda: Findings([], []))
 
     @property
     def whole(self) -> Counts:
@@ -65,6 +67,7 @@ class DataWriter:
             write_rows(SourceRow._fields, source_rows(self._stage, self._divide(documents)), stream, "csv")
         for part in self._stage.links(self._recipe, advice):
             links.add(part)
+        contents.findings = self._stage.findings
         counts = self._stage.tally.counts
         contents.records, contents.bundles = counts["record"], counts["bundle"]
         contents.unverified, contents.shards = counts["unverified"], len(documents.shards)
@@ -73,7 +76,10 @@ class DataWriter:
         names = [layout.LINKS, *map(layout.SHARD.format, range(1, contents.shards + 1))]
         with progress("Writing shards", len(names)) as advance:
             write = partial(write_shard, self._recipe, self._compression)
-            for name, files in zip(names, self._run(write, links.shards + documents.shards), strict=True):
+            tasks = [
+                (shard, division is links) for division in (links, documents) for shard in division.shards
+            ]
+            for name, files in zip(names, self._run(write, tasks), strict=True):
                 self._place(files, name)
                 advance(1)
         largest = max(graph.size for shard in links.shards + documents.shards for graph in shard)
