@@ -85,7 +85,8 @@ class Corpus:
             }
         if style in ("exact", "linked"):
             fields["cited_paper"] = paper
-        seen = f"2026-08-{1 + citer % 15 + 7 * self.week:02}T{citer % 24:02}:{index % 60:02}:00.{chance.randrange(10**6):06}Z"
+        day = 1 + citer % 15 + 7 * self.week
+        seen = f"2026-08-{day:02}T{citer % 24:02}:{index % 60:02}:00.{chance.randrange(10**6):06}Z"
         return builder.observation(
             self.work(2 * citer)[2], index, _noisy(title, year, chance), seen=seen, **fields
         )

@@ -77,6 +77,7 @@ class Oxigraph(Server):
     def __init__(self, folder, union=True):
         super().__init__(folder)
         self.endpoint, self.graph_store, self.union = f"{self.address}/query", f"{self.address}/store", union
+        self.update_endpoint = f"{self.address}/update"
 
     @staticmethod
     def program():
@@ -98,6 +99,7 @@ class Virtuoso(Server):
     def __init__(self, folder, max_rows=10000):
         super().__init__(folder)
         self.endpoint, self.graph_store = f"{self.address}/sparql", f"{self.address}/sparql-graph-crud-auth"
+        self.update_endpoint = f"{self.address}/sparql-auth"
         self.sql_port, self.max_rows = free_port(), max_rows
 
     def command(self):
@@ -153,6 +155,7 @@ class Fuseki(Server):
     def __init__(self, folder):
         super().__init__(folder)
         self.endpoint, self.graph_store = f"{self.address}/pith/sparql", f"{self.address}/pith/data"
+        self.update_endpoint = f"{self.address}/pith/update"
         self.hasty_endpoint = f"{self.address}/pith/hasty"
 
     @staticmethod

@@ -1,5 +1,6 @@
 """Filling a store, and keeping it fresh."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from os import PathLike
 from pathlib import Path
@@ -7,11 +8,13 @@ from typing import Unpack
 
 from pith2rdf.documents.files import Inputs
 from pith2rdf.dumps.layout import open_dump
-from pith2rdf.errors import InputError, Problem, StoreError, UsageError
+from pith2rdf.errors import StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.advice import Advice, Paths, read_advice
 from pith2rdf.pipeline.inputs import Reading, SortedInputs, common_base, sort_inputs
 from pith2rdf.pipeline.loading import Delivery, Loading
+from pith2rdf.pipeline.own_graph import read_own_graph
+from pith2rdf.pipeline.removals import read_removals
 from pith2rdf.pipeline.stage import open_stage
 from pith2rdf.scratch import open_scratch
 from pith2rdf.stores.embedded import is_vacant, open_embedded
@@ -25,12 +28,16 @@ def load(
     store: str | PathLike[str] | None = None,
     endpoint: str | None = None,
     graph_store: str | None = None,
+    update_endpoint: str | None = None,
     base: str | None = None,
     overrides: str | PathLike[str] | None = None,
     catalogs: Paths = (),
     notices: Paths = (),
     clear_catalogs: bool = False,
     clear_notices: bool = False,
+    remove: str | Iterable[str] = (),
+    prune: bool = False,
+    graph: str | None = None,
     dry_run: bool = False,
     force: bool = False,
     **reading: Unpack[Reading],
@@ -39,40 +46,52 @@ def load(
 
     Name an embedded `store`, or a server's `endpoint` and `graph_store`. With `force`, older snapshots
     replace newer ones. The store keeps its `overrides`, and what matched in its `catalogs` and `notices`,
-    until others are given or it is told to clear them. With any of these, `inputs` may be `[]`.
+    until others are given or it is told to clear them. `remove` takes out the documents of these papers.
+    With any of these, `inputs` may be `[]`. `prune` takes out the documents that `inputs` lack, and `graph`
+    names the graph for inputs that are RDF of your own.
     """
     if bool(store) == bool(endpoint or graph_store) or bool(endpoint) != bool(graph_store):
         raise UsageError("name the store with --store DIR, or with both --endpoint URL and --graph-store URL")
+    if update_endpoint and store:
+        raise UsageError("--update-endpoint is a server's; leave it out with --store")
+    removals = read_removals(remove, prune)
     advice, folder = read_advice(overrides, catalogs, notices), Path(store) if store else None
     if clear_catalogs:
         advice = advice._replace(catalogs=advice.catalogs or [])
     if clear_notices:
         advice = advice._replace(lists=advice.lists or [])
-    only_advice = inputs in ((), [], None) and advice != Advice()
-    if only_advice and folder and is_vacant(folder):
+    has_no_input = (
+        inputs in ((), [], None) and not (prune or graph) and (advice != Advice() or removals.arxiv_ids)
+    )
+    if has_no_input and folder and is_vacant(folder):
         raise StoreError(f"{folder}: there is no store here; name documents to load as well")
     with open_scratch() as scratch, ExitStack() as stack:
-        found = SortedInputs([], [], []) if only_advice else sort_inputs(inputs, scratch.folder)
-        if found.rdf:
-            message = "is RDF, and `load` takes Pith's documents or a dump, which it can check"
-            raise InputError(Problem(rdf.file.name, message) for rdf in found.rdf)
+        found = SortedInputs([], [], []) if has_no_input else sort_inputs(inputs, scratch.folder)
         dumps = [open_dump(dump) for dump in found.dumps]
         base = common_base(base, dumps)
-        target = stack.enter_context(_existing(folder, endpoint, graph_store, base, write=not dry_run))
+        target = stack.enter_context(
+            _existing(folder, endpoint, graph_store, update_endpoint, base, write=not dry_run)
+        )
         iris = target.iris if target else Iris(base or DEFAULT_BASE)
+        own = read_own_graph(found.rdf, graph, iris, target)
         with open_stage(scratch, found.documents, dumps, iris, reading) as stage:
-            delivery = Delivery(stage, choose_engine())
-            plan = delivery.plan(target, advice, force)
+            delivery = Delivery(stage, choose_engine(), own)
+            plan = delivery.plan(target, advice, removals, force)
         if not dry_run:
             if target is None:
                 assert folder
                 target = stack.enter_context(open_embedded(folder, iris.base, create=True))
-            delivery.complete(target)
+            delivery.send(target)
     return plan
 
 
 def _existing(
-    folder: Path | None, endpoint: str | None, graph_store: str | None, base: str | None, write: bool
+    folder: Path | None,
+    endpoint: str | None,
+    graph_store: str | None,
+    update_endpoint: str | None,
+    base: str | None,
+    write: bool,
 ) -> AbstractContextManager[Store | None]:
     """A new embedded store is made only once there is something good to put in it."""
     if folder:
@@ -80,4 +99,4 @@ def _existing(
     from pith2rdf.stores.remote import open_remote
 
     assert endpoint
-    return open_remote(endpoint, graph_store, base)
+    return open_remote(endpoint, graph_store, base, update_endpoint)

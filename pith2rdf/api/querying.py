@@ -25,6 +25,7 @@ from pith2rdf.stores.embedded import EmbeddedStore
 from pith2rdf.stores.results import write_result
 from pith2rdf.stores.sparql_text import syntax_fault
 from pith2rdf.stores.store import Result, Store, columns_of, rows_of
+from pith2rdf.stores.summary import PARTIAL
 from pith2rdf.writers.rdflib_graphs import graph_from
 from pith2rdf.writers.tables import Table
 from pith2rdf.writers.turtle import prefixes_for
@@ -127,6 +128,8 @@ def _ready_for(text: str, store: Store, links: bool) -> AbstractContextManager[S
         if not re.search(r"\b(GRAPH|FROM)\b", text, re.IGNORECASE):
             raise QueryError(hindrance)
         log.warning("%s", hindrance)
+    if store.may_be_partial():
+        log.warning("%s", PARTIAL)
     names_facts = uses_facts(text)
     if names_facts and not links:
         log.warning("labels, counts and standings are in the links graph, which --no-links leaves out")

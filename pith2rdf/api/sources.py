@@ -11,6 +11,7 @@ from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import open_dump
 from pith2rdf.errors import UsageError
+from pith2rdf.linking.evidence import pack_evidence
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.advice import Advice, Paths, read_advice
 from pith2rdf.pipeline.inputs import Reading, check_keywords, sort_inputs
@@ -138,7 +139,7 @@ def _complete(store: LocalStore, stage: Stage, advice: Advice, links: bool) -> N
     if stage.size or merged or not links:
         drop_links(store)
         if links:
-            evidence = (merged_evidence(store, document) for document in merged)
-            delivery.prepare_links(stage.keeping(advice, held), evidence)
-    delivery.send(store)
-    store.settle(compact=True)
+            stage.evidence.extend((one, pack_evidence(merged_evidence(store, one))) for one in merged)
+            delivery.prepare_links(stage.keeping(advice, held))
+    delivery.add_to(store)
+    store.settle()

@@ -20,6 +20,14 @@ class _Inputs(click.Argument):
 @options.store
 @options.endpoint
 @click.option("--graph-store", metavar="URL", help="That server's Graph Store Protocol endpoint.")
+@click.option(
+    "--update-endpoint", metavar="URL", help="Its SPARQL Update endpoint, to send less in a refresh."
+)
+@click.option("--remove", metavar="ID", multiple=True, help="Take out this paper's documents. Repeatable.")
+@click.option("--prune", is_flag=True, help="Take out the documents that INPUT lacks.")
+@click.option(
+    "--graph", metavar="IRI", help="Put RDF files of your own in this graph, in place of what it has."
+)
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--force", is_flag=True, help="Let older snapshots replace newer ones.")
 @options.overrides
@@ -31,7 +39,7 @@ class _Inputs(click.Argument):
 def load(**arguments: Any) -> None:
     """Fill or refresh a triplestore from Pith's documents or a dump.
 
-    INPUT may be left out with --overrides, --catalog, --notices or an option that clears them.
+    INPUT may be left out with --remove, --overrides, --catalog, --notices or an option that clears them.
     A server's credentials come from PITH2RDF_USER and PITH2RDF_PASSWORD, or PITH2RDF_TOKEN.
 
     \b
@@ -41,7 +49,7 @@ def load(**arguments: Any) -> None:
     """
     done = pith2rdf.load(**arguments)
     if arguments["dry_run"]:
-        for action, graphs in (("add", done.added), ("replace", done.replaced)):
+        for action, graphs in (("add", done.added), ("replace", done.replaced), ("remove", done.removed)):
             for graph in graphs:
                 say(f"would {action} {graph}")
         if done.relinked:
@@ -52,7 +60,8 @@ def load(**arguments: Any) -> None:
             counted(len(done.older), "document is", "documents are"),
         )
     log.info(
-        "%s%s added, %s replaced, %s unchanged",
+        "%s%s added, %s replaced, %s unchanged%s",
         "dry run: " if arguments["dry_run"] else "",
         *(f"{len(graphs):,}" for graphs in (done.added, done.replaced, done.unchanged)),
+        f", {len(done.removed):,} removed" if done.removed else "",
     )

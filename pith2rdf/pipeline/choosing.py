@@ -16,8 +16,8 @@ from pith2rdf.reporting import counted, log
 from pith2rdf.stores.holdings import Snapshot
 
 Candidate = Piece | Dumped
-Action = Literal["add", "replace", "unchanged", "older"]
-"""How the best of the inputs stands to what a store holds."""
+Action = Literal["add", "replace", "remap", "unchanged", "older"]
+"""How the best of the inputs stands to what a store holds. To remap is to write the same snapshot again."""
 Winners = Iterator[tuple[MappedGraph, Action]]
 
 _VOUCH = "download again what fails verification, or vouch for it with --keep-unverified."
@@ -70,12 +70,22 @@ class Contest(NamedTuple):
     """Counted where a failed upload may leave half a graph."""
 
 
+class Terms(NamedTuple):
+    """On which the inputs compete with a store."""
+
+    force: bool = False
+    """What it holds loses even if it is newer."""
+    remap: bool = False
+    """What it holds was made by an older release than the inputs' graphs."""
+    barred: frozenset[str] = frozenset()
+    """Papers that it is to hold no document of."""
+
+
 class Judge(NamedTuple):
     iris: Iris
     trusted: tuple[bytes, ...]
     keep_unverified: bool
-    force: bool
-    """What a store holds loses even if it is newer."""
+    terms: Terms
 
     def winners(self, contests: list[Contest], tally: Tally) -> Winners:
         for candidates, held, held_triples in contests:
@@ -87,7 +97,7 @@ class Judge(NamedTuple):
                         tally.counts["superseded"] += 1
                     if best is None or _rank(graph) > _rank(best[0]):
                         best = graph, candidate
-            if best:
+            if best and best[0].nodes[0]["paper"] not in self.terms.barred:
                 self._count(*best, tally)
                 yield best[0], self._action(best[0], held, held_triples)
 
@@ -97,8 +107,8 @@ class Judge(NamedTuple):
             return "add"
         if all(map(offered.repeats, held)):
             is_half = held_triples is not None and held_triples < count_triples(graph.nodes)
-            return "replace" if is_half else "unchanged"
-        return "older" if offered < max(held) and not self.force else "replace"
+            return "replace" if is_half else "remap" if self.terms.remap else "unchanged"
+        return "older" if offered < max(held) and not self.terms.force else "replace"
 
     def _accept(self, candidate: Candidate, tally: Tally) -> MappedGraph | None:
         if isinstance(candidate, Dumped):

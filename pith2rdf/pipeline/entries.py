@@ -63,7 +63,7 @@ class Recipe(NamedTuple):
                     snapshot,
                     action,
                     checked and checked.checks,
-                    write(nodes, name) if action in ("add", "replace") else None,
+                    write(nodes, name) if action in ("add", "replace", "remap") else None,
                     pack_evidence(evidence_of(nodes)) if self.evidence and action != "older" else None,
                 )
                 for (name, snapshot, nodes, checked), action in winners

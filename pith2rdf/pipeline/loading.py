@@ -1,21 +1,22 @@
 """Delivering to a store: what it lacks is worked out first, and sent only when all of it is good."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from pith2rdf.errors import StoreError
-from pith2rdf.linking import Evidence
+from pith2rdf.linking.evidence import pack_evidence
 from pith2rdf.pipeline.advice import Advice, warn_of_replaced
-from pith2rdf.pipeline.entries import Entry, Rdf, Recipe
+from pith2rdf.pipeline.choosing import Action, Terms
+from pith2rdf.pipeline.entries import Entry, Recipe
+from pith2rdf.pipeline.releases import graphs_release, links_release, ordinal
+from pith2rdf.pipeline.removals import Removals
 from pith2rdf.pipeline.stage import Stage
-from pith2rdf.reporting import progress
-from pith2rdf.scratch import Shelf
+from pith2rdf.reporting import counted, log, progress
+from pith2rdf.resources import VERSION
+from pith2rdf.scratch import Blob, Shelf
 from pith2rdf.stores.holdings import stored_evidence, stored_findings, stored_link_set, stored_snapshots
-from pith2rdf.stores.store import NamedGraph, Store
-
-# From here on, the files that the bulk loader leaves slow queries down until they are merged.
-_MANY_GRAPHS = 100
+from pith2rdf.stores.store import NamedGraph, Revision, Store
 
 
 @dataclass(frozen=True)
@@ -28,35 +29,70 @@ class Loading:
     older: list[str]
     """Not sent, because the store holds a newer snapshot."""
     relinked: bool
+    removed: list[str] = field(default_factory=list)
 
 
 class Delivery:
-    def __init__(self, stage: Stage, engine: str | None) -> None:
-        self._stage = stage
+    def __init__(self, stage: Stage, engine: str | None, own: NamedGraph | None = None) -> None:
+        self._stage, self._own = stage, [own] if own else []
         self._recipe = Recipe(stage.iris, ("ntriples",), engine, evidence=True, spool=stage.scratch.folder)
         self._entries: Shelf[Entry] = stage.scratch.shelf()
-        self._graphs: dict[str, list[str]] = defaultdict(list)
-        """By action."""
-        self._links: list[Rdf] = []
+        self._graphs: dict[Action, list[str]] = defaultdict(list)
+        self._removed: list[str] = []
+        self._links: list[Blob] = []
+        self._is_trusted = False
 
-    def plan(self, store: Store | None, advice: Advice, force: bool) -> Loading:
+    def plan(self, store: Store | None, advice: Advice, removals: Removals, force: bool) -> Loading:
         """The links are made too, so that overrides which the data contradicts change nothing."""
-        stage = self._stage
-        held = [stored_link_set(store), *stored_findings(store)] if store else []
-        stage.compete_with(stored_snapshots(store) if store else (), force)
+        stage, graphs = self._stage, self._graphs
+        link_set = stored_link_set(store) if store else {}
+        held, release = [link_set, *(stored_findings(store) if store else ())], graphs_release(link_set)
+        barred = frozenset(map(stage.iris.paper, removals.arxiv_ids))
+        stage.terms = Terms(force, ordinal(release) < ordinal(stage.release), barred)
         if store:
-            stage.count_held(store.doubtful_sizes)
+            stage.compete_with(stored_snapshots(store), store.doubtful_sizes)
         self.prepare_graphs()
-        advice = stage.keeping(advice, held)
-        added, replaced, unchanged, older = (
-            self._graphs[action] for action in ("add", "replace", "unchanged", "older")
-        )
-        if added or replaced or not (store and store.link_state() == "current" and advice.made(held)):
-            offered = {*replaced, *unchanged}
-            others = (graph for graph, _ in stage.held.groups() if graph not in offered)
-            self.prepare_links(advice, stored_evidence(store, others) if store else ())
+        offered = {graph for some in graphs.values() for graph in some}
+        self._removed = removals.graphs(store, stage, offered)
+
+        advice, is_current = stage.keeping(advice, held), bool(store and store.link_state() == "current")
+        is_by_older = ordinal(links_release(link_set)) < ordinal(VERSION)
+        self._is_trusted = is_current and not force
+        if len(self._entries) or self._removed or is_by_older or not (is_current and advice.made(held)):
+            if store:
+                self._take_in_the_rest(store, release)
+            self.prepare_links(advice)
             warn_of_replaced(held, stage.findings)
-        return Loading(added, replaced, unchanged, older, bool(self._links))
+        if remapped := graphs["remap"]:
+            log.info(
+                "%s by pith2rdf %s and will be again",
+                counted(len(remapped), "graph was made", "graphs were made"),
+                release,
+            )
+        return Loading(
+            graphs["add"] + [own.name for own in self._own if own.is_new],
+            graphs["replace"] + [own.name for own in self._own if not own.is_new],
+            sorted(graphs["unchanged"] + remapped),
+            graphs["older"],
+            bool(self._links),
+            self._removed,
+        )
+
+    def _take_in_the_rest(self, store: Store, release: str) -> None:
+        """Give the stage the evidence of the graphs that stay, and the release that made them."""
+        stage, written = self._stage, {*self._graphs["replace"], *self._graphs["remap"], *self._removed}
+        staying = {
+            one.document: graph for graph, some in stage.held.groups() if graph not in written for one in some
+        }
+        if staying:
+            stage.release = min([release, *[stage.release] * bool(len(self._entries))], key=ordinal)
+        wanted = {document: graph for document, graph in staying.items() if not stage.evidence[document]}
+        if wanted and self._is_trusted:
+            stage.evidence.extend(found for found in store.cached_evidence() if wanted.pop(found[0], None))
+        read_back = stored_evidence(store, sorted({*wanted.values()}))
+        stage.evidence.extend(
+            (one.document, pack_evidence(one)) for one in read_back if one.document in wanted
+        )
 
     def prepare_graphs(self) -> None:
         for entry in self._stage.entries(self._recipe, "Checking"):
@@ -64,23 +100,36 @@ class Delivery:
             if entry.rdf:
                 self._entries.extend([(entry.graph, entry._replace(checks=None))])
 
-    def prepare_links(self, advice: Advice, others: Iterable[Evidence]) -> None:
-        self._links = list(self._stage.links(self._recipe._replace(engine=None), advice, others))
+    def prepare_links(self, advice: Advice) -> None:
+        parts = self._stage.links(self._recipe._replace(engine=None), advice)
+        self._links = [text for rdf in parts if rdf.size and isinstance(text := rdf.texts[0], Blob)]
 
-    def send(self, store: Store) -> None:
+    def add_to(self, store: Store) -> None:
+        """For a store that holds none of these graphs, and will not be refreshed."""
         store.put(self._named_graphs())
         if self._links:
-            store.put_links(rdf.texts[0].read() for rdf in self._links if rdf.size)
+            store.put_links(chunk.read() for chunk in self._links)
 
-    def complete(self, store: Store) -> None:
-        if self._links:
-            self.send(store)
+    def send(self, store: Store) -> None:
+        if self._links or self._own:
+            replaced = [
+                *self._graphs["replace"],
+                *self._graphs["remap"],
+                *(o.name for o in self._own if not o.is_new),
+            ]
+            evidence = ((document, some[0]) for document, some in self._stage.evidence.groups())
+            held = len(self._stage.held)
+            store.revise(
+                Revision(
+                    self._named_graphs, replaced, self._removed, self._links, evidence, held, self._is_trusted
+                )
+            )
             if store.link_state() != "current":
                 raise StoreError(
                     f"{store.name}: does not show all that was sent; check that --endpoint and --graph-store "
                     "name one dataset and that no other load is running, then run again"
                 )
-        store.settle(compact=len(self._graphs["add"]) >= _MANY_GRAPHS)
+        store.settle()
 
     def _named_graphs(self) -> Iterator[NamedGraph]:
         with progress("Loading", len(self._entries)) as advance:
@@ -88,3 +137,4 @@ class Delivery:
                 assert entry.rdf
                 yield NamedGraph(entry.graph, entry.rdf.texts[0].read(), entry.action == "add")
                 advance(1)
+        yield from self._own

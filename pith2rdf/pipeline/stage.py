@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
-from itertools import chain
 from typing import Any, TypeVar
 
 from pith2rdf.batches import batched
@@ -12,7 +11,7 @@ from pith2rdf.documents.indexing import scan_files
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.dumps.layout import Dump, open_dump
 from pith2rdf.errors import Problem
-from pith2rdf.linking import Evidence, Links, find_links
+from pith2rdf.linking import Links, find_links
 from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.linking.graph import graph_of
 from pith2rdf.linking.listed.findings import Findings
@@ -20,10 +19,12 @@ from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.candidates import split_shard
-from pith2rdf.pipeline.choosing import Candidate, Contest, Judge, Tally, Winners
+from pith2rdf.pipeline.choosing import Candidate, Contest, Judge, Tally, Terms, Winners
 from pith2rdf.pipeline.entries import Entry, Rdf, Recipe
 from pith2rdf.pipeline.inputs import Reading, check_keywords, common_base, split_dumps
+from pith2rdf.pipeline.releases import graphs_release, ordinal
 from pith2rdf.reporting import progress
+from pith2rdf.resources import VERSION
 from pith2rdf.scratch import Scratch, Shelf
 from pith2rdf.stores.holdings import Snapshot
 from pith2rdf.validation.report import ValidationReport
@@ -56,13 +57,16 @@ class Stage:
     def __init__(self, scratch: Scratch, workers: Workers, iris: Iris, reading: Reading) -> None:
         self.scratch, self.workers, self.iris = scratch, workers, iris
         self._trusted = trusted_keys(reading.get("trust_keys", ()))
-        self._keep_unverified, self._force = reading.get("keep_unverified", False), False
+        self._keep_unverified, self.terms = reading.get("keep_unverified", False), Terms()
         self.tally, self._skip_bad = Tally(), reading.get("skip_bad", False)
         self._candidates: Shelf[Candidate] = scratch.shelf()
         self.held: Shelf[Snapshot] = scratch.shelf()
         """What the store that is to be filled holds, by graph."""
         self._held_triples: Shelf[int] = scratch.shelf()
-        self._evidence: Shelf[bytes] = scratch.shelf()
+        self.evidence: Shelf[bytes] = scratch.shelf()
+        """Packed, by document: all that is linked."""
+        self.release = VERSION
+        """The oldest that made any of the graphs that are linked."""
         self.dumps: Sequence[Dump] = ()
         self.size = self.bytes = 0
         self.findings = Findings([], [])
@@ -71,6 +75,8 @@ class Stage:
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
         self.dumps = dumps
+        releases = (graphs_release(node) for dump in dumps for node in dump.link_sources()[:1])
+        self.release = min([VERSION, *releases], key=ordinal)
         self._candidates.extend(self._pieces(documents))
         shards = [shard.file for dump in dumps for shard in dump.shards]
         split = partial(split_shard, self.scratch.folder)
@@ -93,12 +99,13 @@ class Stage:
                     advance(1)
                     yield found.slot, found
 
-    def compete_with(self, held: Iterable[tuple[str, Snapshot]], force: bool) -> None:
+    def compete_with(
+        self,
+        held: Iterable[tuple[str, Snapshot]],
+        sizes: Callable[[Iterable[str]], Iterable[tuple[str, int]]],
+    ) -> None:
+        """`sizes` counts the triples in those held graphs that something is offered for."""
         self.held.extend(held)
-        self._force = force
-
-    def count_held(self, sizes: Callable[[Iterable[str]], Iterable[tuple[str, int]]]) -> None:
-        """Have the triples counted in each held graph that something is offered for."""
         offered = (self.iris.graph(slot) for slot, _ in self._candidates.groups())
         self._held_triples.extend(sizes(graph for graph in offered if self.held[graph]))
 
@@ -117,7 +124,7 @@ class Stage:
         def is_wanted() -> bool:
             return self._skip_bad or not self.tally.problems
 
-        judge = Judge(self.iris, self._trusted, self._keep_unverified, self._force)
+        judge = Judge(self.iris, self._trusted, self._keep_unverified, self.terms)
         graphs = ((self.iris.graph(slot), offered) for slot, offered in self._candidates.groups())
         contests = (Contest(offered, self.held[name], *self._held_triples[name]) for name, offered in graphs)
         tasks = ((some, is_wanted()) for some in batched(contests, _GRAPHS_PER_TASK))
@@ -136,7 +143,7 @@ class Stage:
         for entries in self.map(recipe.entries, task, runner):
             report.documents += len(entries)
             report.faults += [fault for entry in entries if entry.rdf for fault in entry.rdf.faults]
-            self._evidence.extend((entry.graph, entry.evidence) for entry in entries if entry.evidence)
+            self.evidence.extend((one.snapshot.document, one.evidence) for one in entries if one.evidence)
             if report.conforms:
                 yield from (entry._replace(evidence=None) for entry in entries)
         report.require()
@@ -146,17 +153,17 @@ class Stage:
             return advice
         return advice.keeping([*held, *(node for dump in self.dumps for node in dump.link_sources())])
 
-    def link(self, advice: Advice, others: Iterable[Evidence] = ()) -> AbstractContextManager[Links]:
-        """Link the entries that were made, with the documents that are elsewhere."""
-        evidence = chain(map(unpack_evidence, self._evidence), others)
-        advice = self.keeping(advice)
+    def link(self, advice: Advice) -> AbstractContextManager[Links]:
+        evidence, advice = map(unpack_evidence, self.evidence), self.keeping(advice)
         return find_links(evidence, self.iris, advice.decisions or (), advice.outside)
 
-    def links(self, recipe: Recipe, advice: Advice, others: Iterable[Evidence] = ()) -> Iterator[Rdf]:
+    def links(self, recipe: Recipe, advice: Advice) -> Iterator[Rdf]:
         """The links graph, in parts. What is spooled can be read once the last has come."""
-        with self.link(advice, others) as links, recipe.writing() as write:
+        with self.link(advice) as links, recipe.writing() as write:
             self.findings = links.findings
             for nodes in graph_of(links, self.iris):
+                if self.release != VERSION and nodes and "LinkSet" in nodes[0].get("type", ()):
+                    nodes[0]["graphsVersion"] = self.release
                 rdf = write(nodes, self.iris.links_graph)
                 ValidationReport(recipe.engine or "", self.size, faults=rdf.faults).require()
                 yield rdf

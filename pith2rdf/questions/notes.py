@@ -6,13 +6,15 @@ from pith2rdf.questions.catalogue import Question
 from pith2rdf.questions.works import name_of
 from pith2rdf.reporting import counted
 from pith2rdf.stores.store import Store
-from pith2rdf.stores.summary import Capped, Summary
+from pith2rdf.stores.summary import PARTIAL, Capped, Summary
 
 # Their answers depend on the lists of the papers that they name, and on no others.
 _ONLY_OWN_LISTS = ("references", "shared-references")
 
 
 def warnings_on(summary: Summary, wants_links: bool) -> Iterator[str]:
+    if summary.may_be_partial:
+        yield PARTIAL
     if wants_links and summary.links != "current":
         yield (
             f"the links are {summary.links}, so this answer uses only what Pith states; "

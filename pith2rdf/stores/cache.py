@@ -8,7 +8,10 @@ from pith2rdf.output import whole_file
 
 _EVIDENCE, _LINKS = "pith2rdf-evidence.zst", "pith2rdf-links.zst"
 _CHUNK_BYTES = 2**19
-_QUICK = {zstd.CompressionParameter.compression_level: 1, zstd.CompressionParameter.checksum_flag: 1}
+_QUICK: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
 
 
 class Cache:
@@ -24,17 +27,17 @@ class Cache:
             return False
 
     def write(self, evidence: Iterable[tuple[str, bytes]], links: Iterable[bytes]) -> None:
-        lines = (b"%b %b\n" % (graph.encode(), packed) for graph, packed in evidence)
+        lines = (b"%b %b\n" % (document.encode(), packed) for document, packed in evidence)
         for path, chunks in ((self._evidence, lines), (self._links, links)):
             with whole_file(path) as file, zstd.ZstdFile(file, "wb", options=_QUICK) as stream:
                 stream.writelines(chunks)
 
     def evidence(self) -> Iterator[tuple[str, bytes]]:
-        """Packed, by graph."""
+        """Packed, by document."""
         for chunk in _read(self._evidence):
             for line in chunk.splitlines():
-                graph, _, packed = line.partition(b" ")
-                yield graph.decode(), packed
+                document, _, packed = line.partition(b" ")
+                yield document.decode(), packed
 
     def links(self) -> Iterator[bytes]:
         return _read(self._links)

@@ -93,10 +93,11 @@ class EmbeddedStore(LocalStore):
 
     def settle(self) -> None:
         """Leave the store quick to open and to ask."""
+        self._is_settled = True
         summary = self.summary()
         with self._changing():
             self.engine.flush()
-        self._summary, self._is_settled = summary, True
+        self._summary = summary
         raw = msgspec.Raw(msgspec.json.encode(summary))
         _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base, raw, self._upkeep))
 

@@ -51,7 +51,16 @@ def stored_evidence(store: Store, graphs: Iterable[str]) -> Iterator[Evidence]:
             VALUES ?graph {{ {" ".join(f"<{graph}>" for graph in some)} }}
             GRAPH ?graph {{ ?s ?p ?o }} FILTER (?p IN ({wanted})) }}""")
         for _, found in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
-            yield evidence_of(nodes_of(row[1:] for row in found))
+            yield from _each_evidence(nodes_of(row[1:] for row in found))
+
+
+def _each_evidence(nodes: list[Node]) -> Iterator[Evidence]:
+    """A bulk loader that was given two dumps has put two records in one graph."""
+    documents = [node for node in nodes if "asOf" in node]
+    listed = {iri for document in documents for iri in (document["id"], *document.get("outbound", ()))}
+    for document in documents:
+        others = listed.difference(document.get("outbound", ()))
+        yield evidence_of([document, *(node for node in nodes if node["id"] not in others)])
 
 
 def stored_link_set(store: Store) -> Node:

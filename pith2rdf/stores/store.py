@@ -45,7 +45,7 @@ class Revision(NamedTuple):
     links: Sequence[Blob]
     """The whole links graph as N-Triples, ending in its count alone; or nothing, if it stays."""
     evidence: Iterable[tuple[str, bytes]]
-    """Of every document that the store then holds: packed, by graph."""
+    """Of every document that the store then holds: packed, by document."""
     held: int
     """The number of documents before."""
     is_trusted: bool
@@ -125,7 +125,7 @@ class Store(ABC):
         return link_state(self.select, self.iris, self.in_one_graph)
 
     def summary(self) -> Summary:
-        return summarise(self.select, self.iris, self.link_state())
+        return summarise(self.select, self.iris, self.link_state(), self.may_be_partial())
 
     def bases(self) -> list[str]:
         """The bases under which the store holds documents."""
@@ -140,7 +140,7 @@ class Store(ABC):
         return ()
 
     def cached_evidence(self) -> Iterable[tuple[str, bytes]]:
-        """Packed, by graph, where the store keeps it ready."""
+        """Packed, by document, where the store keeps it ready."""
         return ()
 
     def revise(self, revision: Revision) -> None:

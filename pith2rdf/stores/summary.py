@@ -9,6 +9,7 @@ from pith2rdf.mapping.iris import Iris
 
 Select = Callable[[str, int | None], list[tuple[Any, ...]]]
 LinkState = Literal["current", "missing", "out of date"]
+PARTIAL = "a load did not end or is under way, so the store may answer from part of the data; run it again"
 _EXAMPLES = 5
 
 
@@ -27,6 +28,8 @@ class Summary(Struct):
     outbound_capped: Capped
     inbound_capped: Capped
     links: LinkState
+    may_be_partial: bool = False
+    """A load began and may not have ended."""
 
     @property
     def documents(self) -> int:
@@ -54,7 +57,7 @@ def link_state(select: Select, iris: Iris, in_one_graph: Callable[[str, str], st
     return "current" if counts == [held] == [covered] else "out of date"
 
 
-def summarise(select: Select, iris: Iris, links: LinkState) -> Summary:
+def summarise(select: Select, iris: Iris, links: LinkState, may_be_partial: bool) -> Summary:
     def one(columns: str, pattern: str) -> tuple[Any, ...]:
         return select(f"SELECT {columns} WHERE {_ours(pattern, iris)}", 1)[0]
 
@@ -82,4 +85,5 @@ def summarise(select: Select, iris: Iris, links: LinkState) -> Summary:
         outbound_capped=capped("outboundCapped"),
         inbound_capped=capped("inboundCapped"),
         links=links,
+        may_be_partial=may_be_partial,
     )

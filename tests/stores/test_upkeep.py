@@ -16,6 +16,7 @@ from pith2rdf.stores import rebuilding
 from pith2rdf.stores.differences import differences
 from pith2rdf.stores.embedded import MARKER
 from pith2rdf.stores.local import LocalStore
+from pith2rdf.stores.remote import RemoteStore
 from tests import factory
 from tests.conftest import run
 from tests.stores.test_loading import (
@@ -28,7 +29,6 @@ from tests.stores.test_loading import (
     random_record,
     record,
     source,
-    target,  # noqa: F401
 )
 
 MINE = "http://example.org/graph/mine"
@@ -55,10 +55,10 @@ def test_loads_removals_and_prunings_equal_a_fresh_load(tmp_path, either_way):
         assert content(store=tmp_path) == content(data=list(held.values()))
 
 
-def test_a_paper_is_removed_with_its_bundles(target):  # noqa: F811
+def test_a_paper_is_removed_with_its_bundles(target):
     bundle, keys = factory.bundle(), {"trust_keys": [factory.TEST_KEY]}
     pith2rdf.load([OLD, SECOND, bundle], **keys, **target)
-    done = pith2rdf.load(remove=["arXiv:2401.00001v1", bundle["source"]["id"]], **target)
+    done = pith2rdf.load([], remove=["arXiv:2401.00001v1", bundle["source"]["id"]], **target)
     assert len(done.removed) == 2 and graph(1) in done.removed and done.relinked
     assert content(**source(target)) == content(data=SECOND)
     pith2rdf.load([NEW, THIRD], prune=True, **target)
@@ -102,7 +102,7 @@ def mine(tmp_path):
     return path
 
 
-def test_queries_see_a_users_graph_and_refreshes_leave_it(target, mine):  # noqa: F811
+def test_queries_see_a_users_graph_and_refreshes_leave_it(target, mine):
     pith2rdf.load([OLD, SECOND], **target)
     assert pith2rdf.load(mine, graph=MINE, **target) == pith2rdf.Loading([MINE], [], [], [], False)
     pith2rdf.load(NEW, prune=True, **target)
@@ -154,6 +154,17 @@ def test_a_refresh_sends_only_what_changed_in_the_links(tmp_path, monkeypatch):
     assert sent.getvalue().count(b"\n") == 2
 
 
+def test_a_server_that_takes_updates_is_sent_only_what_changed(server, monkeypatch):
+    named = {name: getattr(server, name) for name in ("endpoint", "graph_store", "update_endpoint")}
+    pith2rdf.load([OLD, SECOND, THIRD], **named)
+    sent, upload = [], RemoteStore._upload
+    monkeypatch.setattr(RemoteStore, "_upload", lambda *given: sent.append(given[2:]) or upload(*given))
+    pith2rdf.load(later := record(2, 2, "by title"), **named)
+    assert sum(text.count(b"\n") for name, text in sent if name.endswith("links")) == 2
+    pith2rdf.load(NEW, **named)
+    assert content(endpoint=server.endpoint) == content(data=[NEW, later, THIRD])
+
+
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"half")])
 def test_the_cache_can_be_lost(tmp_path, damage):
     pith2rdf.load([OLD, SECOND], store=tmp_path)
@@ -189,7 +200,9 @@ def test_a_kill_while_new_files_take_the_place_of_the_old_loses_nothing(tmp_path
 def test_every_reader_warns_after_an_interrupted_load(tmp_path, reader):
     pith2rdf.load(OLD, store=tmp_path)
     assert not run(*reader, "--store", tmp_path, "-q").stderr
-    (tmp_path / MARKER).write_text(json.dumps(json.loads((tmp_path / MARKER).read_text()) | {"summary": None}))
+    (tmp_path / MARKER).write_text(
+        json.dumps(json.loads((tmp_path / MARKER).read_text()) | {"summary": None})
+    )
     assert "may answer from part of the data" in run(*reader, "--store", tmp_path, "-q").stderr
     pith2rdf.load(OLD, store=tmp_path)
     assert not run(*reader, "--store", tmp_path, "-q").stderr
@@ -211,3 +224,13 @@ def test_a_correction_to_the_mapping_reaches_a_graph_when_its_document_comes_aga
     assert len(pith2rdf.load([OLD, SECOND], store=store).unchanged) == 2
     assert content(store=store) == content(data=[OLD, SECOND])
     assert not pith2rdf.load([OLD, SECOND], store=store).relinked
+
+
+def test_a_store_may_hold_no_document(tmp_path, mine):
+    pith2rdf.load(mine, graph=MINE, store=(store := tmp_path / "store"))
+    pith2rdf.load(OLD, store=store)
+    assert pith2rdf.load([], remove="2401.00001", store=store).removed == [graph(1)]
+    assert pith2rdf.query("SELECT DISTINCT ?g { GRAPH ?g { ?s a [] } }", store=store).rows == [
+        (f"{BASE}graph/links",)
+    ]
+    assert pith2rdf.query(RATING, store=store).rows == [(5,)]
