@@ -39,14 +39,16 @@ _TEX = re.compile(
 # Nobody escapes a letter or a digit, so the % in "50%41" belongs to the DOI.
 _PERCENT_ESCAPES = re.compile(r"%(?:2[1-9a-f]|3[a-f]|[57][b-f])|%[c-e][\da-f](?:%[89ab][\da-f])+")
 _ENTITY = re.compile(r"&#?\w+;")
+_SELECTOR = re.compile("[\u034f\ufe00-\ufe0f]")
 _DASH = re.compile("[\u2010-\u2015\u2043\u2212]")
 _CLOSING = {")": "(", "]": "[", ">": "<"}
 _TAIL = re.compile(
-    r"""(?: [\s.,;:!?/"'”’»。、] | %20 | %0[ad]
-      | [?&][\w.-]+=\S* | \?(?:download|full|pdf|rss) | (?<!-)\#\.?\w[\w.=:~-]+
+    r"""(?: [\s.,;:!?/&*|`(\["'”’»。、] | (?<!-)\# | %20 | %0[ad]
+      | (?:[?&][\w.-]+|;jsessionid)=\S* | \?[a-z_]{3,} | (?<!-)\#\.?\w[\w.=:~-]+
       | /(?:abstract|abs|full(?:-?text)?|e?pdf|pdfdirect|epub|html?|xml|meta|summary|references|citedby
-           |metrics|download|suppinfo|(?:figures|tables)(?:/\d+)?|-/dc\w+)
-      | \.(?:abstract|full(?:-text)?|short|long|pdf(?:\+html)?|html?)
+           |metrics|download|suppinfo|short|toc|tab-[a-z-]+|(?:figures|tables)(?:/\d+)?
+           |(?:asset|suppl_file)/\S+|-/dc\w+)
+      | \.(?:abstract|full(?:-text)?|short|long|article-info|supplementary-material|pdf(?:\+html)?|html?)
     )$""",
     re.VERBOSE,
 )
@@ -145,7 +147,7 @@ def _unescaped(text: str) -> str:
             break
     if text.isascii():
         return text
-    visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    visible = "".join(letter for letter in _SELECTOR.sub("", text) if unicodedata.category(letter) != "Cf")
     return _DASH.sub("-", unicodedata.normalize("NFKC", visible)).lower()
 
 

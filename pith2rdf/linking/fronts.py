@@ -29,13 +29,15 @@ _FRONT = re.compile(
     _FLAGS,
 )
 _NOT_A_NAME = re.compile(
-    r"""\b(?:about|abstract|addend\w+|after\w*|against|an|answers?|appendix|are|at|author|beyond|book|by|case
-    |chapter|code|comment\w*|contra|correct\w+|corrigend\w+|critique|data|dataset|debate|discussion|editor\w*
-    |epilogue|errat\w+|for|foreword|from|hepatitis|in|interview|is|letters?|news|not|notes?|notice|obituary|of|on
-    |opinion|outlook|part|perspectives?|postscript|preface|preview|prologue|protocol|publisher|re|reanalysis
-    |rebuttal|rejoinder|repl(?:y|ies|icat\w+)|report|reprint|reproduc\w+|respon\w+|results|retract\w+|review
-    |revisit\w+|sequel|study|summary|supplement\w*|survey|synopsis|the|theory|to|towards?|tutorial|type|updates?
-    |via|viewpoint|vitamin|volume|vs|with|withdraw\w+|[ivx]{2,})\b""",
+    r"""\b(?:about|abstract|addend\w+|after\w*|against|an|answers?|antwort|appendix|are|at|author|beyond|book
+    |by|case|chapter|clarification|code|comentario|comment\w*|concerns?|contra|correct\w+|corrigend\w+
+    |counter\w+|critique|data|dataset|debate|discussion|editor\w*|epilogue|errat\w+|feedback
+    |follow-?up|for|foreword|from|hepatitis|highlights?|in|interview|is|kommentar|letters?|meta|myths?
+    |news|not|notes?|notice|obituary|of|on|opinion|outlook|part|perspectives?|postscript|preface
+    |preview|prologue|protocol|publisher|query|r[ée]ponse|re|reanalysis|rebuttal|rejoinder|replicat\w+
+    |replies|reply|report|reprint|reproduc\w+|respon\w+|respuesta|results|retract\w+|review|revisit\w+
+    |riposte|sequel|study|summary|supplement\w*|survey|synopsis|the|theory|to|towards?|tutorial|type
+    |updates?|via|viewpoint|vitamin|volume|vs|with|withdraw\w+|[ivx]{2,})\b""",
     _FLAGS,
 )
 _CODE = re.compile(r"\b[^\W\d]{2,}\d")
@@ -129,7 +131,9 @@ def _may_be_names(front: str, text: str) -> bool:
     if text.islower():
         # Without capitals, there is little else to go by.
         return not _COMMON_WORD.fullmatch(words[0])
-    if _LOWER_CASE_WORD.search(front):
+    if _LOWER_CASE_WORD.search(front) or any(
+        len(word) > 8 and word.endswith(("ing", "ed")) for word in words
+    ):
         return False
     if words[0] in _GIVEN:
         return len(words) > 1

@@ -27,7 +27,7 @@ _LEAD_IN = rf"""
 
 # Wording that opens the name of a venue and hardly ever a title.
 _VENUE_NAME = rf"""
-    proceedings\b | proceeding\ of | proc\b | arxiv\ (?:preprint|e-?prints?) | arxiv\s*: | corr\b
+    proceedings\b(?!\ against) | proceeding\ of | proc\b | arxiv\ (?:preprint|e-?prints?) | arxiv\s*: | corr\b
     | advances\ in\ neural\ information | lecture\ notes\ in\ computer
     | (?:(?:acm|ieee|cvf|siam|annual|international|european|joint)[\s/]+)*
       (?:journal\ o[fn]\b | transactions\ on\b | {_MEETING}\ on\b)
@@ -41,7 +41,8 @@ _VENUE = rf"""{_LEAD_IN}(?:
     | tech(?:nical|\s*\.)?\s*rep(?:ort)?\b | (?:ph\.?\s?d\.?|master'?s?|doctoral)\ (?:thesis|dissertation)
     | (?:university|department|dept\s*\.?)\ of\b | (?:\w+\ ){{1,2}}university(?:\ press)?\s*(?:[.,;]|$)
     | (?:academic|acm|aaai|clarendon|crc|ieee|ios|mit|pergamon|plenum)\ press\b
-    | (?:pp\s*\.?|p\s*\.|pages)\s*\d | https?\s*: | (?:available\ (?:at|online|from)|accessed)\b
+    | (?:pp\s*\.?|p\s*\.|pages)\s*\d | https?\s*:
+    | (?:available\ (?:at|online|from)|accessed(?=\W*(?:on\b|\d|{_MONTH}|$)))\b
     | phys(?:\.|ical)\ ?rev | (?:nature|science)[\s,]*\d
 )"""
 _PAGES = r"\d+\s*(?:\(\s*[\d\s–-]+\)\s*[:,]?\s*\d|:\s*\d+\s*[–-])"

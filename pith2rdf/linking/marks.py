@@ -13,7 +13,7 @@ MarkKind = Literal["retracted", "withdrawn", "removed"]
 _WORD = r"(?:retracted|withdrawn|(?-i:REMOVED)|temporary\ removal)"
 _NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book)"
 _MARK = rf"(?:(?:this\ )?{_NOUN}\ (?:has\ been\ |was\ |is\ )?)?{_WORD}(?:\ {_NOUN})?"
-_BRACKETED = rf"""[\[(【]\s*{_MARK}
+_BRACKETED = rf"""[\[(【]\s*(?:{_MARK}|removed)
     (?:\s*(?:[.:;,]|\ (?:in|on|by|see)\b)(?:[^\[\]()]|\([^()]*\))*)? \s*[\])】]"""
 _AROUND = re.compile(
     rf"""^\s*(?: {_BRACKETED}[\s:.–—-]* | \*+\s*{_MARK}\s*\*+[\s:]* | {_MARK}\s*(?:[:：.|–—]|-+\s)\s*

@@ -43,6 +43,23 @@ _SIGNS = {
     "otimes": "⊗",
     "oplus": "⊕",
     "partial": "∂",
+    "sum": "∑",
+    "prod": "∏",
+    "int": "∫",
+    "in": "∈",
+    "subset subseteq": "⊂",
+    "cup": "∪",
+    "cap": "∩",
+    "wedge": "∧",
+    "equiv": "≡",
+    "propto": "∝",
+    "perp": "⊥",
+    "langle": "⟨",
+    "rangle": "⟩",
+    "vert mid lvert rvert textbar": "|",
+    "flat": "♭",
+    "sharp": "♯",
+    "textonehalf": "½",
     "nabla": "∇",
     "dagger dag": "†",
     "ell": "ℓ",
@@ -62,7 +79,7 @@ _STYLES = (
     "emph em it bf rm sc sf tt sl cal bm boldsymbol boldmath bold Bbb frak text mbox hbox ensuremath "
     "operatorname left right big Big displaystyle scriptstyle protect relax xspace url textit textbf textsc "
     "texttt textrm textsf textsl textup textnormal textsubscript mathrm mathbf mathit mathsf mathtt mathcal "
-    "mathbb mathfrak mathscr mathnormal itshape bfseries scshape ce hat widehat tilde widetilde vec"
+    "mathbb mathfrak mathscr mathnormal itshape bfseries scshape ce hat widehat vec"
 )
 _LETTERS = {name: chr(ord("α") + place) for place, name in enumerate(GREEK.split("|"))}
 _MACROS = {
@@ -105,7 +122,7 @@ _TAG = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ACCENTED = re.compile(r"\\([`'^~=.\"]|[urHvdck](?![a-zA-Z]))\s*(?:\{\s*\\?([a-zA-Z])\s*\}|\\?([a-zA-Z]))")
-_BARRED = re.compile(r"\\(?:bar|overline)(?![a-zA-Z])[\s{]*(\w)")
+_BARRED = re.compile(r"\\(bar|overline|tilde|widetilde)(?![a-zA-Z])[\s{]*(\w)")
 _FRACTION = re.compile(r"\\[dt]?frac\s*(\{[^{}]*\}|\w)\s*(\{[^{}]*\}|\w)")
 _MACRO = re.compile(r"\\(?:([a-zA-Z]+)( *)|([-/!()\[\],;: \\]))")
 _RAISED_MINUS = re.compile(r"(?:\^|<sup>|\\textsuperscript)[\s{]*([*′]?)[\s{]*[-−–]")
@@ -145,7 +162,7 @@ def _from_mathml(formula: re.Match[str]) -> str:
 def _from_macros(text: str) -> str:
     def expanded(macro: re.Match[str]) -> str:
         name, spaces = macro[1] or macro[3], macro[2] or ""
-        if name in ("bar", "overline", "textsuperscript"):
+        if name in ("bar", "overline", "tilde", "widetilde", "textsuperscript"):
             return macro[0]
         known = _MACROS.get(name)
         # TeX swallows the space after a macro, but outside a formula authors mean it.
@@ -155,4 +172,4 @@ def _from_macros(text: str) -> str:
 
     text = _ACCENTED.sub(lambda found: (found[2] or found[3]) + _ACCENTS[found[1]], text)
     text = _MACRO.sub(expanded, _FRACTION.sub(r"\1/\2", text))
-    return _BARRED.sub(rf"\1{OVERLINE}", text)
+    return _BARRED.sub(lambda found: found[2] + ("\u0303" if "tilde" in found[1] else OVERLINE), text)

@@ -30,12 +30,13 @@ SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
 # Taken out of a title without regard to its spaces, which may be lost.
-_SMALL_RUNS = re.compile("and?|the|for|o[fn]|in|a|systems?|methods?|approach|techniques?")
+_SMALL_RUNS = ("system", "method", "approach", "technique", "the", "for", "and", "an", "of", "on", "in", "a")
 _LIGHT_WORDS = frozenset({"approach", "based", "data", "method", "part", "system", "technique"})
 _ADJECTIVE = re.compile(r"\w{4,}(al|ic|ous|ed|ive)")
 # After one of these, "a" is a label and no article.
 _LABELLED = re.compile(
     "part|type|class|series|phase|group|model|appendix|vitamin|hepatitis|influenza|ha?emophilia|protein"
+    "|bisphenol|immunoglobulin"
     "|kinase|cyclin|toxin|factor|complex|sgr|sagittarius|centaurus|cygnus|cassiopeia|plan|case|grade|section"
 )
 # Beyond Latin, Greek and Cyrillic, one character can be a word or its negation.
@@ -86,7 +87,10 @@ def _telling_words(words: str) -> list[str]:
 
 def sort_keys(words: str) -> tuple[str, str]:
     """A title's numbers, which a near match must share, and the outline by which it finds its neighbours."""
-    return " ".join(_NUMBER.findall(words)), _SMALL_RUNS.sub("", words.replace(" ", ""))
+    outline = words.replace(" ", "")
+    for run in _SMALL_RUNS:
+        outline = outline.replace(run, "")
+    return "" if outline.isalpha() else " ".join(_NUMBER.findall(words)), outline
 
 
 def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) -> bool:
@@ -237,7 +241,7 @@ def reordered_pairs(same_words: Iterable[Sequence[Candidate]]) -> Iterator[tuple
 def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
     """Two keys and their similarity, for the near matches among neighbours. Linear in the titles."""
     window: deque[Candidate] = deque(maxlen=WINDOW)
-    outlines: deque[str] = deque(maxlen=WINDOW)
+    outlines: list[str] = []  # RapidFuzz reads a list fastest.
     for title in in_order:
         if window and window[-1].numbers != title.numbers:
             window.clear()
@@ -249,3 +253,4 @@ def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
                 yield _pair(window[place], title)
         window.append(title)
         outlines.append(title.outline)
+        del outlines[:-WINDOW]

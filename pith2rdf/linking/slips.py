@@ -27,13 +27,15 @@ _SPELLINGS = [
     ]
 ]
 _FORM = re.compile(r"(?<=\w{5})(?:ing|e|(?<=at)ion)$")
+# As in "seperation" and "independant", but not in cyclohexene and cyclohexane.
+_WEAK_E = re.compile(r"e(?!n[aeoy]|s?$)")
 _MISREADINGS = [("rn", "m"), ("ii", "u"), ("ri", "n"), ("cl", "d"), ("li", "h"), ("vv", "w")]
 # Words that look like a slip of each other.
 _DISTINCT = """
 isotopic/isotropic isotopy/isotropy homotopic/homotropic prostate/prostrate infection/inflection
 addition/addiction immoral/immortal immorality/immortality morality/mortality contact/contract
 complied/compiled exiting/existing
-uniformed/uninformed lightning/lightening salvation/salivation
+uniformed/uninformed lightning/lightening salvation/salivation stationary/stationery
 """
 _LOOK_ALIKES = frozenset(frozenset(pair.split("/")) for pair in _DISTINCT.split())
 
@@ -98,7 +100,8 @@ def _is_misread(shorter: str, longer: str) -> bool:
 @rule(
     "Typo",
     f"A letter is doubled, or is dropped, added or swapped inside a word of {SHORTEST_MISTYPED_WORD} letters "
-    "or more that is not a name. A word's ends carry its meaning, and a changed letter often makes another.",
+    "or more that is not a name. A word's ends carry its meaning, and a changed letter, other than a for e, "
+    "often makes another word.",
     same=[_in_a_title("performance", "perfomance")],
     different=[
         _in_a_title("supervised learning", "unsupervised learning"),
@@ -116,4 +119,6 @@ def _is_mistyped(shorter: str, longer: str) -> bool:
         return False
     if shorter[:3] != longer[:3] or longer.startswith(shorter):
         return False
-    return len(shorter) != len(longer) or sorted(shorter) == sorted(longer)
+    if len(shorter) != len(longer) or sorted(shorter) == sorted(longer):
+        return True
+    return len(longer) > SHORTEST_MISTYPED_WORD and _WEAK_E.sub("a", shorter) == _WEAK_E.sub("a", longer)

@@ -26,14 +26,17 @@ LONGEST_NAME = 2
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
 _MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
 _SYLLABIC = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
+_VOWEL_IMPLIED = re.compile("[\u0590-\u109f]")
 _ON_A_QUOTED_TITLE = re.compile(r"""[Oo]n (?=["“‘'`])""")
 # Spaces do not count in a key, but "A typical case" is not "Atypical case".
 _ARTICLE_LIKE_A_PREFIX = re.compile(
-    r"\ba (?=typical|symmetric|symptomatic|periodic|synchronous|cyclic|chiral|biotic|sexual|political|moral"
-    r"|thermal|tonal|historical|causal|cellular|social|septic|vascular)"
+    r"[Aa] (?<!\w[Aa] )(?=(?i:typical|symmetric|symptomatic|periodic|synchronous|cyclic|chiral|biotic|sexual|political|moral"
+    r"|thermal|tonal|historical|causal|cellular|social|septic|vascular))"
 )
 # Nor is spin-1/2 spin-12, but 10,000 is 10000.
 _BETWEEN_NUMBERS = re.compile(r" (?<=\d )(?=\d)(?!\d{3}\b)")
+# "Bisphenol A in" and "A-stable" have no article. Glued to the next word, the letter is not dropped.
+_LABEL_A = re.compile(r"A(?:(?<=[a-z] A) (?=[a-z]{2})|(?<!\wA)-(?=[a-z]))")
 _SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
 _WORD = re.compile(r"\b[a-z]+\b")
 _HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
@@ -119,7 +122,8 @@ def _words(title: str) -> list[str]:
 @rule(
     "Length",
     f"A title needs {SHORTEST_KEY} letters to be one work's alone, or {SHORTEST_PHRASE} in words that name "
-    "no field. A Chinese, Japanese or Korean character counts as two and a half.",
+    "no field. A Chinese, Japanese or Korean character counts as two and a half, and one of Arabic, "
+    "Hebrew, Thai or an Indian script as one and a half.",
     same=[["The third manifesto"] * 2, ["遥感图像分类方法"] * 2],
     different=[["Deep learning"] * 2, ["Quantum computing"] * 2, ["研究进展"] * 2],
 )
@@ -134,15 +138,15 @@ def _is_long_enough(spaced: str) -> bool:
 
 def _size(spaced: str) -> float:
     letters = len(spaced) - spaced.count(" ")
-    return letters if spaced.isascii() else letters + 1.5 * len(_SYLLABIC.findall(spaced))
+    if spaced.isascii():
+        return letters
+    return letters + 1.5 * len(_SYLLABIC.findall(spaced)) + 0.5 * len(_VOWEL_IMPLIED.findall(spaced))
 
 
 def _wording(text: str, title: str, may_be_cut: bool) -> Wording | None:
-    spaced = " ".join(_words(text))
+    spaced = " ".join(_words(_LABEL_A.sub("A", _ARTICLE_LIKE_A_PREFIX.sub("", text))))
     if not _is_long_enough(spaced):
         return None
-    if "a " in spaced:
-        spaced = _ARTICLE_LIKE_A_PREFIX.sub("", spaced)
     name, colon, _ = text.partition(":")
     opening = words_of_plain_text(name) if colon else []
     coined = _INNER_CAPITAL.findall(text) if _HAS_INNER_CAPITAL.search(text) else []

@@ -12,13 +12,14 @@ LONGEST_TITLE = 1000
 
 MINUS, STAR, PRIME, POINT, SHARP = "−∗′․♯"
 """Stand-ins for the - * ' . and # that carry meaning, while the others are taken out."""
+TILDE = "\u0360"
 
 _SPELLED = {
     **{chr(ord("α") + place): name.removeprefix("var") for place, name in enumerate(GREEK.split("|"))},
     **{"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "œ": "oe", "&": " and ", "→": " to ", "×": "x"},
     **{"≤": "<=", "⩽": "<=", "≲": "<=", "≥": ">=", "⩾": ">=", "≳": ">=", "≪": "<<", "≫": ">>", "≠": "≠"},
     **{"∞": "infinity", "√": " sqrt ", OVERLINE: "bar", "±": "±", "∓": "∓", "+": "+", "<": "<", ">": ">"},
-    **{MINUS: "-", STAR: "*", PRIME: "'", POINT: ".", SHARP: "#"},
+    **{MINUS: "-", STAR: "*", "♭": "flat", TILDE: "tilde", PRIME: "'", POINT: ".", SHARP: "#"},
     **dict.fromkeys("¨´¸ˇ˘˜ˆ™®", ""),
 }
 _LOOK_ALIKES = str.maketrans(
@@ -43,11 +44,12 @@ _LOOK_ALIKES = str.maketrans(
 # A symbol is a letter that stands alone, as the W of "W boson", or a Greek one however it is written.
 _SYMBOL = rf"(?:(?<![^\W\d])[^\W\d_]|[α-ωΑ-Ω{OVERLINE}]|\b(?i:{GREEK}))"
 _COMPOUND_END = (
-    r"(?i:\w+(?:ed|ing|en)|like|type|free|aware|specific|dependent|rays?|means|trees?|body|dimensional)\b"
+    r"(?:(?i:\w+(?:ed|ing|en)|like|type|free|aware|specific|dependent|rays?|means|trees?|body|dimensional"
+    r"|matrix|seq|waves?|branes?|(?<=\b[BT]-\ )cells?)\b|(?:and|or)\ \w-\w)"
 )
 # A line breaks in "nu- merical" and "chi- ral", so a charge in small letters shows only by what follows.
 _AFTER_A_CHARGE = (
-    rf"(?:(?i:and|or|at|in|to|from|with|(?:boson|meson|lepton|decay|pair|collision|ion|beam|atom)s?|production"
+    rf"(?:(?i:and|or|at|in|to|from|with|(?:boson|meson|baryon|hyperon|lepton|decay|pair|collision|ion|beam|atom)s?|production"
     rf"|scattering|capture|{GREEK})\b|[^\W\d][+{MINUS}\d\s-]|→)"
 )
 _QUOTED = re.compile(r"(?<![^\s(\[])[`‘']+(?=\w)([^`‘']*(?:'\w[^`‘']*)?)(?<=\S)'+(?!\w)")
@@ -59,7 +61,7 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         (">=", r">=", "≥"),
         ("+", r"\+/-|\+-(?=[\s\d])", "±"),
         (".", r"\.(?<=\d\.)(?=\d)", POINT),
-        ("#", r"\#(?<=\b[^\W\d_]\#)(?!\w)", SHARP),
+        ("#", r"\#(?:(?<=\b[^\W\d_]\#)(?!\w)|(?<!\w\#)(?=[A-Z]))", SHARP),
         (
             "'",
             rf"({_SYMBOL}(?<!\b[dlDLoO])|(?<![\w{POINT}])\d)'('?)(?![^\W\d_]|\ s\b)",
@@ -68,13 +70,13 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         # K*, K(892)*, and a short name that the title goes on after: RRT*. Any other star is a footnote's.
         (
             "*",
-            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?"
+            rf"({_SYMBOL}\d?(?:\(\d+\))?\ ?\(?|\b[A-ZΑ-Ω](?:[a-z]|\d+)|(?<!\S)(?=\*-\w)"
             rf"|\b\w{{2,4}}(?=\*+[\s+{MINUS}-]*[\w(→])|\b[A-Z]{{2,3}}(?=\*:))(\*+)",
             lambda found: found[1] + STAR * len(found[2]),
         ),
         # The second of a pair of charges, or the first: e+e-, HR-/HER2+
         ("+", r"(\+[ /]?(?:[^\W\d_]{1,2}|tau))-(?![a-z]{4})", rf"\1{MINUS}"),
-        ("+", rf"({_SYMBOL})-(?=[^\W\d_]{{1,2}}\+)", rf"\1{MINUS}"),
+        ("+", rf"({_SYMBOL}|{STAR})-(?=[^\W\d_]{{1,2}}\+)", rf"\1{MINUS}"),
         ("-", rf"(?<=[\w{STAR}(/])-(?=[/)\]])|(?<=/)-(?!\w)", MINUS),
         (
             "-",
@@ -88,8 +90,10 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
     ]
 ]
 _HAS_SIGN = re.compile(r"[+*#'<>]|-(?:(?![a-zA-Z\d])|(?<![A-Z]-)\d)|\.\d")
+_SURELY_BROKEN_WORD = re.compile(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHARGE})", re.VERBOSE)
 _BROKEN_WORD = re.compile(r"- (?<=[a-zA-Z]- )(?=[a-z])")
 _BAR = re.compile(r"(?<=[b-df-hj-np-tv-xzα-ω])(?:\u0304|\ ?¯)", re.IGNORECASE)
+_TILDE = re.compile(r"(?<=[b-df-hj-mp-tv-xzα-ω])\u0303", re.IGNORECASE)
 _GREEK_WORD = re.compile("[α-ωά-ώ]{5}")
 
 
@@ -145,9 +149,12 @@ def words_of_plain_text(text: str) -> list[str]:
     """`folded_words`, for text that has been through `plain_text`."""
     folding = _FOLDING
     if not text.isascii():
-        text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text)).translate(_LOOK_ALIKES)
+        text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text))
+        text = _TILDE.sub(TILDE, text).translate(_LOOK_ALIKES)
         if _GREEK_WORD.search(text.lower()):
             folding = _GREEK_FOLDING
+    if "- " in text:
+        text = _SURELY_BROKEN_WORD.sub("", text)
     if _HAS_SIGN.search(text):
         text = _QUOTED.sub(r" \1 ", text) if "'" in text else text
         for needed, pattern, sign in _SIGNS:

@@ -16,6 +16,7 @@ MEMORY_LIMIT = "768MB"
 MOST_THREADS = 4
 """Each thread takes its share of the memory limit."""
 _FETCHED_ROWS = 10_000
+_BUFFERED_BYTES = 1 << 20
 
 Row = Sequence[Any]
 
@@ -40,7 +41,7 @@ class Workspace:
         path = self._folder / f"{table}.jsonl"
         encode = msgspec.json.Encoder().encode
         named = msgspec.defstruct(table, list(columns), gc=False)
-        with path.open("wb") as file:
+        with path.open("wb", _BUFFERED_BYTES) as file:
             yield lambda row: file.write(encode(named(*row)) + b"\n")
         quoted_path = str(path).replace("'", "''")
         if path.stat().st_size:

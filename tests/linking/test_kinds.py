@@ -56,6 +56,13 @@ SIGNS = pairs(r"""
     η | η’
     f' | f''
     2-O-methyl | 2'-O-methyl
+    t | $\tilde{t}$
+    D*-pi+ | D*pi+
+    algebra | *-algebra
+    P | #P
+    B | B♭
+    A stars | stars
+    A-stable | stable
     pp | $p\bar{p}$
     z>6 | z<6
     z > 6 | z = 6
@@ -100,6 +107,8 @@ def test_a_sign_makes_another_work(one, other):
     'plan B' | plan B
     ``type A'' | “type A”
     X-ray | X ray
+    T- and B-cell | T and B- cell
+    $x \in A \subset B$ | x ∈ A ⊂ B
     nu- merical chi- ral | numerical chiral
     X- ray | X−ray
     k-means | k- means
@@ -337,6 +346,8 @@ def test_other_scripts_join_only_when_equal(one, other):
     Addendum. {} | {}
     Reply: {} | {}
     Re: {} | {}
+    Follow-up: {} | {}
+    Answering J. Roy: {} | {}
     Commentary: {} | {}
     Retraction Note: {} | {}
     Expression of Concern: {} | {}
@@ -386,6 +397,8 @@ def test_cut_text_that_does_not(variant):
     silicon | silicone
     sulfate | sulfite
     ileum | ilium
+    cyclohexane | cyclohexene
+    nephritic | nephrotic
     homology | cohomology
     employer | employee
     elastic | inelastic
