@@ -90,10 +90,9 @@ _REMARK = re.compile(
                                    | {_ACRONYM}\ (?:record|journal|conference)) .*""",
     _FLAGS,
 )
-# Most titles have no remark, and this shows it in a tenth of the time.
-_MAY_HOLD_REMARK = re.compile(
-    r"[.,(\[\"“”»&]|version|abstract|demo|poster|proc\b|acm |ieee |record|journal|conference"
-)
+# Every remark holds one of these. Most titles hold none, and looking is faster than the pattern.
+_REMARK_CUES: tuple[str, ...] = (*'.,(["“”»&', "version", "abstract", "demo", "poster", "proc")
+_REMARK_CUES += ("acm ", "ieee ", "record", "journal", "conference")
 _MONTHS = re.compile(rf"\W*({_MONTH})\s*{_YEAR}", _FLAGS)
 _INSTITUTION = re.compile(
     r"""\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)""", _FLAGS
@@ -115,7 +114,7 @@ def is_venue(text: str) -> bool:
     different=[(_TITLE, f"{_TITLE} (2nd edition)"), (_TITLE, f"{_TITLE} (abstract), part 2")],
 )
 def without_remark(text: str) -> str:
-    remark = _REMARK.search(text) if _MAY_HOLD_REMARK.search(text.lower()) else None
+    remark = _REMARK.search(text) if any(map(text.lower().__contains__, _REMARK_CUES)) else None
     return text[: remark.start()] if remark and not _ANOTHER_WORK.search(remark[0]) else text
 
 

@@ -149,7 +149,7 @@ def plain_text(text: str) -> str:
             text = _from_macros(text)
         text = _TAG.sub("", _RAISED_MINUS.sub(r"\1⁻", text))
         text = unicodedata.normalize("NFC", _SYNTAX.sub(r"\1", text))
-    return " ".join(text.split())
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _from_mathml(formula: re.Match[str]) -> str:

@@ -36,9 +36,21 @@ CREATE TABLE candidates AS SELECT {", ".join(Candidate._fields)}
 FROM keys JOIN readings USING (title, letters)
 """
 _IN_ORDER = "FROM candidates ORDER BY {order}, key, trimmed, words"
+# Only a title that the next continues can have been cut short. It comes with the next two.
+_STUMPS = """
+WITH openings AS (
+    SELECT words, starts_with(lead(words) OVER (ORDER BY words), words || ' ') AS opens
+    FROM (SELECT DISTINCT words FROM candidates)
+), wanted AS (
+    SELECT words FROM openings QUALIFY bool_or(opens) OVER (ORDER BY words ROWS 2 PRECEDING)
+)
+FROM candidates SEMI JOIN wanted USING (words) ORDER BY words, key, trimmed
+"""
 _SAME_WORDS = f"""
-SELECT list_sort(string_split(words, ' ')) AS bag, * FROM candidates WHERE NOT trimmed
-QUALIFY count(*) OVER (PARTITION BY hash(bag)) BETWEEN 2 AND {WINDOW} ORDER BY bag, key
+WITH bags AS (SELECT key, hash(list_sort(string_split(words, ' '))) AS bag FROM candidates WHERE NOT trimmed)
+SELECT bag, candidates.* FROM candidates JOIN bags USING (key)
+WHERE NOT trimmed AND bag IN (SELECT bag FROM bags GROUP BY bag HAVING count(*) BETWEEN 2 AND {WINDOW})
+ORDER BY bag, key
 """
 
 # One work speaks for each group that bears a key, or a much-cited work would be repeated for every typo.
@@ -93,7 +105,7 @@ def near_title_matches(space: Workspace, groups: Groups) -> Matches:
     bags = groupby(space.rows(_SAME_WORDS), itemgetter(0))
     pairs = chain(
         *(near_pairs(in_order(order)) for order in _ORDERS),
-        completed_stumps(in_order("words")),
+        completed_stumps(map(Candidate._make, space.rows(_STUMPS))),
         reordered_pairs([Candidate._make(row[1:]) for row in rows] for _, rows in bags),
     )
     space.fill("near_pairs", pairs, key="INTEGER", other="INTEGER", similarity="INTEGER")

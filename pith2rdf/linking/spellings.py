@@ -19,6 +19,9 @@ class Spelling(NamedTuple):
     """The publisher's DOI."""
 
 
+_NONE = Spelling(None, None, None)
+
+
 @rule(
     "Debris on an identifier",
     "Closing punctuation, a page's suffix or query, look-alike dashes, invisible characters, escapes and "
@@ -35,6 +38,8 @@ class Spelling(NamedTuple):
     different=[[Cited(doi="10.1145/nnnnnnn.nnnnnnn")] * 2, [Cited(doi="10.1016/j.")] * 2],
 )
 def spelling_of(reference: Reference, in_iri: Identifier | None) -> Spelling:
+    if not (in_iri or reference.doi or reference.arxiv_id):
+        return _NONE
     own = in_iri and (_clean(*in_iri) or (None if is_placeholder(in_iri[1]) else in_iri))
     cited = _clean("doi", reference.doi) if reference.doi else None
     doi = next((found[1] for found in (cited, own) if found and found[0] == "doi"), None)

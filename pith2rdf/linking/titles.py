@@ -30,7 +30,8 @@ _VOWEL_IMPLIED = re.compile("[\u0590-\u109f]")
 _ON_A_QUOTED_TITLE = re.compile(r"""[Oo]n (?=["“‘'`])""")
 # Spaces do not count in a key, but "A typical case" is not "Atypical case".
 _ARTICLE_LIKE_A_PREFIX = re.compile(
-    r"[Aa] (?<!\w[Aa] )(?=(?i:typical|symmetric|symptomatic|periodic|synchronous|cyclic|chiral|biotic|sexual|political|moral"
+    r"[Aa] (?<!\w[Aa] )(?=(?i:typical|symmetric|symptomatic|periodic|synchronous"
+    r"|cyclic|chiral|biotic|sexual|political|moral"
     r"|thermal|tonal|historical|causal|cellular|social|septic|vascular))"
 )
 # Nor is spin-1/2 spin-12, but 10,000 is 10000.
@@ -111,7 +112,12 @@ def _parts(text: str) -> tuple[str, str, str, int | None]:
     if is_venue(rest) or is_authors(rest):
         return "", "", "", None
     title, edition = without_venue(rest)
-    return text[: len(text) - len(rest)], split_mark(title)[0], rest[len(title) :], edition
+    return (
+        text[: len(text) - len(rest)],
+        split_mark(title)[0] if title != text else title,
+        rest[len(title) :],
+        edition,
+    )
 
 
 def _words(title: str) -> list[str]:

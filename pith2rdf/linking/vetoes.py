@@ -91,6 +91,7 @@ def _kinds(details: Iterable[str]) -> set[str]:
     return {detail.partition(":")[0] for detail in details}
 
 
+@lru_cache(maxsize=4096)
 def anything_clashes(one: Profile, other: Profile) -> bool:
     return identifiers_clash(one, other) or years_clash(one, other) or details_clash(one, other)
 

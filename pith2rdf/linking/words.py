@@ -89,7 +89,7 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         ("-", r"((?<![\d\s])\s|^|[(=<>≤≥]|\b(?:[fpn]b|[ck]?m|s|yr|Mpc))-(?=\d)", rf"\1{MINUS}"),
     ]
 ]
-_HAS_SIGN = re.compile(r"[+*#'<>]|-(?:(?![a-zA-Z\d])|(?<![A-Z]-)\d)|\.\d")
+_HAS_SIGN = re.compile(r"[+*#'<>.-](?<![.-](?=[a-zA-Z]))(?<!\.(?!\d))(?<![A-Z]-(?=\d))")
 _SURELY_BROKEN_WORD = re.compile(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHARGE})", re.VERBOSE)
 _BROKEN_WORD = re.compile(r"- (?<=[a-zA-Z]- )(?=[a-z])")
 _BAR = re.compile(r"(?<=[b-df-hj-np-tv-xzα-ω])(?:\u0304|\ ?¯)", re.IGNORECASE)
@@ -153,7 +153,7 @@ def words_of_plain_text(text: str) -> list[str]:
         text = _TILDE.sub(TILDE, text).translate(_LOOK_ALIKES)
         if _GREEK_WORD.search(text.lower()):
             folding = _GREEK_FOLDING
-    if "- " in text:
+    if "- " in text and "+" not in text:
         text = _SURELY_BROKEN_WORD.sub("", text)
     if _HAS_SIGN.search(text):
         text = _QUOTED.sub(r" \1 ", text) if "'" in text else text
