@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pith2rdf.linking.decisions import spell_identifier
+from pith2rdf.questions.works import titles_of
 from pith2rdf.stores.store import Store
 from pith2rdf.web.site import Site
 
@@ -29,16 +30,7 @@ def labelled(work: str, title: str | None, site: Site) -> Label:
 
 
 def label_of(store: Store, site: Site, work: str) -> Label:
-    """The title is chosen as the questions choose it: the work's own, else as stated, else as inferred."""
-    as_cited = "; p2r:citedTitle ?title ; p2r:referenceIndex ?index } ORDER BY ?index ?title"
-    patterns = [
-        f"<{work}> dcterms:title ?title }} ORDER BY ?title",
-        f"?seen cito:hasCitedEntity <{work}> {as_cited}",
-    ]
-    if site.links:
-        patterns.append(f"?member p2r:sameWorkAs <{work}> . ?seen cito:hasCitedEntity ?member {as_cited}")
-    titles = (title for pattern in patterns for (title,) in store.rows(f"SELECT ?title {{ {pattern}", 1))
-    return labelled(work, next(titles, None), site)
+    return labelled(work, titles_of(store, [work], site.links).get(work), site)
 
 
 def ranked(store: Store, site: Site, pattern: str, limit: int) -> list[tuple[Label, int]]:

@@ -58,7 +58,9 @@ def facts(*references, also=()):
             r"Limits on $\beta$ decay for z<6, with <b> & more",
             r"Limits on $\beta$ decay for z<6, with <b> & more",
         ),
-        ("{}", "{}"),
+        ("{{TVM}} on { GPUs } and {{ 7 * 7 }}", "TVM on GPUs and {{ 7 * 7 }}"),
+        (r"$\mathcal{N}=4$ theory", "N=4 theory"),
+        (",", ","),
     ],
 )
 def test_a_title_loses_its_debris_and_nothing_else(cited, label):

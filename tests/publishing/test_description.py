@@ -50,7 +50,8 @@ def test_counts_are_of_distinct_triples(release, described):
     for subset in subsets:
         if subset.value(VOID.linkPredicate):
             assert subset.value(VOID.linkPredicate).identifier == OWL.sameAs
-            size = sum(str(triple.object).startswith("<https://doi.org/") for triple in triples)
+            same = (triple.object.value for triple in triples if triple.predicate.value == str(OWL.sameAs))
+            size = sum(address.startswith("https://doi.org/") for address in same)
         else:
             size = len(triples_in(*(_path(release, address) for address in subset[VOID.dataDump])))
         assert int(subset.value(VOID.triples)) == size > 0

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace
 
 # A formula without braces stays as it is, as in arXiv's own titles.
-_UNREADABLE_MARKUP = re.compile(r"""[{}]|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;""")
+_UNREADABLE_MARKUP = re.compile(r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;""")
+# BibTeX's braces protect letters; others are text.
+_PROTECTED = re.compile(r"\{(?=[^{}]*[^\W\d_{}]) ?([^{}]*?) ?\}")
 _QUOTED = re.compile(r"""(?:["“]|``)([^"“”]+)(?:["”]|'')""")
 # The full stop of an abbreviation or an ellipsis stays.
 _TRAILING = re.compile(r"(?:[,;:]|(?<![.\s][\w.])(?<!\betc)(?<!\bal)(?<!\.)\.)$")
@@ -81,6 +83,8 @@ def tidy(title: str) -> str:
     ('Are GPUs fast?', 'Made in the U.S.')
     """
     plain = plain_text(title) if _UNREADABLE_MARKUP.search(title) else " ".join(title.split())
+    while "{" in plain and (freed := _PROTECTED.sub(r"\1", plain)) != plain:
+        plain = freed
     whole = without_authors(split_mark(plain)[0])
     text = without_venue(whole)[0] or whole
     if whole.startswith(("?", "!"), len(text)):
