@@ -36,4 +36,6 @@ def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Nod
     if any(space.rows("FROM refs LIMIT 1")):
         concepts = chain(basis_nodes(), standing_nodes())
         facts = work_nodes(space, iris), reference_nodes(space), problem_nodes(space), notice_nodes(space)
-        yield from batched(chain(concepts, *facts), size)
+        # Kinds apart, so that no subject comes twice in a batch.
+        for nodes in (concepts, *facts):
+            yield from batched(nodes, size)

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace
 
 # A formula without braces stays as it is, as in arXiv's own titles.
-_UNREADABLE_MARKUP = re.compile(r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;""")
+_UNREADABLE_MARKUP = re.compile(
+    r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;"""
+)
 # BibTeX's braces protect letters; others are text.
 _PROTECTED = re.compile(r"\{(?=[^{}]*[^\W\d_{}]) ?([^{}]*?) ?\}")
 _QUOTED = re.compile(r"""(?:["“]|``)([^"“”]+)(?:["”]|'')""")
