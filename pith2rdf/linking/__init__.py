@@ -48,7 +48,7 @@ def facts_without_linking(
 ) -> Iterator[list[Node]]:
     """The edges and facts for `links` found earlier: each a work, its representative and the basis's name.
 
-    Without `links`, they are those of what Pith states: no works are joined, and no citation is outranked.
+    Without `links`, they are those of what Pith states: no join, no citation outranked, no mark read.
     """
     from pith2rdf.linking.corpus import load_corpus
     from pith2rdf.linking.facts import fact_batches, work_out_facts
@@ -63,5 +63,5 @@ def facts_without_linking(
             FROM given JOIN works USING (iri) JOIN works AS other ON other.iri = chosen""")
         if links is None:
             space.run("UPDATE documents SET whole = false")
-        work_out_facts(space, iris)
+        work_out_facts(space, iris, read_marks=links is not None)
         yield from fact_batches(space, iris, BATCH)

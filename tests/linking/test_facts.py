@@ -205,6 +205,12 @@ def test_without_linking_the_groups_are_those_given():
     assert counts([(IRIS.work("a"), IRIS.base + DOI, "by_title")]) == {DOI: 2, "work/b": 1}
 
 
+def test_a_mark_that_is_not_read_stays_in_sight():
+    batches = facts_without_linking(citers(cite(DOI, f"RETRACTED: {TITLE}")), IRIS)
+    found = merged(node for nodes in batches for node in nodes)[DOI]
+    assert (found["standing"], found["prefLabel"]) == ("not_checked", f"RETRACTED: {TITLE}")
+
+
 def test_no_triple_is_both_stated_and_inferred_even_after_a_round_trip(tmp_path):
     paper = builder.paper("2401.00001", "A citing paper")
     seen = builder.observation(paper, 1, TITLE, doi="10.1000/a).", events=[{"on": "2026-07-03"}], year=202)

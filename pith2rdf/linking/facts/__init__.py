@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 _EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chosen ORDER BY citing, iri"
 
 
-def work_out_facts(space: "Workspace", iris: Iris) -> None:
+def work_out_facts(space: "Workspace", iris: Iris, read_marks: bool = True) -> None:
+    """Without `read_marks`, a mark such as "RETRACTED:" is no notice, and so it stays in the label."""
     choose_references(space)
-    choose_labels(space)
-    settle_standing(space, iris)
+    choose_labels(space, read_marks)
+    settle_standing(space, iris, read_marks)
 
 
 def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Node]]:

@@ -78,7 +78,7 @@ DROP TABLE cited_titles; DROP TABLE tidied; DROP TABLE best; DROP TABLE broken; 
 """
 
 
-def tidy(title: str) -> str:
+def tidy(title: str, cut_mark: bool = True) -> str:
     """A cited title without its markup, mark, authors, venue, quotation marks and closing punctuation.
 
     >>> tidy("RETRACTED: Are {GPUs} fast? In Proc. OSDI, 2018"), tidy("“Made in the U.S.,”")
@@ -87,7 +87,7 @@ def tidy(title: str) -> str:
     plain = plain_text(title) if _UNREADABLE_MARKUP.search(title) else " ".join(title.split())
     while "{" in plain and (freed := _PROTECTED.sub(r"\1", plain)) != plain:
         plain = freed
-    whole = without_authors(split_mark(plain)[0])
+    whole = without_authors(split_mark(plain)[0] if cut_mark else plain)
     text = without_venue(whole)[0] or whole
     if whole.startswith(("?", "!"), len(text)):
         text += whole[len(text)]
@@ -119,10 +119,10 @@ def mend(title: str, in_group: str, in_corpus: Container[str]) -> str:
     return _BREAK.sub(mended, title)
 
 
-def choose_labels(space: "Workspace") -> None:
+def choose_labels(space: "Workspace", cut_marks: bool) -> None:
     """Leave the papers' titles in `own_titles`, and in `labels` one for each other group that has any."""
     space.run(_TITLES)
-    tidied = ((title, tidy(text)) for title, text in space.rows(_UNTIDY))
+    tidied = ((title, tidy(text, cut_marks)) for title, text in space.rows(_UNTIDY))
     space.fill("tidied", tidied, title="INTEGER", tidy="VARCHAR")
     space.run(_CHOOSE)
     space.fill("mended", _mended(space), target="INTEGER", whole="VARCHAR")

@@ -97,13 +97,13 @@ def pack_notice(notice: Notice) -> str:
     return msgspec.json.encode(notice).decode()
 
 
-def settle_standing(space: "Workspace", iris: Iris) -> None:
+def settle_standing(space: "Workspace", iris: Iris, read_marks: bool) -> None:
     """Leave in `standings` each group's standing, and in `unchecked` the references that nobody looked up."""
     for table, columns in (("listed_notices", LISTED_NOTICE_COLUMNS), ("lookups", LOOKUP_COLUMNS)):
         space.run(f"CREATE TABLE IF NOT EXISTS {table} ({', '.join(map(' '.join, columns.items()))})")
     space.fill(
         "stated_notices",
-        _stated(space),
+        _stated(space, read_marks),
         work="INTEGER",
         citing="VARCHAR",
         position="HUGEINT",
@@ -118,10 +118,14 @@ def settle_standing(space: "Workspace", iris: Iris) -> None:
     space.run(_STANDINGS)
 
 
-def _stated(space: "Workspace") -> Iterator["Row"]:
+def _stated(space: "Workspace", read_marks: bool) -> Iterator["Row"]:
     events = ((*where, notice_in_event(event)) for *where, event in space.rows(_EVENTS))
     marks = ((*where, notice_in_title(title)) for *where, title in space.rows(_MARKED))
-    return ((*where, pack_notice(notice)) for *where, notice in chain(events, marks) if notice)
+    return (
+        (*where, pack_notice(notice))
+        for *where, notice in chain(events, marks if read_marks else ())
+        if notice
+    )
 
 
 def standing_nodes() -> Iterator[Node]:
