@@ -38,9 +38,8 @@ def evaluated(
         else:
             yield store.query(text, site.wants_links)
     except SyntaxError as error:
-        raise Refusal(
-            400, f"The query is not valid SPARQL: {syntax_fault(text, error, store.prefixes)}"
-        ) from error
+        fault = str(syntax_fault(text, store.prefixes) or error.msg)
+        raise Refusal(400, fault[0].upper() + fault[1:]) from error
     except RuntimeError as error:
         raise Refusal(400, f"The query failed: {error}") from error
 

@@ -17,7 +17,7 @@ WRITERS: dict[str, type[Writer]] = {
 RDF_BY_SUFFIX = {writer.suffix: name for name, writer in WRITERS.items()} | {".json": "jsonld"}
 
 
-def writer_for(format: str, iris: Iris) -> Writer:
+def writer_for(format: str, iris: Iris, links: bool = False) -> Writer:
     if format not in WRITERS:
         raise UsageError(f"there is no RDF format {format!r}; choose from {', '.join(WRITERS)}")
-    return WRITERS[format](iris)
+    return WRITERS[format](iris, links)

@@ -40,6 +40,7 @@ def _spellings(base: str) -> tuple[Callable[[str], str], dict[str, Spelling]]:
         "@vocab": ("", concept, ""),
         "xsd:integer": ("", None, ""),
         "xsd:boolean": ("", spell_boolean, ""),
+        "xsd:date": ('"', None, '"^^xsd:date'),
         "xsd:dateTime": ('"', None, '"^^xsd:dateTime'),
         "rdf:JSON": ("", quoted, "^^rdf:JSON"),
     }
@@ -61,8 +62,8 @@ class Turtle(Writer):
     suffix = ".ttl"
     media_type = "text/turtle"
 
-    def __init__(self, iris: Iris) -> None:
-        super().__init__(iris)
+    def __init__(self, iris: Iris, links: bool = False) -> None:
+        super().__init__(iris, links)
         self.header = "".join(
             f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes_for(iris).items()
         ).encode()

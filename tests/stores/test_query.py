@@ -93,7 +93,7 @@ def test_each_form_in_each_format(store, tmp_path):
         (["SELECT * { <paper> ?p ?o }"], 1, "<paper> is a relative IRI"),
         (["ASK { # <no>\n FILTER (1<2&&3>2) ?s <#from> '<no>' }"], 1, "<#from> is a relative IRI"),
         (["PREFIX my: <a/> DESCRIBE my:b"], 1, "<a/> is a relative IRI"),
-        (["ASK { <paper> ?p }"], 1, "error at 1:"),
+        (["ASK { <paper> ?p }"], 1, "line 1, column "),
         (["missing.rq"], 1, "is no file"),
         (["ASK {}", "-f", "turtle"], 2, "gives no triples"),
         (["DESCRIBE <urn:a>", "-f", "csv"], 2, "gives triples"),
