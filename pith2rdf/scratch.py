@@ -24,7 +24,7 @@ def needing_room(scratch: Path, *failures: type[Exception]) -> Iterator[None]:
     try:
         yield
     except failures as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = getattr(error, "strerror", None) or error.__cause__ or error
         raise OutputError(
             f"{scratch.parent}: cannot hold the temporary files ({cause}); nothing was changed. "
             "Make room there, or set TMPDIR to a disk with room"
@@ -100,5 +100,6 @@ def open_scratch(parent: Path | None = None) -> Iterator[Scratch]:
             needing_room(folder, sqlite3.OperationalError),
             closing(sqlite3.connect(folder / "stage.sqlite")) as database,
         ):
-            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            # In one transaction, a small run never touches the disk.
+            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")
             yield Scratch(folder, database)

@@ -45,6 +45,9 @@ _OFFLINE = [
 def run(*arguments, expect=0, stdin=None, apart=False, **options):
     """Run the command line; output is text. `apart`, or an option of `subprocess.run`, starts a process."""
     words = [*map(str, arguments)]
+    if "preexec_fn" in options:
+        # Under a limit on the size of files, Python would leave cut-off bytecode for every later run.
+        options["env"] = options.get("env", os.environ) | {"PYTHONDONTWRITEBYTECODE": "1"}
     if apart or options:
         done = subprocess.run([*COMMAND, *words], input=stdin, capture_output=True, timeout=300, **options)
     else:

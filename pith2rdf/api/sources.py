@@ -10,14 +10,14 @@ import pyoxigraph
 from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import open_dump
-from pith2rdf.errors import UsageError
+from pith2rdf.errors import StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.advice import Advice, read_advice
 from pith2rdf.pipeline.inputs import Reading, check_keywords, sort_inputs
 from pith2rdf.pipeline.loading import Delivery
 from pith2rdf.pipeline.stage import Stage, open_stage
 from pith2rdf.reporting import log
-from pith2rdf.scratch import open_scratch
+from pith2rdf.scratch import needing_room, open_scratch
 from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.filling import add_rdf, documents_in, drop_links, merged_evidence
 from pith2rdf.stores.holdings import stored_link_set
@@ -111,6 +111,7 @@ def _filled(
         rdf += [shard for dump in dumps if dump.base != dumped.base for shard in dump.shards]
         ours = [dump for dump in dumps if dump.base == dumped.base]
         with open_stage(scratch, documents, ours, dumped, reading) as stage, ExitStack() as filling:
+            filling.enter_context(needing_room(scratch.folder, StoreError))
             on_disk = on_disk or _size(rdf) + stage.bytes > _MOST_BYTES_IN_MEMORY
             store = (
                 filling.enter_context(open_embedded(scratch.folder / "store", base, create=True))

@@ -17,6 +17,7 @@ from pith2rdf.documents.decoding import MAX_BYTES, TOO_LARGE, Unreadable
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.kinds import parse, slot_of
 from pith2rdf.errors import Problem
+from pith2rdf.scratch import needing_room
 
 _BUFFER = 2**17
 _MOST_FAULTS_IN_A_ROW = 1000
@@ -72,7 +73,7 @@ def _problem(name: str, line: int, position: int | None, message: str, path: str
 
 def scan(file: InputFile, scratch: Path, span: Span | None = None) -> Iterator[Piece | Problem]:
     """The whole file, or one of `spans_of` it, whose lines are then numbered from 1."""
-    with ExitStack() as stack:
+    with needing_room(scratch), ExitStack() as stack:
         unpacked: IO[bytes] | None = None
         last_document = -1
         for count, (value, slot) in enumerate(_documents(file, span)):

@@ -40,7 +40,7 @@ class Workspace:
         path = self._folder / f"{table}.jsonl"
         encode = msgspec.json.Encoder().encode
         named = msgspec.defstruct(table, list(columns), gc=False)
-        with path.open("wb") as file:
+        with needing_room(self._folder), path.open("wb") as file:
             yield lambda row: file.write(encode(named(*row)) + b"\n")
         quoted_path = str(path).replace("'", "''")
         if path.stat().st_size:

@@ -1,5 +1,6 @@
 """Several cores, and runs that end badly."""
 
+import gzip
 import json
 import os
 import resource
@@ -91,6 +92,13 @@ def test_termination_leaves_nothing_behind(large, out):
     assert _is_untouched(out) and not any(map(command_of, workers))
 
 
+def test_a_hang_up_of_the_whole_group_leaves_nothing_behind(large, out):
+    process, workers = _with_workers(large, "-o", out)
+    os.killpg(process.pid, signal.SIGHUP)
+    assert (process.communicate()[1], process.returncode) == ("", 129)
+    assert _is_untouched(out) and not any(map(command_of, workers))
+
+
 def test_a_kill_leaves_the_old_output_and_no_workers(large, out):
     process, workers = _with_workers(large, "-o", out)
     process.kill()
@@ -115,6 +123,24 @@ def _files_of_at_most(size):
 def test_a_full_disk_keeps_the_old_output(out):
     done = run("convert", RECORDS, "-o", out, expect=1, preexec_fn=_files_of_at_most(20_000))
     assert done.stderr.startswith(f"error: {out}: cannot be written") and _is_untouched(out)
+
+
+@pytest.mark.parametrize(
+    ("size", "command"),
+    [
+        (2_000, ["link", RECORDS, "-o", "links.csv"]),
+        (2_000, ["load", RECORDS, "--store", "store"]),
+        (2_000, ["convert", "packed.jsonl.gz", "-o", "all.ttl"]),
+        (100_000, ["serve", "-d", RECORDS, "--port", 0]),
+    ],
+    ids=["linking", "spooling", "unpacking", "a temporary store"],
+)
+def test_a_full_temporary_folder_is_named(out, size, command):
+    documents = b"".join(path.read_bytes() for path in RECORDS.iterdir())
+    out.with_name("packed.jsonl.gz").write_bytes(gzip.compress(documents))
+    done = run(*command, expect=1, cwd=out.parent, preexec_fn=_files_of_at_most(size))
+    assert done.stderr.startswith(f"error: {out.parent}: cannot hold the temporary files")
+    assert "set TMPDIR" in done.stderr
 
 
 def test_a_full_temporary_disk_is_told_from_a_full_output_disk(large, out):
