@@ -160,7 +160,8 @@ def test_a_killed_worker_is_an_error(large, copy, release):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_dump_leaves_nothing_behind(large, copy, release, number):
     process, workers = _with_workers(large, "-o", copy)
-    until(lambda: any(copy.parent.glob(".*/scratch/*.zst")))
+    spooled = "[0-9a-f]" * 32
+    until(lambda: any(copy.parent.glob(f".*/scratch/*/{spooled}")))
     os.kill(process.pid, number)
     assert "Traceback" not in process.communicate(timeout=120)[1] and process.returncode == 128 + number
     assert _is_as_before(copy, release) and not any(worker.is_running() for worker in workers)

@@ -113,9 +113,9 @@ def test_a_wrong_query_is_explained(store, arguments, code, cause):
     ],
 )
 def test_an_unknown_extension_is_warned_of(tmp_path, command, start, known):
-    warning = run(*command, "-q", "-o", tmp_path / "out.xlsx").stderr
-    assert warning.startswith("warning:") and ".xlsx is unknown" in warning and known in warning
-    assert (tmp_path / "out.xlsx").read_text("utf-8").startswith(start)
+    warning = run(*command, "-q", "-o", tmp_path / "out.docx").stderr
+    assert warning.startswith("warning:") and ".docx is unknown" in warning and known in warning
+    assert (tmp_path / "out.docx").read_text("utf-8").startswith(start)
     for name in ("out", "out.gz", f"out{known.upper()}.zst"):
         assert run(*command, "-q", "-o", tmp_path / name).stderr == ""
 
