@@ -2,11 +2,12 @@
 
 import hashlib
 import io
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import IO, AnyStr, BinaryIO, TextIO
 
 from msgspec import Struct
 
@@ -101,11 +102,24 @@ class OutsideFile:
     def blocks_of_lines(self) -> Iterator[list[str]]:
         """The lines, without their ends."""
         with self.text() as stream:
-            while block := stream.read(BLOCK):
+            yield from self._blocks(stream, "\n", BLOCK)
+
+    def blocks_of_raw_lines(self) -> Iterator[list[bytes]]:
+        """For JSON, whose decoder skips most of a line faster than that could be made text."""
+        with self.binary() as stream:
+            if stream.read(len(BOM_UTF8)) != BOM_UTF8:
+                stream.seek(0)
+            yield from self._blocks(stream, b"\n", 4 * BLOCK)
+
+    def _blocks(self, stream: IO[AnyStr], end: AnyStr, size: int) -> Iterator[list[AnyStr]]:
+        while block := stream.read(size):
+            lines = block.split(end)
+            if start := lines.pop():
                 rest = stream.readline(LONGEST_ENTRY)
                 if len(rest) == LONGEST_ENTRY:
                     raise self.too_long()
-                yield (block + rest).removesuffix("\n").split("\n")
+                lines.append(start + rest.removesuffix(end))
+            yield lines
 
     def too_long(self, line: int | None = None) -> InputError:
         return self.refusal(f"has an entry of over {LONGEST_ENTRY >> 20} MiB, which is the limit", line)

@@ -71,7 +71,7 @@ _decode_item = msgspec.json.Decoder(_Item).decode
 _decode_dates = msgspec.json.Decoder(_Dates).decode
 _FAULTS = (ValueError, RecursionError)
 
-Texts = tuple[Sequence[int], list[str]]
+Texts = tuple[Sequence[int], list[bytes]]
 """Items as JSON, and the lines on which they start."""
 
 
@@ -108,8 +108,8 @@ class JsonCatalog:
             ]
             yield Block(titles, identifiers, partial(_written, lines, texts, items))
 
-    def _sound(self, lines: Sequence[int], texts: list[str]) -> tuple[list[int], list[str], list[_Item]]:
-        sound: tuple[list[int], list[str], list[_Item]] = [], [], []
+    def _sound(self, lines: Sequence[int], texts: list[bytes]) -> tuple[list[int], list[bytes], list[_Item]]:
+        sound: tuple[list[int], list[bytes], list[_Item]] = [], [], []
         for line, text in zip(lines, texts, strict=True):
             try:
                 sound[2].append(_decode_item(text))
@@ -128,11 +128,11 @@ class JsonCatalog:
                 yield [line for line, _ in batch], [text for _, text in batch]
             return
         first = 1
-        for texts in self._file.blocks_of_lines():
+        for texts in self._file.blocks_of_raw_lines():
             yield range(first, first + len(texts)), texts
             first += len(texts)
 
-    def _array_items(self) -> Iterator[tuple[int, str]]:
+    def _array_items(self) -> Iterator[tuple[int, bytes]]:
         """An array cannot be read on past a fault in its syntax."""
         find_end = json.JSONDecoder().raw_decode
         with self._file.text() as stream:
@@ -155,7 +155,7 @@ class JsonCatalog:
                         ) from error
                     text, start, end = text[start:] + more, 0, 0
                 else:
-                    yield line, text[start:end]
+                    yield line, text[start:end].encode()
 
     def _refuse_other_json(self, opening: str) -> None:
         keys: dict[str, None] = {}
@@ -172,7 +172,7 @@ class JsonCatalog:
         raise self._file.lacking("holds no entries, in a JSON array or one a line", "keys", named)
 
 
-def _written(lines: Sequence[int], texts: list[str], items: list[_Item], index: int) -> Written:
+def _written(lines: Sequence[int], texts: list[bytes], items: list[_Item], index: int) -> Written:
     item, dates = items[index], _Dates()
     with suppress(*_FAULTS):
         dates = _decode_dates(texts[index])
