@@ -58,7 +58,9 @@ def facts(*references, also=()):
             r"Limits on $\beta$ decay for z<6, with <b> & more",
             r"Limits on $\beta$ decay for z<6, with <b> & more",
         ),
-        ("{}", "{}"),
+        ("{{TVM}} on { GPUs } and {{ 7 * 7 }}", "TVM on GPUs and {{ 7 * 7 }}"),
+        (r"$\mathcal{N}=4$ theory", "N=4 theory"),
+        (",", ","),
     ],
 )
 def test_a_title_loses_its_debris_and_nothing_else(cited, label):
@@ -201,6 +203,12 @@ def test_without_linking_the_groups_are_those_given():
 
     assert counts(None) == {DOI: 1, "work/a": 1, "work/b": 1}
     assert counts([(IRIS.work("a"), IRIS.base + DOI, "by_title")]) == {DOI: 2, "work/b": 1}
+
+
+def test_a_mark_that_is_not_read_stays_in_sight():
+    batches = facts_without_linking(citers(cite(DOI, f"RETRACTED: {TITLE}")), IRIS)
+    found = merged(node for nodes in batches for node in nodes)[DOI]
+    assert (found["standing"], found["prefLabel"]) == ("not_checked", f"RETRACTED: {TITLE}")
 
 
 def test_no_triple_is_both_stated_and_inferred_even_after_a_round_trip(tmp_path):

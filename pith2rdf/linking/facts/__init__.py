@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 _EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chosen ORDER BY citing, iri"
 
 
-def work_out_facts(space: "Workspace", iris: Iris) -> None:
+def work_out_facts(space: "Workspace", iris: Iris, read_marks: bool = True) -> None:
+    """Without `read_marks`, a mark such as "RETRACTED:" is no notice, and so it stays in the label."""
     choose_references(space)
-    choose_labels(space)
-    settle_standing(space, iris)
+    choose_labels(space, read_marks)
+    settle_standing(space, iris, read_marks)
 
 
 def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Node]]:
@@ -36,4 +37,6 @@ def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Nod
     if any(space.rows("FROM refs LIMIT 1")):
         concepts = chain(basis_nodes(), standing_nodes())
         facts = work_nodes(space, iris), reference_nodes(space), problem_nodes(space), notice_nodes(space)
-        yield from batched(chain(concepts, *facts), size)
+        # Kinds apart, so that no subject comes twice in a batch.
+        for nodes in (concepts, *facts):
+            yield from batched(nodes, size)
