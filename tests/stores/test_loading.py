@@ -7,7 +7,7 @@ import pyoxigraph
 import pytest
 
 import pith2rdf
-from examples import builder
+from examples import builder, invented
 from pith2rdf.api.sources import open_source
 from tests import factory
 from tests.conftest import ROOT, run
@@ -278,3 +278,22 @@ def test_the_embedded_store_keeps_other_graphs(tmp_path):
     pyoxigraph.Store(tmp_path).add(theirs)
     pith2rdf.load(NEW, store=tmp_path)
     assert theirs in pyoxigraph.Store.read_only(str(tmp_path))
+
+
+def test_a_store_keeps_what_matched_in_a_catalogue_and_a_list(target):
+    def answers():
+        source = {key: value for key, value in target.items() if key != "graph_store"}
+        return [pith2rdf.ask(question, **source).rows for question in ("flagged", "unchecked")]
+
+    files = {"catalogs": invented.FOLDER / "library.bib", "notices": invented.FOLDER / "notices.csv"}
+    pith2rdf.load(invented.RECORD, **files, **target)
+    assert not pith2rdf.load(invented.RECORD, **target).relinked
+    assert pith2rdf.load(record(1, 1), **target).relinked
+    flagged, unchecked = answers()
+    assert [(row[3], row[6].split()[0], row[7]) for row in flagged] == [
+        (1, "correction", "title"),
+        (1, "retraction", "title"),
+        (2, "reinstatement", "doi"),
+        (4, "possible", "title"),
+    ]
+    assert [(row[1], row[3]) for row in unchecked] == [(4, "title_only"), (6, "preprint"), (7, "title_only")]
