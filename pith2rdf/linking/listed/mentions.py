@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
 from pith2rdf.linking.decisions import Decision, spell_identifier
 from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.mapping.iris import Iris
@@ -56,5 +57,11 @@ def _mentions(iris: Iris, entries: Sequence[CatalogEntry], decisions: Sequence[D
             yield *work, title, None, False, None, number
         yield *work, None if entry.has_namesake else title, entry.year, True, entry.doi, number
     for identifier in {key.identifier for each in decisions for key in (each.work, each.other)}:
-        if identifier:
+        if identifier and _is_clean(identifier):
             yield *named(identifier), None, None, True, None, DECIDED
+
+
+def _is_clean(identifier: str) -> bool:
+    """A placeholder, or an identifier with debris, can only be meant as a document spells it."""
+    scheme, _, value = identifier.partition(":")
+    return (clean_doi if scheme == "doi" else clean_arxiv_id)(value) == value
