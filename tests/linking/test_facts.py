@@ -8,14 +8,11 @@ from msgspec import structs
 
 import pith2rdf
 from examples import builder
-from pith2rdf.linking import KnownPaper, Links, facts_without_linking
-from pith2rdf.linking.facts.citations import noting_observations
+from pith2rdf.linking import KnownPaper, facts_without_linking, find_links
 from pith2rdf.linking.facts.labels import mend, tidy
 from pith2rdf.linking.facts.notices import Notice, notice_in_event
 from pith2rdf.linking.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
 from pith2rdf.linking.groups import Basis
-from pith2rdf.linking.linker import link
-from pith2rdf.linking.workspace import open_workspace
 from pith2rdf.mapping.vocabulary import FACT_PROPERTIES
 from tests.linking.corpora import CITER, IRIS, TITLE, cite, graph, record, short
 
@@ -166,14 +163,14 @@ def test_a_list_of_notices_changes_the_standing_unless_only_a_title_matched():
     sure = Notice("correction", "list.csv", "correction", "2026-07-03", ("Error",), "10.1000/n", "urn:list")
     unsure = structs.replace(sure, only_possible=True)
     works = cite(DOI), cite("doi/10.1000/b", OTHER), cite("work/c", "A third and unrelated title about bees")
-    with open_workspace() as space:
-        link(space, noting_observations(space, citers(*works, cite("work/a"))), IRIS, ())
+    with find_links(citers(*works, cite("work/a")), IRIS) as links:
+        space = links._space
         a, b, _, c = (number for (number,) in space.rows("SELECT work FROM works ORDER BY iri"))
         listed = (a, Basis.by_identifier, pack_notice(sure)), (c, Basis.by_title, pack_notice(unsure))
         space.fill("listed_notices", listed, **LISTED_NOTICE_COLUMNS)
         lookups = (a, "urn:list", None), (b, "urn:list", None), (c, "urn:list", "title_only")
         space.fill("lookups", lookups, **LOOKUP_COLUMNS)
-        found = merged(node for nodes in Links(space, IRIS, ()).nodes() for node in nodes)
+        found = merged(node for nodes in links.nodes() for node in nodes)
     ends = [found[short(work.cited)] for work in works]
     assert [work["standing"] for work in ends] == ["has_notice", "checked", "not_checked"]
     assert [work.get("checkedBy") for work in ends] == [["urn:list"], ["urn:list"], None]

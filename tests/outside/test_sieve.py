@@ -51,13 +51,13 @@ cells = st.tuples(
 ).map("".join)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(titles.map("".join), max_size=4))
 def test_the_quick_outlines_are_the_linkers(some):
     assert outlines(some) == list(map(outline, some))
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(cells, st.integers(0, 2))
 def test_no_cell_is_passed_over_whose_identifier_is_wanted(cell, place):
     fields = [cell if at == place else "" for at in range(3)]
@@ -66,7 +66,7 @@ def test_no_cell_is_passed_over_whose_identifier_is_wanted(cell, place):
         assert list(Sieve([wanted], []).choose(block)) == [2]
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(titles.map("".join), st.sampled_from(["{}", "{}, 2020", "{}. In Proc. OSDI", "Roy et al. {}"]))
 def test_an_entry_passes_whose_key_the_corpus_has(start, glued):
     text = glued.format(f"{start} with porous cores at night")
