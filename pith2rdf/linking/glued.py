@@ -27,7 +27,7 @@ _LEAD_IN = rf"""
 
 # Wording that opens the name of a venue and hardly ever a title.
 _VENUE_NAME = rf"""
-    proceedings\b | proceeding\ of | proc\b | arxiv\ (?:preprint|e-?prints?) | arxiv\s*: | corr\b
+    proceedings\b(?!\ against) | proceeding\ of | proc\b | arxiv\ (?:preprint|e-?prints?) | arxiv\s*: | corr\b
     | advances\ in\ neural\ information | lecture\ notes\ in\ computer
     | (?:(?:acm|ieee|cvf|siam|annual|international|european|joint)[\s/]+)*
       (?:journal\ o[fn]\b | transactions\ on\b | {_MEETING}\ on\b)
@@ -41,7 +41,8 @@ _VENUE = rf"""{_LEAD_IN}(?:
     | tech(?:nical|\s*\.)?\s*rep(?:ort)?\b | (?:ph\.?\s?d\.?|master'?s?|doctoral)\ (?:thesis|dissertation)
     | (?:university|department|dept\s*\.?)\ of\b | (?:\w+\ ){{1,2}}university(?:\ press)?\s*(?:[.,;]|$)
     | (?:academic|acm|aaai|clarendon|crc|ieee|ios|mit|pergamon|plenum)\ press\b
-    | (?:pp\s*\.?|p\s*\.|pages)\s*\d | https?\s*: | (?:available\ (?:at|online|from)|accessed)\b
+    | (?:pp\s*\.?|p\s*\.|pages)\s*\d | https?\s*:
+    | (?:available\ (?:at|online|from)|accessed(?=\W*(?:on\b|\d|{_MONTH}|$)))\b
     | phys(?:\.|ical)\ ?rev | (?:nature|science)[\s,]*\d
 )"""
 _PAGES = r"\d+\s*(?:\(\s*[\d\s–-]+\)\s*[:,]?\s*\d|:\s*\d+\s*[–-])"
@@ -89,10 +90,9 @@ _REMARK = re.compile(
                                    | {_ACRONYM}\ (?:record|journal|conference)) .*""",
     _FLAGS,
 )
-# Most titles have no remark, and this shows it in a tenth of the time.
-_MAY_HOLD_REMARK = re.compile(
-    r"[.,(\[\"“”»&]|version|abstract|demo|poster|proc\b|acm |ieee |record|journal|conference"
-)
+# Every remark holds one of these. Most titles hold none, and looking is faster than the pattern.
+_REMARK_CUES: tuple[str, ...] = (*'.,(["“”»&', "version", "abstract", "demo", "poster", "proc")
+_REMARK_CUES += ("acm ", "ieee ", "record", "journal", "conference")
 _MONTHS = re.compile(rf"\W*({_MONTH})\s*{_YEAR}", _FLAGS)
 _INSTITUTION = re.compile(
     r"""\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)""", _FLAGS
@@ -114,7 +114,7 @@ def is_venue(text: str) -> bool:
     different=[(_TITLE, f"{_TITLE} (2nd edition)"), (_TITLE, f"{_TITLE} (abstract), part 2")],
 )
 def without_remark(text: str) -> str:
-    remark = _REMARK.search(text) if _MAY_HOLD_REMARK.search(text.lower()) else None
+    remark = _REMARK.search(text) if any(map(text.lower().__contains__, _REMARK_CUES)) else None
     return text[: remark.start()] if remark and not _ANOTHER_WORK.search(remark[0]) else text
 
 

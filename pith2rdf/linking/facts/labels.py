@@ -13,7 +13,11 @@ if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace
 
 # A formula without braces stays as it is, as in arXiv's own titles.
-_UNREADABLE_MARKUP = re.compile(r"""[{}]|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;""")
+_UNREADABLE_MARKUP = re.compile(
+    r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;"""
+)
+# BibTeX's braces protect letters; others are text.
+_PROTECTED = re.compile(r"\{(?=[^{}]*[^\W\d_{}]) ?([^{}]*?) ?\}")
 _QUOTED = re.compile(r"""(?:["“]|``)([^"“”]+)(?:["”]|'')""")
 # The full stop of an abbreviation or an ellipsis stays.
 _TRAILING = re.compile(r"(?:[,;:]|(?<![.\s][\w.])(?<!\betc)(?<!\bal)(?<!\.)\.)$")
@@ -74,14 +78,16 @@ DROP TABLE cited_titles; DROP TABLE tidied; DROP TABLE best; DROP TABLE broken; 
 """
 
 
-def tidy(title: str) -> str:
+def tidy(title: str, cut_mark: bool = True) -> str:
     """A cited title without its markup, mark, authors, venue, quotation marks and closing punctuation.
 
     >>> tidy("RETRACTED: Are {GPUs} fast? In Proc. OSDI, 2018"), tidy("“Made in the U.S.,”")
     ('Are GPUs fast?', 'Made in the U.S.')
     """
     plain = plain_text(title) if _UNREADABLE_MARKUP.search(title) else " ".join(title.split())
-    whole = without_authors(split_mark(plain)[0])
+    while "{" in plain and (freed := _PROTECTED.sub(r"\1", plain)) != plain:
+        plain = freed
+    whole = without_authors(split_mark(plain)[0] if cut_mark else plain)
     text = without_venue(whole)[0] or whole
     if whole.startswith(("?", "!"), len(text)):
         text += whole[len(text)]
@@ -113,10 +119,10 @@ def mend(title: str, in_group: str, in_corpus: Container[str]) -> str:
     return _BREAK.sub(mended, title)
 
 
-def choose_labels(space: "Workspace") -> None:
+def choose_labels(space: "Workspace", cut_marks: bool) -> None:
     """Leave the papers' titles in `own_titles`, and in `labels` one for each other group that has any."""
     space.run(_TITLES)
-    tidied = ((title, tidy(text)) for title, text in space.rows(_UNTIDY))
+    tidied = ((title, tidy(text, cut_marks)) for title, text in space.rows(_UNTIDY))
     space.fill("tidied", tidied, title="INTEGER", tidy="VARCHAR")
     space.run(_CHOOSE)
     space.fill("mended", _mended(space), target="INTEGER", whole="VARCHAR")
