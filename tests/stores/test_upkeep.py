@@ -84,7 +84,7 @@ def test_pruning_obeys_a_dry_run_and_never_follows_from_bad_input(tmp_path):
     assert "would leave the store empty" in run(*prune, "--remove", "2401.00001", expect=1).stderr
     (folder / "second.json").write_text(json.dumps(SECOND)[:500])
     assert "could not be read" in run(*prune, "--skip-bad", expect=1).stderr
-    assert "INPUT" in run("load", "--store", store, "--prune", expect=2).stderr
+    assert "no input" in run("load", "--store", store, "--prune", expect=2).stderr
     assert content(store=store) == before
 
 
