@@ -1,6 +1,7 @@
 import json
 import logging
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -147,21 +148,22 @@ def weeks(slow, tmp_path_factory):
         del record["outbound"][0]
         builder.seal(record)["as_of"] = "2026-09-01T00:00:00Z"
     (folder / "new.jsonl").write_text("\n".join(map(json.dumps, new)))
+    (folder / "few.jsonl").write_text("\n".join(map(json.dumps, new[5:])))
     for name, documents in (("old", old), ("new", new)):
         pith2rdf.load(documents, store=folder / name)
     return folder, graph_sizes(folder / "old"), graph_sizes(folder / "new")
 
 
+@pytest.mark.parametrize("name", ["new.jsonl", "few.jsonl"], ids=["made anew", "changed in place"])
 @pytest.mark.parametrize("mishap", ["killed early", "killed later", "disk full"])
-def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(weeks, tmp_path, mishap):
+def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(weeks, tmp_path, mishap, name):
     folder, old, new = weeks
     store = tmp_path / "store"
-    pyoxigraph.Store(folder / "old").backup(store)
-    (store / MARKER).write_bytes((folder / "old" / MARKER).read_bytes())
-    arguments = ["load", folder / "new.jsonl", "--store", store, "--jobs", "1"]
+    shutil.copytree(folder / "old", store)
+    arguments = ["load", folder / name, "--store", store, "--jobs", "1"]
     if mishap == "disk full":
         full = run(
-            *arguments, expect=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**21, 2**21))
+            *arguments, expect=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
         )
         assert "run again" in full.stderr
     else:
@@ -169,7 +171,7 @@ def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(week
         while json.loads((store / MARKER).read_text())["summary"]:
             assert process.poll() is None
             time.sleep(0.005)
-        time.sleep(0.02 if mishap == "killed early" else 0.5)
+        time.sleep(0.02 if mishap == "killed early" else 0.15)
         process.kill()
         assert process.wait() == -signal.SIGKILL
     held = graph_sizes(store)
@@ -177,6 +179,7 @@ def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(week
     assert {graph for graph, _ in held} >= {graph for graph, _ in old}
     if held not in (old, new):
         assert "out of date" in " ".join(pith2rdf.ask("resolution", store=store).notes)
-    run(*arguments)
+    assert "part of the data" in run("query", "ASK {}", "--store", store).stderr
+    pith2rdf.load(folder / "new.jsonl", store=store)
     assert graph_sizes(store) == new
     assert pith2rdf.ask("coupling", store=store) == pith2rdf.ask("coupling", store=folder / "new")

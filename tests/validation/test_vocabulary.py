@@ -65,7 +65,9 @@ def test_the_shapes_cover_exactly_the_classes_and_properties():
 
 def test_the_code_writes_every_property_and_class(data):
     # Only overrides give p2r:decisions.
-    assert set(properties) - set(data.predicates()) <= {URIRef(expand("p2r:decisions"))}
+    assert set(properties) - set(data.predicates()) <= {
+        URIRef(expand(f"p2r:{name}")) for name in ("decisions", "graphsVersion")
+    }
     assert ours(data.objects(None, RDF.type)) == ours(ontology.subjects(RDF.type, OWL.Class))
     assert ours(data.objects()) <= named
 
