@@ -26,6 +26,7 @@ ROWS = {
     "rdflib": converting.rdflib,
     "load": growing.load,
     "ask": asking.ask,
+    "pairs": asking.pairs,
     "ask-rdflib": asking.ask_rdflib,
 }
 

@@ -52,6 +52,21 @@ def ask(bench):
     yield Row(f"`ask who-cites`, the most cited work, {sizes}", measured, f"{ratio:.2f}×")
 
 
+def pairs(bench):
+    def top(question, size):
+        return bench.ours("ask", question, "--limit", 10, "--store", bench.store(size))
+
+    size = bench.large // 50
+    citers = _ask(bench, size, _works(size)[1][0])
+    for question in ("co-citation", "coupling"):
+        work, few = f"`ask {question} --limit 10`", top(question, size)
+        ratio = few.seconds / citers.seconds
+        yield under(f"{work} against `who-cites`, {size:,} records", f"{few} against {citers}", ratio, 5)
+        small, large = top(question, bench.small), top(question, bench.large)
+        sizes, ratio = f"{bench.large:,} records against {bench.small:,}", large.seconds / small.seconds
+        yield under(f"{work}, {sizes}", f"{large} against {small}", ratio, 15)
+
+
 def ask_rdflib(bench):
     size, work = bench.small, _works(bench.small)[1][0]
     triples, query = bench.scratch / "linked.nt", bench.scratch / "who-cites.rq"

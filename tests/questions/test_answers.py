@@ -18,8 +18,9 @@ DOCUMENTS = world.documents()
 ORACLES = {links: world.Oracle(DOCUMENTS, links) for links in (True, False)}
 IDS = [world.paper(number)["arxiv_id"] for number in range(world.PAPERS)]
 DOI = next(row[0] for row in ORACLES[False].most_cited() if "/doi/" in row[0])
+MEMBER = min(work for work, representative in ORACLES[True].same.items() if work != representative == IDS[3])
 ARGUMENTS = {
-    "who-cites": [[IDS[3]], [IDS[9]], [IDS[2]], [DOI]],
+    "who-cites": [[IDS[3]], [IDS[9]], [IDS[2]], [DOI], [MEMBER]],
     "references": [[IDS[0]], [IDS[4]], [IDS[5]], [IDS[8]], [IDS[18]]],
     "shared-references": [[IDS[0], IDS[other]] for other in range(1, 7)],
     "coupling": [[], [IDS[5]]],

@@ -187,15 +187,18 @@ class Oracle:
     def basis(self, reference):
         return "stated" if reference.named == self.work(reference) else "title"
 
-    def citation(self, citer, work):
+    def citation(self, citer, named):
+        """The reference that names this work, else another to its group."""
+        work = self.same.get(named, named)
         mine = [one for one in self.references if one.paper == citer and self.work(one) == work]
-        return min(mine, key=lambda one: (one.named != work, one.index))
+        return min(mine, key=lambda one: (one.named != named, one.index))
 
-    def who_cites(self, work):
+    def who_cites(self, named):
         rows = []
-        for citer in self.citers[work]:
-            best = self.citation(citer, work)
-            rows.append((citer, self.own_title(citer), best.index, best.status, self.basis(best)))
+        for citer in self.citers[self.same.get(named, named)]:
+            best = self.citation(citer, named)
+            basis = "stated" if best.named == named else "title"
+            rows.append((citer, self.own_title(citer), best.index, best.status, basis))
         return sorted(rows)
 
     def references_of(self, name):

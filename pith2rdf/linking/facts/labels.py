@@ -50,7 +50,7 @@ SELECT target, label, is_own FROM (
     ) AS votes
     FROM (SELECT cited_titles.*, coalesce(tidy, text) AS label
           FROM cited_titles LEFT JOIN tidied USING (title))
-    WHERE label != ''
+    WHERE trim(label) != ''
 )
 QUALIFY row_number() OVER (
     PARTITION BY target
