@@ -20,7 +20,6 @@ from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of
 
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
-_VIRTUOSOS_OWN = "http://www.openlinksw.com/schemas/virtrdf#"
 _GRAPHS_AT_ONCE = 50
 _NO_UNION = (
     "the server's default graph is not the union of its named graphs, so queries do not see the data; "
@@ -31,7 +30,7 @@ _NO_UNION = (
 class RemoteStore(Store):
     def __init__(self, http: Http, endpoint: str, graph_store: str | None, iris: Iris) -> None:
         self._http, self.name, self._graph_store, self.iris = http, endpoint, graph_store, iris
-        self._pages, self._software, self._is_fuseki = Pages(endpoint, self._page), "", False
+        self._pages, self._is_fuseki = Pages(endpoint, self._page), False
 
     def _send(self, text: str) -> httpx.Response:
         prologue = _prologue(text)
@@ -47,7 +46,6 @@ class RemoteStore(Store):
         response = self._http.request(
             "POST", self.name, data={"query": ours + text}, headers={"Accept": accept}, is_final=_is_time_out
         )
-        self._software = response.headers.get("Server", "")
         self._is_fuseki = "Fuseki-Request-Id" in response.headers
         # Virtuoso answers 200 with what it has when its time runs out.
         if response.headers.get("X-SQL-State"):
@@ -105,11 +103,6 @@ class RemoteStore(Store):
             raise StoreError(
                 f"{self.name}: the server's answer is cut off or damaged: {error.msg}"
             ) from error
-
-    @property
-    def is_virtuoso(self) -> bool:
-        """By the graph that it keeps for itself, as a proxy may drop or replace the `Server` header."""
-        return "Virtuoso" in self._software or self.holds(f"GRAPH <{_VIRTUOSOS_OWN}> {{ ?s ?p ?o }}")
 
     def in_one_graph(self, pattern: str, graph: str = "?graph") -> str:
         # Over a union, each triple pattern would multiply the rows by the graphs that hold it.

@@ -70,10 +70,6 @@ class Store(ABC):
     def prefixes(self) -> dict[str, str]:
         return prefixes_for(self.iris)
 
-    @property
-    def is_virtuoso(self) -> bool:
-        return False
-
     @abstractmethod
     def query(self, text: str, links: bool = True) -> Result: ...
 

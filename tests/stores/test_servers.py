@@ -15,7 +15,6 @@ from tests.conftest import run
 from tests.factory import TEST_KEY, full_bundle
 from tests.publishing.dumps import awkward_record
 from tests.servers import Fuseki, Oxigraph, Virtuoso
-from tests.stores.flaky import Flaky
 from tests.stores.qlever import TOKEN, QLever
 from tests.stores.test_loading import BASE, OLD, SECOND, THIRD, content, record
 from tests.strategies import full_record
@@ -115,13 +114,6 @@ def test_the_half_graph_that_virtuoso_keeps_of_a_failed_put_is_sent_again(force,
         assert 0 < len(server.select(f"SELECT * {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")) <= len(most)
         assert pith2rdf.load([OLD, SECOND], force=force, **target(server)).replaced == [graph]
     assert content(endpoint=server.endpoint) == content(data=[OLD, SECOND])
-
-
-@pytest.mark.parametrize("kind", [Oxigraph, Virtuoso])
-def test_virtuoso_is_known_behind_a_proxy(kind, servers):
-    with Flaky(servers(kind)) as proxy, open_remote(proxy.endpoint) as store:
-        assert "Virtuoso" not in httpx.post(proxy.endpoint, data={"query": "ASK {}"}).headers["Server"]
-        assert store.is_virtuoso == (kind is Virtuoso)
 
 
 def test_pages_are_ordered_and_sliced_by_the_outer_query(qlever, monkeypatch):
