@@ -115,11 +115,15 @@ def on_unchecked(store: Store, links: bool) -> tuple[str, bool]:
     reasons = Counter(row["reason"] for row in unchecked)
     blind = reasons.pop("no_identifier", 0)
     listed = sum(reasons.pop(reason, 0) for reason in PARTIAL_CHECKS)
-    partly = f"; the list of notices cannot clear {listed:,} more, such as preprints" if listed else ""
-    return (
-        f"{counted(reasons.total(), 'reference was', 'references were')} never checked for retraction, and "
-        f"{blind:,} had no DOI or arXiv id to look up{partly}; `ask unchecked` lists them"
-    ), bool(unchecked)
+    if listed:
+        remark = (
+            f"{counted(len(unchecked), 'reference is', 'references are')} still not checked for retraction, "
+            f"{listed:,} of them because a list of notices clears only a publisher's DOI"
+        )
+    else:
+        never = counted(reasons.total(), "reference was", "references were")
+        remark = f"{never} never checked for retraction, and {blind:,} had no DOI or arXiv id to look up"
+    return f"{remark}; `ask unchecked` lists them", bool(unchecked)
 
 
 def _rows(store: Store, text: str, limit: int | None = None) -> Table:

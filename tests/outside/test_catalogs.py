@@ -47,6 +47,13 @@ def test_who_cites_a_doi_finds_the_papers_that_cite_its_title():
     assert "read 6 entries of library.bib: 3 matched, and 3 works gained an identifier" in done.stderr
 
 
+@pytest.mark.parametrize("arxiv_id, basis", [(PREPRINT, "identifier"), (None, "title")])
+def test_citing_a_preprint_does_not_state_the_doi_that_a_catalogue_gives_it(tmp_path, arxiv_id, basis):
+    library = catalog(tmp_path / "a.jsonl", (MOONS, 2020, A, arxiv_id))
+    data = citing(cited(MOONS, arxiv_id=PREPRINT))
+    assert cells("who-cites", "basis", arguments=[A], data=data, catalogs=library) == [(basis,)]
+
+
 def test_the_link_names_the_file_and_the_entry():
     library = FOLDER / "library.bib"
     table = query(
@@ -72,7 +79,11 @@ def test_a_work_gains_the_identifiers_title_and_year(linked):
         (QUEUES, 2015, B),
     )
     paper = f"arxiv/{PREPRINT}"
-    assert _joins(nodes) == {"work/x": (paper, "by_title"), "work/y": (paper, "by_near_title")}
+    assert _joins(nodes) == {
+        "work/x": (paper, "by_title"),
+        "work/y": (paper, "by_near_title"),
+        f"doi/{A}": (paper, "by_identifier"),
+    }
     facts = _facts(nodes, paper)
     assert (facts["prefLabel"], facts["year"]) == (MOONS.replace("icy", "Icy"), 2020) and A in facts[
         "knownDoi"

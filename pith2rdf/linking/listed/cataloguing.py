@@ -87,7 +87,7 @@ class Cataloguing:
         for catalog in self._catalogs:
             entries: Iterable[CatalogEntry]
             if isinstance(catalog, Catalog):
-                with ThreadPoolExecutor(1) as beside, progress(f"Reading {catalog.file.path.name}", None):
+                with ThreadPoolExecutor(1) as beside, progress("Reading a catalogue", None):
                     digesting = beside.submit(catalog.file.credit)
                     entries, file = sieve.sift(catalog), digesting.result()
                 self._sizes[file] = catalog.file.entries

@@ -12,8 +12,9 @@ from pith2rdf.outside.entries import CatalogEntry
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace
 
-DECIDED = -1
-"""A mention's `entry` is the number of a catalogue's entry, or this. That of a document's is NULL."""
+NAMED = -1
+"""A mention's `entry` is NULL for a document's, the number of a catalogue's entry, or this for an identifier
+that is only named: by a decision, or as the DOI beside an entry's arXiv id."""
 
 _COLUMNS = {
     "iri": "VARCHAR",
@@ -26,11 +27,11 @@ _COLUMNS = {
 }
 _ADD = f"""
 ALTER TABLE spooled ADD COLUMN entry INTEGER;
-INSERT INTO spooled BY NAME FROM listed WHERE entry != {DECIDED};
 INSERT INTO spooled BY NAME FROM listed ANTI JOIN (
     SELECT identifier FROM spooled UNION ALL SELECT 'doi:' || doi FROM spooled WHERE trusted
     UNION ALL SELECT identifier FROM meanings
-) USING (identifier) WHERE entry = {DECIDED};
+) USING (identifier) WHERE entry = {NAMED};
+INSERT INTO spooled BY NAME FROM listed WHERE entry != {NAMED};
 DROP TABLE listed;
 """
 
@@ -56,9 +57,12 @@ def _mentions(iris: Iris, entries: Sequence[CatalogEntry], decisions: Sequence[D
             # An untrusted title can label a work, and joins nothing.
             yield *work, title, None, False, None, number
         yield *work, None if entry.has_namesake else title, entry.year, True, entry.doi, number
-    for identifier in {key.identifier for each in decisions for key in (each.work, each.other)}:
+    decided = {key.identifier for each in decisions for key in (each.work, each.other)}
+    # As a work of its own, a DOI has a link, so the papers that cite the preprint do not seem to state it.
+    beside = {spell_identifier("doi", entry.doi) for entry in entries if entry.doi and entry.arxiv_id}
+    for identifier in decided | beside:
         if identifier and _is_clean(identifier):
-            yield *named(identifier), None, None, True, None, DECIDED
+            yield *named(identifier), None, None, True, None, NAMED
 
 
 def _is_clean(identifier: str) -> bool:
