@@ -60,4 +60,4 @@ def interruptibly(work: Callable[[], T]) -> T:
 
 
 def is_work_left_running() -> bool:
-    return bool(_running)
+    return not all(outcome.done() for outcome in _running.copy())
