@@ -1,7 +1,6 @@
 """Which reference of an old record is which of a new one. Pith's ids and indexes may all have changed."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from itertools import product
@@ -10,12 +9,12 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from pith2rdf.changes.summaries import Listing
+from pith2rdf.linking.words import LONGEST_TITLE, folded_words
 
 SHORTEST_TITLE = 20
 """Letters and digits. A shorter title, such as "Introduction", may be that of many works."""
 NEAR_SCORE = 90
 MOST_NEAR_PAIRS = 40_000
-_LONGEST_TITLE = 1000
 
 
 class Pair(NamedTuple):
@@ -27,12 +26,7 @@ class Pair(NamedTuple):
 
 
 def wording(title: str | None) -> str:
-    """A title without case, accents, spaces or punctuation.
-
-    >>> wording("{TVM}: Op- timizing Gödel,")
-    'tvmoptimizinggodel'
-    """
-    return re.sub(r"[^\w+#]|_", "", unicodedata.normalize("NFKD", title or "").casefold())
+    return "".join(folded_words((title or "")[:LONGEST_TITLE]))
 
 
 class _Entry:
@@ -142,12 +136,12 @@ def _nearness(old: _Entry, new: _Entry) -> float:
     # "Llama 2" is not "Llama 3".
     if _both_identified(old, new) or not _numbers(short) <= _numbers(long):
         return 0
-    score = fuzz.ratio(short.wording[:_LONGEST_TITLE], long.wording[:_LONGEST_TITLE])
+    score = fuzz.ratio(short.wording, long.wording)
     return score if score >= NEAR_SCORE or short.wording in long.wording else 0
 
 
 def _numbers(entry: _Entry) -> Counter[str]:
-    return Counter(re.findall(r"\d+|\b[IVX]+\b", (entry.reference.title or "")[:_LONGEST_TITLE]))
+    return Counter(re.findall(r"\d+|\b[IVX]+\b", (entry.reference.title or "")[:LONGEST_TITLE]))
 
 
 def _mark_places(old: list[_Entry], new: list[_Entry]) -> None:
