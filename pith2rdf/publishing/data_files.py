@@ -73,7 +73,10 @@ class DataWriter:
         names = [layout.LINKS, *map(layout.SHARD.format, range(1, contents.shards + 1))]
         with progress("Writing shards", len(names)) as advance:
             write = partial(write_shard, self._recipe, self._compression)
-            for name, files in zip(names, self._run(write, links.shards + documents.shards), strict=True):
+            tasks = [
+                (shard, division is links) for division in (links, documents) for shard in division.shards
+            ]
+            for name, files in zip(names, self._run(write, tasks), strict=True):
                 self._place(files, name)
                 advance(1)
         largest = max(graph.size for shard in links.shards + documents.shards for graph in shard)

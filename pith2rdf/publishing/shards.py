@@ -24,13 +24,15 @@ class Division:
         self.shards[-1].append(graph)
 
 
-def write_shard(recipe: Recipe, compression: str, graphs: list[Rdf]) -> dict[str, Path]:
+def write_shard(recipe: Recipe, compression: str, task: tuple[list[Rdf], bool]) -> dict[str, Path]:
     """A file a format, each one compressed stream: some readers silently stop after the first of several."""
     assert recipe.spool
+    graphs, holds_links = task
     # Named afresh by each attempt, as a worker that was given up for lost may still be writing.
     stem = recipe.spool / token_hex(16)
     files = {format: stem.with_suffix(f".{format}") for format in recipe.formats}
     for position, (format, path) in enumerate(files.items()):
         with path.open("xb") as file, compressing(file, compression) as stream:
-            writer_for(format, recipe.iris).write(stream, (graph.texts[position].read() for graph in graphs))
+            writer = writer_for(format, recipe.iris, holds_links)
+            writer.write(stream, (graph.texts[position].read() for graph in graphs))
     return files

@@ -44,10 +44,7 @@ class LocalStore(Store):
                 text, prefixes=self.prefixes, default_graph=DefaultGraph(), named_graphs=stated
             )
         except SyntaxError as error:
-            fault = syntax_fault(text, error, self.prefixes)
-            raise QueryError(
-                f"the query is not SELECT, ASK, CONSTRUCT or DESCRIBE in valid SPARQL: {fault}"
-            ) from error
+            raise QueryError(str(syntax_fault(text, self.prefixes) or error.msg)) from error
         except (RuntimeError, OSError) as error:
             raise QueryError(f"the query failed: {error}") from error
 

@@ -1,0 +1,41 @@
+"""What is worked out once for every reader, from the linker's tables. docs/model.md lists the facts."""
+
+from collections.abc import Iterator
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from pith2rdf.batches import batched
+from pith2rdf.linking.facts.citations import basis_nodes, choose_references, reference_nodes
+from pith2rdf.linking.facts.labels import choose_labels
+from pith2rdf.linking.facts.problems import problem_nodes
+from pith2rdf.linking.facts.standing import notice_nodes, settle_standing, standing_nodes
+from pith2rdf.linking.facts.works import work_nodes
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import Node
+
+if TYPE_CHECKING:
+    from pith2rdf.linking.workspace import Workspace
+
+_EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chosen ORDER BY citing, iri"
+
+
+def work_out_facts(space: "Workspace", iris: Iris) -> None:
+    choose_references(space)
+    choose_labels(space)
+    settle_standing(space, iris)
+
+
+def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Node]]:
+    """Each passes the shapes alone. The concepts' words come too, so that no query needs the ontology."""
+    for edges in batched(space.rows(_EDGES), size):
+        yield [
+            {"id": paper, "citesWork": [work for _, work in cited]}
+            for paper, cited in groupby(edges, itemgetter(0))
+        ]
+    if any(space.rows("FROM refs LIMIT 1")):
+        concepts = chain(basis_nodes(), standing_nodes())
+        facts = work_nodes(space, iris), reference_nodes(space), problem_nodes(space), notice_nodes(space)
+        # Kinds apart, so that no subject comes twice in a batch.
+        for nodes in (concepts, *facts):
+            yield from batched(nodes, size)
