@@ -20,6 +20,7 @@ LAYERS = (
     "mapping",
     "writers",
     "validation",
+    "outside",
     "linking",
     "dumps",
     "stores",

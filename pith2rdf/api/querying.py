@@ -14,6 +14,7 @@ from pith2rdf.errors import Pith2RdfError, QueryError, UsageError
 from pith2rdf.interrupts import interruptibly
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
+from pith2rdf.pipeline.advice import paths_in
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data, needs_facts
 from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
@@ -168,6 +169,8 @@ def write_query(
     """Like `query`, but streams the result to a path, a binary stream or standard output."""
     if data := source.get("data"):
         source["data"] = named = each_input(data)
-        refuse_overwriting(output, [*named, *filter(None, [source.get("overrides")])])
+        source["catalogs"] = catalogs = paths_in(source.get("catalogs"))
+        source["notices"] = notices = paths_in(source.get("notices"))
+        refuse_overwriting(output, [*named, *paths_in(source.get("overrides"), catalogs, notices)])
     with _evaluation(text, links, source) as evaluate, open_output(output) as stream:
         evaluate(partial(write_result, stream=stream, output=output, format=format))

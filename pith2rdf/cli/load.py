@@ -8,24 +8,36 @@ from pith2rdf.cli.terminal import say
 from pith2rdf.reporting import counted, log
 
 
+class _Inputs(click.Argument):
+    """Required, unless an option changes the links of what the store holds. The API tells which."""
+
+    def value_is_missing(self, value: object) -> bool:
+        return False
+
+
 @click.command()
-@options.inputs
+@click.argument("inputs", cls=_Inputs, nargs=-1, required=True, metavar="INPUT...")
 @options.store
 @options.endpoint
 @click.option("--graph-store", metavar="URL", help="That server's Graph Store Protocol endpoint.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--force", is_flag=True, help="Let older snapshots replace newer ones.")
 @options.overrides
+@options.outside
+@click.option("--clear-catalogs", is_flag=True, help="Forget what the store keeps from catalogues.")
+@click.option("--clear-notices", is_flag=True, help="Forget what the store keeps from lists of notices.")
 @options.base_of_data
 @options.reading
 def load(**arguments: Any) -> None:
     """Fill or refresh a triplestore from Pith's documents or a dump.
 
+    INPUT may be left out with --overrides, --catalog, --notices or an option that clears them.
     A server's credentials come from PITH2RDF_USER and PITH2RDF_PASSWORD, or PITH2RDF_TOKEN.
 
     \b
     Example:
       pith2rdf load downloads/ --store citations.db
+      pith2rdf load --store citations.db --notices retraction_watch.csv
     """
     done = pith2rdf.load(**arguments)
     if arguments["dry_run"]:

@@ -1,20 +1,22 @@
 """The evidence as tables. Works and titles are numbered in sorted order, so input order leaves no trace."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from pith2rdf.documents.identifiers import year_in_arxiv_id
-from pith2rdf.linking.decisions import spell_identifier
+from pith2rdf.linking.decisions import Decision, spell_identifier
 from pith2rdf.linking.doubts import find_common_keys, shared_dois
 from pith2rdf.linking.evidence import Evidence, Reference
+from pith2rdf.linking.listed.mentions import spool_listed
 from pith2rdf.linking.near import sort_keys
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.spellings import Identifier, spelling_of
-from pith2rdf.linking.titles import read_title
+from pith2rdf.linking.titles import Title, read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
 from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.outside.entries import CatalogEntry
 
 DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
 _YEARS = range(1000, 3000)
@@ -45,7 +47,7 @@ _MEANING_COLUMNS = {
 }
 
 # The order of works is the order of preference for a representative. A clean identifier that no document
-# names is `minted` a work, with one empty mention.
+# names is `minted` a work. One that a reference means has an empty mention.
 _NUMBER_WORKS_AND_TITLES = """
 CREATE TABLE works AS
 SELECT (row_number() OVER (ORDER BY NOT clean, clean AND identifier LIKE 'doi:%', iri) - 1)::INTEGER AS work,
@@ -54,7 +56,7 @@ FROM (
     SELECT *, identifier IS NOT NULL AND iri NOT IN (SELECT iri FROM meanings WHERE own) AS clean
     FROM (
         SELECT iri, identifier, bool_and(minted) AS minted FROM (
-            SELECT iri, identifier, false AS minted FROM spooled
+            SELECT iri, identifier, entry IS NOT NULL AS minted FROM spooled
             UNION ALL SELECT meant, identifier, true FROM meanings
         ) GROUP BY ALL
     )
@@ -65,9 +67,11 @@ SELECT (row_number() OVER (ORDER BY text))::INTEGER AS title, text
 FROM (SELECT DISTINCT text FROM spooled WHERE text IS NOT NULL);
 
 CREATE TABLE mentions AS
-SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation, venue, version
+SELECT work, title, year, trusted, citing, position, inbound_as_of, doi, work_id, observation, venue, version,
+       entry
 FROM spooled JOIN works USING (iri) LEFT JOIN titles USING (text);
-INSERT INTO mentions BY NAME SELECT work, true AS trusted FROM works WHERE minted;
+INSERT INTO mentions BY NAME SELECT work, true AS trusted FROM works
+WHERE minted AND iri IN (SELECT meant FROM meanings);
 
 CREATE TABLE spellings AS
 SELECT named.work, clean.work AS meant, bool_or(trusted) AS trusted,
@@ -93,7 +97,7 @@ FROM (
 );
 
 CREATE TABLE keyed AS
-SELECT key, work, readings.title, edition, details, year, citing, size
+SELECT key, work, readings.title, edition, details, year, citing, size, entry
 FROM mentions JOIN readings USING (title) JOIN keys USING (letters) JOIN works USING (work)
 WHERE trusted AND NOT trimmed
   AND (identifier LIKE 'arXiv:%' OR doi IS NULL OR doi NOT IN (FROM shared_dois));
@@ -114,7 +118,8 @@ DROP TABLE keyed;
 """
 
 _PROFILES = f"""
-SELECT arxiv_id, coalesce(doi, 0), coalesce(edition, 0), details, own_year, first_year, last_year
+SELECT arxiv_id, coalesce(doi, 0), coalesce(edition, 0), details, own_year, first_year, last_year,
+       listed_year
 FROM works LEFT JOIN arxiv_ids USING (work)
 LEFT JOIN (
     SELECT work, CASE count(*) WHEN 1 THEN min(number) ELSE {SEVERAL} END AS doi FROM dois GROUP BY work
@@ -125,13 +130,21 @@ LEFT JOIN (
 LEFT JOIN (
     SELECT work, min(year) FILTER (citing IS NULL) AS own_year,
            min(year) AS first_year, max(year) AS last_year
-    FROM mentions WHERE trusted GROUP BY work
+    FROM mentions WHERE trusted AND entry IS NULL GROUP BY work
 ) USING (work)
+LEFT JOIN (SELECT work, min(year) AS listed_year FROM mentions WHERE entry >= 0 GROUP BY work) USING (work)
 ORDER BY work
 """
 
 
-def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> None:
+def load_corpus(
+    space: Workspace,
+    evidence: Iterable[Evidence],
+    iris: Iris,
+    decisions: Sequence[Decision] = (),
+    entries: Sequence[CatalogEntry] = (),
+    read: Callable[[str], Title | None] = read_title,
+) -> None:
     with (
         space.filling("documents", iri="VARCHAR", paper="VARCHAR", as_of="DOUBLE", whole="BOOLEAN") as note,
         space.filling("spooled", **_MENTION_COLUMNS) as add,
@@ -148,10 +161,11 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
             )
             for mention in _mentions(document, iris, mean):
                 add(mention)
+    spool_listed(space, iris, entries, decisions)
     space.run(_NUMBER_WORKS_AND_TITLES)
     space.fill(
         "readings",
-        _readings(space),
+        _readings(space, read),
         title="INTEGER",
         letters="VARCHAR",
         edition="INTEGER",
@@ -174,10 +188,14 @@ def load_corpus(space: Workspace, evidence: Iterable[Evidence], iris: Iris) -> N
 
 def profiles(space: Workspace) -> Iterator[Profile]:
     """One for each work, in order."""
-    for work, (arxiv, doi, edition, details, own_year, first, last) in enumerate(space.rows(_PROFILES)):
-        if year := own_year or (None if first else edition or (arxiv and year_in_arxiv_id(arxiv))):
+    for work, (arxiv, doi, edition, details, own_year, first, last, listed) in enumerate(
+        space.rows(_PROFILES)
+    ):
+        is_listed = bool(listed and not first)
+        if year := own_year or (None if first else listed or edition or (arxiv and year_in_arxiv_id(arxiv))):
             first = last = year
-        yield _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
+        profile = _profile(work + 1 if arxiv else 0, doi, first, last, bool(own_year), edition, details)
+        yield profile._replace(listed=True) if is_listed else profile
 
 
 @lru_cache(maxsize=4096)
@@ -246,9 +264,9 @@ def _cited_year(reference: Reference, identifier: Identifier | None) -> int | No
     return reference.year if reference.year and reference.year in _YEARS and not misread else None
 
 
-def _readings(space: Workspace) -> Iterator[Row]:
+def _readings(space: Workspace, read: Callable[[str], Title | None]) -> Iterator[Row]:
     for number, text in space.rows("SELECT title, text FROM titles"):
-        if title := read_title(text):
+        if title := read(text):
             for wording in title.wordings:
                 yield (
                     number,

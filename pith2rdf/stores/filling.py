@@ -17,7 +17,8 @@ _CITES = NamedNode(expand("cito:cites"))
 _FACTS = " ".join(PROPERTIES[name].curie for name in ("sameWorkAs", "citesWork", *FACT_PROPERTIES))
 # The last two are the concepts' words, and the works that were minted for a clean identifier.
 _INFERRED = f"""
-    {{ VALUES ?class {{ p2r:Link p2r:LinkSet p2r:Notice }} ?s a ?class ; ?p ?o }}
+    {{ VALUES ?class {{ p2r:Link p2r:LinkSet p2r:Notice p2r:Catalog p2r:NoticeList p2r:ListedEntry }}
+       ?s a ?class ; ?p ?o }}
     UNION {{ VALUES ?p {{ {_FACTS} }} ?s ?p ?o
              FILTER (?p != skos:prefLabel || EXISTS {{ ?s p2r:standing ?any }}) }}
     UNION {{ VALUES ?p {{ skos:notation }} ?s ?p ?o
