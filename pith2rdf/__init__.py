@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pith2rdf.api.changes import diff
     from pith2rdf.api.conversion import Conversion, convert, to_dataset, to_graph
     from pith2rdf.api.downloads import fetch
+    from pith2rdf.api.exporting import Export, export
     from pith2rdf.api.linking import link
     from pith2rdf.api.loading import load
     from pith2rdf.api.publishing import KeyPair, Release, dump, keygen
@@ -37,6 +38,7 @@ _LAZY = {
     "api.changes": ("diff",),
     "api.conversion": ("Conversion", "convert", "to_dataset", "to_graph"),
     "api.downloads": ("fetch",),
+    "api.exporting": ("Export", "export"),
     "api.linking": ("link",),
     "api.loading": ("load",),
     "api.publishing": ("KeyPair", "Release", "dump", "keygen"),
@@ -52,6 +54,7 @@ _LAZY = {
 
 __all__ = [
     "Conversion",
+    "Export",
     "Fault",
     "Fetched",
     "HttpError",
@@ -74,6 +77,7 @@ __all__ = [
     "convert",
     "diff",
     "dump",
+    "export",
     "fetch",
     "keygen",
     "link",

@@ -27,7 +27,7 @@ CALLS = {
     "verify": ["api.verification.each_verdict"],
 }
 # These say how the result is shown, which in Python is the caller's business.
-PRESENTATION = {("ask", "format"), ("diff", "format")}
+PRESENTATION = {(command, name) for command in ("ask", "diff") for name in ("format", "output")}
 
 
 def test_nothing_that_was_released_is_removed_or_changed(tmp_path):

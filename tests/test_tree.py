@@ -28,6 +28,7 @@ LAYERS = (
     "questions",
     "changes",
     "downloads",
+    "exporting",
     "publishing",
     "web",
     "api",

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from pith2rdf.documents.files import Inputs, each_input
-from pith2rdf.dumps.layout import FOLDERS
+from pith2rdf.dumps.layout import FOLDERS, Dump, is_dump, open_dump
 from pith2rdf.dumps.signing import read_secret_key, write_key_pair
-from pith2rdf.errors import UsageError
+from pith2rdf.errors import InputError, Problem, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.advice import Paths, read_advice
 from pith2rdf.pipeline.entries import Recipe
@@ -37,7 +37,7 @@ class Release:
 
     folder: Path
     iri: str
-    """Of the dataset; the next release gives it as `previous_version`."""
+    """Of the dataset; the next release names it as its previous version."""
     version: str
     records: int
     bundles: int
@@ -65,6 +65,7 @@ def dump(
     publisher_url: str | None = None,
     version: str | None = None,
     previous_version: str | None = None,
+    previous: str | PathLike[str] | None = None,
     issued: str | None = None,
     url: str | None = None,
     formats: Iterable[str] = (),
@@ -83,8 +84,14 @@ def dump(
     N-Quads are always written, in shards of at most `shard_size` megabytes before compression;
     `formats` adds "turtle" or "jsonld". `url` is where the folder will be served, `sign` is a secret key
     from `keygen`, and `scheduler` is the address of a Dask cluster that shares the folders.
+    `previous` is the last release's folder, which gives the previous version, the changes and the base.
     """
     named, folder = each_input(inputs), _folder(output)
+    if earlier := _earlier(previous):
+        previous_version, base = (
+            previous_version or earlier.iri,
+            earlier.base if base == DEFAULT_BASE else base,
+        )
     details = Details(
         title, description, license, publisher, publisher_url, version, previous_version, issued, url
     )
@@ -104,8 +111,12 @@ def dump(
             _warn_of_gaps(stage.iris, details)
             recipe = Recipe(stage.iris, written, report.engine, evidence=True, spool=scratch.folder)
             writer = DataWriter(stage, recipe, _COMPRESSIONS[compression], draft, runner or stage.run)
-            contents = writer.write(shard_size * 10**6, advice)
-        described = Description(details, contents, stage.iris)
+            contents = writer.write(shard_size * 10**6, advice, earlier)
+        described = Description(details, contents, stage.iris, is_signed=bool(key))
+        if earlier and earlier.iri == described.iri:
+            raise UsageError(
+                f"the previous dump has the version {described.version} too; give another --version"
+            )
         write_companions(draft, described, key)
         validate_description(draft, report)
         report.require()
@@ -122,6 +133,13 @@ def _folder(output: str | PathLike[str]) -> Path:
     except UnicodeEncodeError as error:
         raise UsageError(f"the path of {output} is not valid Unicode; name another folder") from error
     return Path(output)
+
+
+def _earlier(previous: str | PathLike[str] | None) -> Dump | None:
+    if previous is not None and not is_dump(Path(previous)):
+        advice = "--previous takes the folder of a dump, and --previous-version an IRI"
+        raise InputError([Problem(fspath(previous), f"is no dump; {advice}")])
+    return None if previous is None else open_dump(Path(previous))
 
 
 def _formats(wanted: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Two downloads, compared a paper at a time. Their summaries wait on disk, so memory stays flat."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from heapq import merge
 from itertools import chain
@@ -13,7 +14,7 @@ from pith2rdf.documents.files import Input
 from pith2rdf.errors import InputError
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.pipeline.inputs import Reading
-from pith2rdf.pipeline.stage import staging
+from pith2rdf.pipeline.stage import Stage, staging
 from pith2rdf.reporting import counted
 from pith2rdf.scratch import Scratch, Shelf, open_scratch
 from pith2rdf.writers.tables import Cell
@@ -33,8 +34,15 @@ class _Side(NamedTuple):
 class Comparison:
     """`rows` verifies both downloads before its first row; `notes` are complete after its last."""
 
-    def __init__(self, old: list[Input], new: list[Input], reading: Reading) -> None:
-        self._downloads, self._reading = (old, new), reading
+    def __init__(
+        self,
+        old: list[Input],
+        new: list[Input] | Stage,
+        reading: Reading,
+        on_records: Callable[[RecordSummary, RecordSummary], object] = lambda old, new: None,
+    ) -> None:
+        """`on_records` is given the two records of each paper that has both."""
+        self._downloads, self._reading, self._on_records = (old, new), reading, on_records
         self._backwards = self._uncertain = 0
 
     def rows(self) -> Iterator[tuple[Cell, ...]]:
@@ -69,7 +77,11 @@ class Comparison:
         refusals = []
         for side, inputs in enumerate(self._downloads):
             try:
-                with staging(scratch, inputs, DEFAULT_BASE, self._reading) as stage:
+                with (
+                    nullcontext(inputs)
+                    if isinstance(inputs, Stage)
+                    else staging(scratch, inputs, DEFAULT_BASE, self._reading) as stage
+                ):
                     batches = stage.map(partial(summarise, stage.iris), f"Reading {('OLD', 'NEW')[side]}")
                     for summary, named in chain.from_iterable(batches):
                         summaries.extend([(summary.paper, (side, summary))])
@@ -85,6 +97,7 @@ class Comparison:
             old, new = (_side(summary for side, summary in found if side == which) for which in (_OLD, _NEW))
             if old.record and new.record:
                 self._backwards += new.record.as_of < old.record.as_of
+                self._on_records(old.record, new.record)
             yield from ((paper, change) for change in _between_sides(paper, old, new))
 
 

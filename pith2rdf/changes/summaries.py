@@ -24,6 +24,8 @@ class Listing(NamedTuple):
     state: str
     work_id: str | None
     standing: Standing
+    work: str
+    """Its IRI."""
 
 
 class Citer(NamedTuple):
@@ -95,6 +97,7 @@ def _record(own: Node, nodes: dict[str, Node], iris: Iris) -> RecordSummary:
             word_of(seen["resolutionState"]),
             seen.get("workId"),
             standing_of(seen),
+            seen["cited"],
         )
         for seen in sorted(parts(own, "outbound"), key=itemgetter("referenceIndex"))
     ]

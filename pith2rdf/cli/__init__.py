@@ -2,7 +2,21 @@
 
 import click
 
-from pith2rdf.cli import ask, convert, diff, dump, fetch, keygen, link, load, query, serve, validate, verify
+from pith2rdf.cli import (
+    ask,
+    convert,
+    diff,
+    dump,
+    export,
+    fetch,
+    keygen,
+    link,
+    load,
+    query,
+    serve,
+    validate,
+    verify,
+)
 from pith2rdf.cli.terminal import Commands
 from pith2rdf.resources import VERSION
 
@@ -15,6 +29,7 @@ from pith2rdf.resources import VERSION
         validate.validate,
         query.query,
         ask.ask,
+        export.export,
         link.link,
         load.load,
         diff.diff,

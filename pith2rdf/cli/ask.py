@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 import click
@@ -12,17 +11,13 @@ from pith2rdf.cli.terminal import say
 @click.argument("question", required=False)
 @click.argument("arguments", nargs=-1, metavar="[ARG]...")
 @options.source
+@options.output
 @options.table_format
 @options.no_links
 @click.option(
     "--limit", type=click.IntRange(0), metavar="N", help="Give at most this many rows.  [default: all]"
 )
-@click.option(
-    "--min",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Give only rows whose count is at least this.  [default: 1]",
-)
+@options.least
 @click.option(
     "--show-sparql", is_flag=True, help="Print the query, with its arguments bound, and do not run it."
 )
@@ -30,7 +25,14 @@ from pith2rdf.cli.terminal import say
 @options.outside
 @options.base_of_data
 @options.reading
-def ask(question: str | None, arguments: list[str], format: str, show_sparql: bool, **rest: Any) -> None:
+def ask(
+    question: str | None,
+    arguments: list[str],
+    output: str | None,
+    format: str | None,
+    show_sparql: bool,
+    **rest: Any,
+) -> None:
     """Answer a cross-paper citation question. Without one, list them.
 
     A work is an arXiv id or URL, a DOI, a Pith Number, an IRI, or title words.
@@ -39,10 +41,15 @@ def ask(question: str | None, arguments: list[str], format: str, show_sparql: bo
     Example:
       pith2rdf ask who-cites 1802.04799 -d downloads/
     """
-    from pith2rdf.writers.tables import write_rows
+    from pith2rdf.pipeline.advice import paths_in
+    from pith2rdf.pipeline.inputs import refuse_overwriting
+    from pith2rdf.writers.tables import save_rows
 
+    refuse_overwriting(output, [*paths_in(*map(rest.get, ("data", "overrides", "catalogs", "notices")))])
     if question and show_sparql:
+        if output:
+            raise click.UsageError("--show-sparql prints the query, and -o is for rows")
         say(pith2rdf.sparql_for(question, *arguments, **rest).rstrip())
         return
     table = pith2rdf.ask(question, *arguments, **rest) if question else pith2rdf.list_questions()
-    write_rows(table.columns, table.rows, sys.stdout.buffer, format)
+    save_rows(table.columns, table.rows, output, format)

@@ -4,16 +4,16 @@ from typing import Any
 import click
 
 from pith2rdf.cli import options
-from pith2rdf.output import open_output
 from pith2rdf.reporting import log
 
 
 @click.command()
 @click.argument("old")
 @click.argument("new")
+@options.output
 @options.table_format
 @options.reading
-def diff(old: str, new: str, format: str, **reading: Any) -> None:
+def diff(old: str, new: str, output: str | None, format: str | None, **reading: Any) -> None:
     """List what changed between two downloads, each a file, a folder or a dump.
 
     A row is a change to references, citers, retraction checks, versions or the documents held. Clocks and
@@ -25,14 +25,15 @@ def diff(old: str, new: str, format: str, **reading: Any) -> None:
     """
     from pith2rdf.api.changes import compare
     from pith2rdf.changes.comparing import COLUMNS
-    from pith2rdf.writers.tables import write_rows
+    from pith2rdf.pipeline.inputs import refuse_overwriting
+    from pith2rdf.writers.tables import save_rows
 
+    refuse_overwriting(output, [old, new])
     comparison = compare(old, new, **reading)
     rows = comparison.rows()
     # Bad input is raised by now, before a header is written.
     first = list(islice(rows, 1))
-    with open_output(None) as stream:
-        write_rows(COLUMNS, chain(first, rows), stream, format)
+    save_rows(COLUMNS, chain(first, rows), output, format)
     for note in comparison.notes:
         log.warning("%s", note)
     if not first:

@@ -16,7 +16,14 @@ from pith2rdf.reporting import counted, log
 @click.option("--publisher", metavar="NAME", help="Who publishes it.")
 @click.option("--publisher-url", metavar="IRI", help="The publisher's home page.")
 @click.option("--version", help="The dataset's version.  [default: the newest document's date, and a digest]")
-@click.option("--previous-version", metavar="IRI", help="The dataset that this one follows.")
+@click.option(
+    "--previous", metavar="DIR", help="The last release, to list what changed. It gives the base too."
+)
+@click.option(
+    "--previous-version",
+    metavar="IRI",
+    help="The dataset that this one follows.  [default: that of --previous]",
+)
 @click.option("--issued", metavar="DATE", help="The day of publication, such as 2026-08-31.")
 @click.option("--url", metavar="URL", help="Where the folder will be served.  [default: relative addresses]")
 @click.option(

@@ -36,7 +36,9 @@ output = click.option(
     metavar="FILE",
     help="Write here, whole or not at all; .gz and .zst compress.  [default: standard output]",
 )
-table_format = format_option(TABLE_FORMATS, "How to write the rows.  [default: table]", "table")
+table_format = format_option(
+    TABLE_FORMATS, "How to write the rows.  [default: by the extension of -o, else table]"
+)
 _BASE_HELP = "What the IRIs of papers and works start with.  [default: {}https://w3id.org/pith2rdf/id/]"
 base = click.option(
     "--base", metavar="IRI", default="https://w3id.org/pith2rdf/id/", help=_BASE_HELP.format("")
@@ -105,4 +107,10 @@ no_links = click.option(
     flag_value=False,
     default=True,
     help="Use only what Pith states, and nothing inferred.",
+)
+least = click.option(
+    "--min",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Give only what has a count of at least this.  [default: 1]",
 )

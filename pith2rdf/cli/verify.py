@@ -1,5 +1,5 @@
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -21,13 +21,17 @@ _DUMP_HEADINGS = _HEADINGS | {"signed": "ok, signed by its publisher"}
     metavar="FILE",
     help="The publisher's key for a dump; for bundles, a key to trust beside Pith's.",
 )
+@click.option(
+    "--against",
+    metavar="PATH",
+    multiple=True,
+    help="Prove that a dump says exactly what these files of Pith's say. Repeatable.",
+)
 @options.trust_key
 @options.jobs
 @options.quiet
 @click.pass_context
-def verify(
-    context: click.Context, inputs: list[str], public_key: str | None, trust_keys: list[str], jobs: int | None
-) -> None:
+def verify(context: click.Context, inputs: list[str], against: list[str], **rest: Any) -> None:
     """Check the digests and signatures of Pith's documents or of a dump.
 
     Says for each what was proved and what was not.
@@ -35,12 +39,12 @@ def verify(
     \b
     Example:
       pith2rdf verify downloads/
-      pith2rdf verify release/ --public-key publisher.pub
+      pith2rdf verify release/ --public-key publisher.pub --against downloads/
     """
     from pith2rdf.api.verification import each_verdict
 
     passed: Counter[bool] = Counter()
-    for verdict in each_verdict(inputs, public_key=public_key, trust_keys=trust_keys, jobs=jobs):
+    for verdict in each_verdict(inputs, against=against or None, **rest):
         _show(verdict)
         passed[verdict.ok] += 1
     log.info("%d passed, %d failed", passed[True], passed[False])

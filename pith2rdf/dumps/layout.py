@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyoxigraph import Quad
 
-from pith2rdf.compression import compression_of
+from pith2rdf.compression import SUFFIXES, compression_of
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
@@ -28,6 +28,10 @@ LANDING_PAGE = "index.html"
 ONTOLOGY_PAGE = "ontology/index.html"
 SOURCES = "sources.csv"
 CITATIONS = "citations.nt"
+LEAN = "lean.nt"
+REPLACEMENTS = "replaced.nt"
+CHANGES = "changes.csv"
+CITATION_FILE = "CITATION.cff"
 QUERY = "queries/{}.rq"
 DESCRIPTION_SHAPES = SHAPES.with_name("dataset.ttl")
 COPIES = {f"{path.parent.name}/{path.name}": path for path in (ONTOLOGY, CONTEXT, SHAPES, DESCRIPTION_SHAPES)}
@@ -36,11 +40,12 @@ FOLDERS = {"nquads": "data", "turtle": "turtle", "jsonld": "jsonld"}
 LINKS = "links"
 SHARD = "pith-{:05}"
 DATA_FILE = re.compile(
-    r"(?:(?P<shard>data/pith-\d+\.nq)|(?P<links>data/links\.nq)|citations\.nt"
+    r"(?:(?P<shard>data/pith-\d+\.nq)|(?P<links>data/links\.nq)|(?:citations|lean|replaced)\.nt"
     r"|turtle/(?:pith-\d+|links)\.ttl|jsonld/(?:pith-\d+|links)\.jsonld)\.(?:gz|zst)"
 )
 
 DAMAGED = "The dump is damaged: get it again, or take out what was added."
+_URI_SPACE = "http://rdfs.org/ns/void#uriSpace"
 _SIGNS = {
     DESCRIPTION: FORMAT.encode(),
     CHECKSUMS: b"data/pith-00001.nq",
@@ -60,6 +65,13 @@ class Dump(NamedTuple):
     links: RdfFile
     description: RdfFile
     digests: dict[str, str]
+    iri: str
+    """Of the dataset."""
+
+    def triple_files(self, stem: str) -> list[RdfFile]:
+        """LEAN or REPLACEMENTS, if the dump has it."""
+        names = (stem + suffix for suffix in SUFFIXES)
+        return [_rdf_file(self.folder, name, ".nt") for name in names if name in self.digests]
 
     def link_sources(self) -> list[Node]:
         """The link set, and what it found in catalogues and lists. They are the first nodes of their file."""
@@ -111,7 +123,7 @@ def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
     files = [found for name in sorted(digests) if (found := DATA_FILE.fullmatch(name))]
     shards = [_rdf_file(folder, found[0], ".nq") for found in files if found["shard"]]
     links = [_rdf_file(folder, found[0], ".nq") for found in files if found["links"]]
-    bases = _values(statements, "http://rdfs.org/ns/void#uriSpace")
+    bases = _values(statements, _URI_SPACE)
     if not (versions and bases and shards and links):
         message = "does not give the format, base and data files of a dump"
         raise InputError([Problem(description.file.name, message)], DAMAGED)
@@ -119,7 +131,10 @@ def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
     if disputed := set(filter(DATA_FILE.fullmatch, described)) ^ {found[0] for found in files}:
         message = f"is listed in only one of {DESCRIPTION} and {CHECKSUMS}"
         raise InputError([Problem(str(folder / name), message) for name in sorted(disputed)], DAMAGED)
-    return Dump(folder, bases[0], shards, links[0], description, digests)
+    iri = next(
+        getattr(quad.subject, "value", "") for quad in statements if quad.predicate.value == _URI_SPACE
+    )
+    return Dump(folder, bases[0], shards, links[0], description, digests, iri)
 
 
 def _values(statements: list[Quad], predicate: str) -> list[str]:

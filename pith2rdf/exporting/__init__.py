@@ -11,7 +11,9 @@ from pith2rdf.stores.store import Store
 __all__ = ["FORMATS", "Selection", "write_export"]
 
 
-def write_export(store: Store, stream: BinaryIO, format: str, selection: Selection, links: bool = True) -> Network:
+def write_export(
+    store: Store, stream: BinaryIO, format: str, selection: Selection, links: bool = True
+) -> Network:
     """Any refusal comes before the first byte. Of the result, only the counts can still be read."""
     write = writer_of(format, selection)
     with open_graph(facts_in(store, selection, links), store.iris) as graph:

@@ -28,7 +28,7 @@ def key_of(work: str, iris: Iris) -> str:
     """It depends on the work's name alone, so more data leaves it as it is.
 
     >>> [key_of(work, Iris()) for work in (Iris().paper("hep-th/0205002"), Iris().doi("10.1000/a_b"))]
-    ['arxiv:hep-th_0205002', 'doi:']
+    ['arxiv:hep-th_0205002', 'doi:221ba46db37d282c']
     """
     kind, _, name = work.removeprefix(iris.base).partition("/")
     if kind in ("arxiv", "doi") and _PLAIN_NAME(name):

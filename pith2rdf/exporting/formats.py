@@ -27,7 +27,10 @@ class ExportFormat(NamedTuple):
 
 
 FORMATS = {
-    **{name: ExportFormat(one.suffix, one.media_type, partial(write_lean, name)) for name, one in WRITERS.items()},
+    **{
+        name: ExportFormat(one.suffix, one.media_type, partial(write_lean, name))
+        for name, one in WRITERS.items()
+    },
     "graphml": ExportFormat(".graphml", "application/graphml+xml", write_graphml),
     "gexf": ExportFormat(".gexf", "application/gexf+xml", write_gexf),
     "vosviewer": ExportFormat(".vosviewer.json", "application/json", write_vosviewer),

@@ -35,7 +35,9 @@ class Vertex(NamedTuple):
 
     @property
     def address(self) -> str | None:
-        return arxiv_page(self.arxiv_ids[0]) if self.arxiv_ids else doi_org(self.dois[0]) if self.dois else None
+        return (
+            arxiv_page(self.arxiv_ids[0]) if self.arxiv_ids else doi_org(self.dois[0]) if self.dois else None
+        )
 
 
 _COLUMNS = ("VARCHAR", "VARCHAR", "INTEGER", "INTEGER", "VARCHAR[]", "VARCHAR[]", "VARCHAR", "VARCHAR")

@@ -38,7 +38,9 @@ def _graphml(network: Network) -> Iterator[str]:
     yield f'<graph id="{network.name}" edgedefault="{_direction(network)}">\n'
     for work in network.vertices():
         values = zip(keys, (work.label, *attributes_of(work)), strict=True)
-        data = "".join(f'<data key="{key}">{_xml(value)}</data>' for key, value in values if value is not None)
+        data = "".join(
+            f'<data key="{key}">{_xml(value)}</data>' for key, value in values if value is not None
+        )
         yield f'<node id="{escape(work.iri)}">{data}</node>\n'
     for source, target, value in network.edges():
         data = f'<data key="{edge_key}">{word_for(value) if network.is_directed else value}</data>'
@@ -53,7 +55,10 @@ def write_gexf(network: Network, stream: BinaryIO) -> None:
 def _gexf(network: Network) -> Iterator[str]:
     yield f'{_DECLARATION}<gexf xmlns="http://gexf.net/1.3" version="1.3">\n'
     yield f'<graph defaultedgetype="{_direction(network)}" mode="static">\n'
-    for owner, declared in {"node": ATTRIBUTES, **({"edge": {"basis": str}} if network.is_directed else {})}.items():
+    for owner, declared in {
+        "node": ATTRIBUTES,
+        **({"edge": {"basis": str}} if network.is_directed else {}),
+    }.items():
         yield f'<attributes class="{owner}">\n'
         for name, kind in declared.items():
             yield f'<attribute id="{name}" title="{name}" type="{"integer" if kind is int else "string"}"/>\n'
@@ -73,5 +78,7 @@ def _gexf(network: Network) -> Iterator[str]:
 
 
 def _attvalues(values: dict[str, str | int | None]) -> str:
-    each = (f'<attvalue for="{name}" value="{_xml(one)}"/>' for name, one in values.items() if one is not None)
+    each = (
+        f'<attvalue for="{name}" value="{_xml(one)}"/>' for name, one in values.items() if one is not None
+    )
     return f"<attvalues>{''.join(each)}</attvalues>"

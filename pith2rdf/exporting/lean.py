@@ -10,7 +10,9 @@ from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Edge, Network
 from pith2rdf.mapping.iris import Iris, doi_org
-from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.mapping.vocabulary import Node, expand
+from pith2rdf.validation.graphs import node_faults
+from pith2rdf.validation.report import ValidationReport
 from pith2rdf.writers import writer_for
 
 _WORKS_PER_BATCH = 1000
@@ -35,6 +37,17 @@ def lean_batches(network: Network) -> Iterator[list[Node]]:
             others += [{"id": work.iri, "arxivId": arxiv_id} for arxiv_id in work.arxiv_ids[1:]]
         yield nodes
         yield from ([other] for other in others)
+
+
+def checked_batches(network: Network, engine: str) -> Iterator[list[Node]]:
+    """Raises `ShapeError` at the first that does not conform."""
+    for nodes in lean_batches(network):
+        cited = {work for node in nodes for work in node.get("cites", ())} - {node["id"] for node in nodes}
+        neighbours = dict.fromkeys(cited, (expand("p2r:LeanWork"),))
+        ValidationReport(
+            engine, faults=node_faults(nodes, network.iris, engine, neighbours=neighbours)
+        ).require()
+        yield nodes
 
 
 def _work_node(work: Vertex, iris: Iris) -> Node:

@@ -1,7 +1,8 @@
 """Which references name the same work. The rules are in docs/linking.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
 
 from pith2rdf.linking.decisions import Decision, decisions_from_json
 from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, evidence_of
@@ -11,6 +12,9 @@ from pith2rdf.linking.listed.findings import Outside
 from pith2rdf.linking.overrides import SHEET_COLUMNS, read_overrides
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+
+if TYPE_CHECKING:
+    from pith2rdf.linking.facts import FreshFacts
 
 __all__ = [
     "SHEET_COLUMNS",
@@ -23,6 +27,7 @@ __all__ = [
     "evidence_of",
     "facts_without_linking",
     "find_links",
+    "given_facts",
     "read_overrides",
 ]
 
@@ -43,12 +48,23 @@ def find_links(
 def facts_without_linking(
     evidence: Iterable[Evidence], iris: Iris, links: Iterable[tuple[str, str, str]] | None = None
 ) -> Iterator[list[Node]]:
-    """The edges and facts for `links` found earlier: each a work, its representative and the basis's name.
+    """The edges and facts of `given_facts`, as nodes for a links graph."""
+    from pith2rdf.linking.facts import fact_batches
+
+    with given_facts(evidence, iris, links) as facts:
+        yield from fact_batches(*facts, BATCH)
+
+
+@contextmanager
+def given_facts(
+    evidence: Iterable[Evidence], iris: Iris, links: Iterable[tuple[str, str, str]] | None = None
+) -> Iterator["FreshFacts"]:
+    """The facts for `links` found earlier: each a work, its representative and the basis's name.
 
     Without `links`, they are those of what Pith states: no works are joined, and no citation is outranked.
     """
     from pith2rdf.linking.corpus import load_corpus
-    from pith2rdf.linking.facts import fact_batches, work_out_facts
+    from pith2rdf.linking.facts import FreshFacts, work_out_facts
     from pith2rdf.linking.facts.citations import noting_observations
     from pith2rdf.linking.workspace import open_workspace
 
@@ -61,4 +77,4 @@ def facts_without_linking(
         if links is None:
             space.run("UPDATE documents SET whole = false")
         work_out_facts(space, iris)
-        yield from fact_batches(space, iris, BATCH)
+        yield FreshFacts(space, iris)

@@ -14,6 +14,7 @@ from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.resources import VERSION
 
 if TYPE_CHECKING:
+    from pith2rdf.linking.facts import FreshFacts
     from pith2rdf.linking.workspace import Workspace
 
 BATCH = 1000
@@ -89,20 +90,26 @@ class Links:
         self.counts: dict[str, int] = {basis.name: found.get(basis, 0) for basis in Basis}
         """The number of links for each basis, from strong to weak."""
 
+    def facts(self) -> "FreshFacts":
+        from pith2rdf.linking.facts import FreshFacts, work_out_facts
+
+        if not self._has_facts:
+            work_out_facts(self._space, self._iris)
+            self._has_facts = True
+        return FreshFacts(self._space, self._iris)
+
     def nodes(self) -> Iterator[list[Node]]:
         """The links graph. Its documents come last, so a graph that names them all is whole."""
-        from pith2rdf.linking.facts import fact_batches, work_out_facts
+        from pith2rdf.linking.facts import fact_batches
 
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
         yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]
         yield from batched(self.findings.nodes(self._iris), BATCH)
         yield from batched(self._link_nodes(), BATCH)
-        if not self._has_facts:
-            work_out_facts(self._space, self._iris)
-            self._has_facts = True
+        facts = self.facts()
         yield from batched(self._minted_nodes(), BATCH)
-        yield from fact_batches(self._space, self._iris, BATCH)
+        yield from fact_batches(*facts, BATCH)
         for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
             yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
 

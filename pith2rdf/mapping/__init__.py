@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pith2rdf.documents.checks import Checks
+from pith2rdf.documents.identifiers import parse_doi
 from pith2rdf.documents.reading import Checked
 from pith2rdf.mapping.bundles import describe_bundle
 from pith2rdf.mapping.description import DocumentGraph
@@ -17,8 +18,8 @@ MAPPINGS: dict[str, Callable[[DocumentGraph, Any, Checks], None]] = {
 }
 
 
-def describe(checked: Checked, iris: Iris) -> list[Node]:
+def describe(checked: Checked, iris: Iris, read_doi: Callable[[str], str | None] = parse_doi) -> list[Node]:
     """A document's graph, complete in itself. Its own node comes first, and no subject comes twice."""
-    graph = DocumentGraph(iris, checked)
+    graph = DocumentGraph(iris, checked, read_doi)
     MAPPINGS[checked.document.kind](graph, *checked)
     return graph.nodes()

@@ -1,7 +1,7 @@
 """The graph of one document while it is built, and the nodes that both kinds of document have."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -78,8 +78,8 @@ def paper_node(iri: str, arxiv_id: str) -> Node:
 class DocumentGraph:
     """Nodes by IRI. Papers and works gather values from many places, so they are written last."""
 
-    def __init__(self, iris: Iris, checked: Checked) -> None:
-        self.iris = iris
+    def __init__(self, iris: Iris, checked: Checked, read_doi: Callable[[str], str | None]) -> None:
+        self.iris, self.read_doi = iris, read_doi
         self._cautions = checked.document.cautions
         self._own: dict[str, Node] = {}
         self._works: dict[str, Node] = {}

@@ -85,6 +85,7 @@ class Iris:
         self.base = base
         self.link_set = f"{base}links"
         self.links_graph = f"{base}graph/links"
+        self.lean_graph = f"{base}graph/lean"
 
     def paper(self, arxiv_id: str) -> str:
         return f"{self.base}arxiv/{arxiv_id}"
@@ -137,6 +138,9 @@ class Iris:
 
     def link(self, work: str) -> str:
         return f"{self.base}link/{work.removeprefix(self.base)}"
+
+    def citation(self, paper: str, work: str) -> str:
+        return self.by_content("citation", paper.removeprefix(self.base), work.removeprefix(self.base))
 
     def graph(self, slot: str) -> str:
         """The named graph for a document's slot: `record/{arXiv id}` or `bundle/{Pith Number suffix}`."""

@@ -1,6 +1,6 @@
 """A record's observations to nodes, with the papers and works that they name. This is the hot path."""
 
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_arxiv_id, parse_doi, plain_arxiv_id
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_arxiv_id, plain_arxiv_id
 from pith2rdf.documents.records import LinkedPaper, Observation, PaperDetails, SourceCheck
 from pith2rdf.mapping.description import DocumentGraph, include, json_literal, timestamp
 from pith2rdf.mapping.vocabulary import Node
@@ -111,7 +111,7 @@ class Observations:
         """The cited work's IRI, and whether the observation names more than one arXiv paper."""
         graph, work = self.graph, seen.citation.cited_work
         ids = [linked["arxivId"]] if linked else []
-        doi = work.doi and parse_doi(work.doi)
+        doi = work.doi and graph.read_doi(work.doi)
         for text in (work.pith_arxiv_id, work.arxiv_id, doi and doi.startswith(ARXIV_DOI_PREFIX) and doi):
             if text and text not in ids and (found := parse_arxiv_id(text)) and found not in ids:
                 ids.append(found)

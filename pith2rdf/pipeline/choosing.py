@@ -36,7 +36,7 @@ class Tally(Struct):
         self.problems += other.problems
         self.cautions = self.cautions | {k: v for k, v in other.cautions.items() if k not in self.cautions}
 
-    def conclude(self, skip_bad: bool) -> None:
+    def conclude(self, skip_bad: bool, is_rerun: bool = False) -> None:
         counts = self.counts
         problems = sorted(self.problems, key=lambda problem: (problem.file, problem.line or 0))
         if problems and not counts["won"]:
@@ -44,6 +44,8 @@ class Tally(Struct):
         if problems and not skip_bad:
             advice = "Nothing was changed. --skip-bad goes on without these"
             raise InputError(problems, f"{advice}; {_VOUCH}" if counts["failed"] else f"{advice}.")
+        if is_rerun:
+            return
         for problem in problems:
             log.warning("skipped %s", problem)
         for caution in self.cautions.values():

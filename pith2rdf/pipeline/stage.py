@@ -67,7 +67,7 @@ class Stage:
         self.size = self.bytes = 0
         self.findings = Findings([], [])
         """What `links` found in catalogues and lists."""
-        self._large_bytes = LARGE_BYTES
+        self._large_bytes, self._is_rerun = LARGE_BYTES, False
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
         self.dumps = dumps
@@ -126,7 +126,11 @@ class Stage:
                 self.tally.add(tally)
                 advance(tally.counts["read"])
                 yield from results if is_wanted() else ()
-        self.tally.conclude(self._skip_bad)
+        self.tally.conclude(self._skip_bad, self._is_rerun)
+
+    def rewind(self) -> None:
+        """For another `map`, which will not repeat the warnings of the first."""
+        self.tally, self._is_rerun = Tally(), True
 
     def entries(self, recipe: Recipe, task: str, runner: Runner | None = None) -> Iterator[Entry]:
         """Their evidence stays here. After a fault no entry is given, and `ShapeError` lists them all."""
@@ -146,16 +150,23 @@ class Stage:
             return advice
         return advice.keeping([*held, *(node for dump in self.dumps for node in dump.link_sources())])
 
+    def evidence(self) -> Iterator[Evidence]:
+        return map(unpack_evidence, self._evidence)
+
     def link(self, advice: Advice, others: Iterable[Evidence] = ()) -> AbstractContextManager[Links]:
         """Link the entries that were made, with the documents that are elsewhere."""
-        evidence = chain(map(unpack_evidence, self._evidence), others)
+        evidence = chain(self.evidence(), others)
         advice = self.keeping(advice)
         return find_links(evidence, self.iris, advice.decisions or (), advice.outside)
 
     def links(self, recipe: Recipe, advice: Advice, others: Iterable[Evidence] = ()) -> Iterator[Rdf]:
-        """The links graph, in parts. What is spooled can be read once the last has come."""
-        with self.link(advice, others) as links, recipe.writing() as write:
+        with self.link(advice, others) as links:
             self.findings = links.findings
+            yield from self.parts_of(links, recipe)
+
+    def parts_of(self, links: Links, recipe: Recipe) -> Iterator[Rdf]:
+        """The links graph, in parts. What is spooled can be read once the last has come."""
+        with recipe.writing() as write:
             for nodes in graph_of(links, self.iris):
                 rdf = write(nodes, self.iris.links_graph)
                 ValidationReport(recipe.engine or "", self.size, faults=rdf.faults).require()

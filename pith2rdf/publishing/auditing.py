@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from pith2rdf.documents.files import Input
-from pith2rdf.documents.identifiers import doi_as_written
+from pith2rdf.documents.identifiers import doi_as_written, is_placeholder
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.documents.reading import check_piece
 from pith2rdf.documents.scanning import Piece
@@ -50,8 +50,8 @@ def _rebuild(iris: Iris, trusted: Sequence[bytes], piece: Piece) -> Rebuilt | Pr
     name, snapshot, nodes, _ = from_document(checked, iris)
     variants = [nodes]
     # Release 0.1.0 named a work by a placeholder DOI too.
-    if any("citedDoi" in node and node["citedDoi"] for node in nodes):
-        variants += [old for old in [describe(checked, iris, doi_as_written)] if old != nodes]
+    if any(is_placeholder(doi_as_written(node["citedDoi"]) or "") for node in nodes if node.get("citedDoi")):
+        variants.append(describe(checked, iris, doi_as_written))
     # The publisher need not have trusted a key that the reader does.
     if checked.checks.outcome() == "signed" and not isinstance(
         doubted := check_piece(piece, trusted_keys()), Problem
@@ -86,10 +86,17 @@ def audit(
     graphs = counted(sum(map(len, shards)), "stated graph")
     found.proved.append(f"its {graphs} and their copies say exactly what the given files of Pith's say")
     if unverified:
-        found.not_proved.append(f"{counted(unverified, 'document')} that failed verification, marked as failed")
+        found.not_proved.append(
+            f"{counted(unverified, 'document')} that failed verification, marked as failed"
+        )
     if found.warnings:
-        found.not_proved.append(f"that it lacks nothing: {counted(len(found.warnings), 'input')} could not be used")
-    found.not_proved.append("the links and the lean graph, which are inferred; `load` and `export` link afresh")
+        found.not_proved.append(
+            f"that it lacks nothing: {counted(len(found.warnings), 'input')} could not be used"
+        )
+    found.not_proved.append("that Pith issued those files: `verify` on them says what each proves")
+    found.not_proved.append(
+        "the links and the lean graph, which are inferred; `link` and `export` make them afresh"
+    )
     return found
 
 
@@ -99,9 +106,13 @@ def _compare(dump: Dump, dumped: list[Dumped], offered: list[Rebuilt], found: Au
     if not dumped:
         best = max(offered, key=lambda one: (not one.failure, one.snapshot))
         if best.failure:
-            found.warnings.append(Problem(best.file, f"is not in the dump, and fails verification: {best.failure}"))
+            found.warnings.append(
+                Problem(best.file, f"is not in the dump, and fails verification: {best.failure}")
+            )
         else:
-            found.failures.append(Problem(str(dump.folder), f"lacks the graph {best.graph}, from {best.file}"))
+            found.failures.append(
+                Problem(str(dump.folder), f"lacks the graph {best.graph}, from {best.file}")
+            )
         return False
     graph, text = dumped[-1], dumped[-1].nquads.read()
     digest = _digest(text)
@@ -110,7 +121,9 @@ def _compare(dump: Dump, dumped: list[Dumped], offered: list[Rebuilt], found: Au
     elif not (matching := [one for one in offered if digest in one.digests]):
         found.failures.append(graph.problem(_difference(text, offered)))
     elif newest and max(one.snapshot for one in matching) < newest:
-        found.failures.append(graph.problem(f"is from {matching[0].file}, but a newer snapshot was given too"))
+        found.failures.append(
+            graph.problem(f"is from {matching[0].file}, but a newer snapshot was given too")
+        )
     else:
         return all(one.failure for one in matching)
     return False

@@ -7,6 +7,7 @@ from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, spell_checksums
 from pith2rdf.dumps.signing import SecretKey
 from pith2rdf.publishing.description import Description
+from pith2rdf.publishing.examples import with_examples
 from pith2rdf.publishing.ontology_page import ontology_page
 from pith2rdf.questions.catalogue import QUESTIONS
 
@@ -15,10 +16,14 @@ def write_companions(draft: Path, description: Description, key: SecretKey | Non
     texts = {
         layout.DESCRIPTION: description.turtle(),
         layout.LANDING_PAGE: description.landing_page(),
+        layout.CITATION_FILE: description.citation_file(),
         layout.ONTOLOGY_PAGE: ontology_page(),
         **{name: path.read_text("utf-8") for name, path in layout.COPIES.items()},
         **{
-            layout.QUERY.format(name): question.text(description.iris) for name, question in QUESTIONS.items()
+            layout.QUERY.format(name): with_examples(
+                question.text(description.iris), description.contents.examples
+            )
+            for name, question in QUESTIONS.items()
         },
     }
     files = {name: text.encode() for name, text in texts.items()}

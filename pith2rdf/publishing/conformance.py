@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, open_dump
+from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, LEAN, open_dump
 from pith2rdf.scratch import Scratch
 from pith2rdf.validation.engines import engine_for
 from pith2rdf.validation.files import validate_files
@@ -25,3 +25,6 @@ def validate_dump(folder: Path, report: ValidationReport, scratch: Scratch, work
     dump = open_dump(folder)
     validate_description(folder, report)
     validate_files([*dump.shards, dump.links], report, scratch, workers)
+    # Its works have the IRIs of the full graph's, and other shapes. Where nothing is cited, it is empty.
+    if lean := [file for file in dump.triple_files(LEAN) if any(file.quads())]:
+        validate_files(lean, report, scratch, workers)

@@ -26,9 +26,12 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
     """`shards` are the graphs of each of the dump's."""
     iris, paths = Iris(dump.base), [Path(shard.file.path) for shard in dump.shards]
     by_stem = {_stem(path): graphs for path, graphs in zip(paths, shards, strict=True)}
+    read = {*paths, Path(dump.links.file.path)}
     for name in sorted(dump.digests):
         path, format = dump.folder / name, _FORMATS.get(PurePosixPath(name).parts[0])
-        if format and not layout.DATA_FILE.fullmatch(name):
+        if format and not (
+            layout.DATA_FILE.fullmatch(name) and (format != "nquads" or path.absolute() in read)
+        ):
             yield Problem(str(path), "is none of a dump's data files, but a loader would take it")
         elif format and format != "nquads" and _stem(path) != layout.LINKS:
             if _unpacked_digest(path) != _rewritten(by_stem.get(_stem(path), ()), format, iris):
@@ -42,9 +45,10 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
                 yield Problem(str(path), "does not hold just the citations that the shards state")
 
     links, cites = NamedNode(iris.links_graph), NamedNode(expand("cito:cites"))
-    for file in dump.links_files():
-        if stray := next((q for q in file.quads() if q.graph_name != links or q.predicate == cites), None):
-            yield Problem(file.file.name, f"holds a statement that would pass for Pith's: {str(stray)[:500]}")
+    if stray := next((q for q in dump.links.quads() if q.graph_name != links or q.predicate == cites), None):
+        yield Problem(
+            dump.links.file.name, f"holds a statement that would pass for Pith's: {str(stray)[:500]}"
+        )
 
 
 def _stem(path: Path) -> str:

@@ -1,34 +1,43 @@
 """What is staged, to the data files of a dump, with their counts."""
 
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from pith2rdf.batches import batched
-from pith2rdf.compression import compressing
+from pith2rdf.compression import compressing, compression_of
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
+from pith2rdf.exporting.graph import CitationGraph, open_graph
+from pith2rdf.exporting.lean import checked_batches
+from pith2rdf.exporting.networks import Selection, select
+from pith2rdf.linking.facts import Facts
 from pith2rdf.linking.listed.findings import Findings
-from pith2rdf.linking.workspace import open_workspace
+from pith2rdf.linking.workspace import Workspace
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.stage import Runner, Stage
 from pith2rdf.publishing.counting import Counts, citations, count, triples_in
+from pith2rdf.publishing.examples import example_arguments
+from pith2rdf.publishing.series import write_changes, write_replacements
 from pith2rdf.publishing.shards import Division, write_shard
 from pith2rdf.publishing.sources import SourceRow, source_rows
 from pith2rdf.reporting import progress
 from pith2rdf.writers import WRITERS
+from pith2rdf.writers.ntriples import NTriples
 from pith2rdf.writers.tables import write_rows
 
 
 class DataFile(NamedTuple):
     name: str
     role: str
-    """One of "documents", "links", "citations" and "sources"."""
+    """One of "documents", "links", "citations", "lean", "sources", "changes" and "replacements"."""
     media_type: str
     size: int
     sha256: str
@@ -46,7 +55,16 @@ class Contents:
     stated: Counts = field(default_factory=Counts)
     inferred: Counts = field(default_factory=Counts)
     citation_triples: int = 0
+    lean_triples: int = 0
+    works: int = 0
+    """After linking, as are `citations`."""
+    citations: int = 0
     findings: Findings = field(default_factory=lambda: Findings([], []))
+    examples: dict[str, str] = field(default_factory=dict)
+    """Arguments for the queries."""
+    changes: Counter[tuple[str, bool]] | None = None
+    """The rows of `diff` from the previous dump, by kind and certainty."""
+    replacements: int = 0
 
     @property
     def whole(self) -> Counts:
@@ -60,31 +78,27 @@ class DataWriter:
     def __init__(self, stage: Stage, recipe: Recipe, compression: str, draft: Path, runner: Runner) -> None:
         self._stage, self._recipe, self._compression = stage, recipe, compression
         self._draft, self._run, self._contents = draft, runner, Contents()
+        self._any_paper = ""
 
-    def write(self, shard_bytes: float, advice: Advice) -> Contents:
-        contents, documents, links = self._contents, Division(shard_bytes), Division(inf)
-        with (self._draft / layout.SOURCES).open("xb") as stream:
-            write_rows(SourceRow._fields, source_rows(self._stage, self._divide(documents)), stream, "csv")
-        for part in self._stage.links(self._recipe, advice):
-            links.add(part)
-        contents.findings = self._stage.findings
-        counts = self._stage.tally.counts
+    def write(self, shard_bytes: float, advice: Advice, previous: layout.Dump | None) -> Contents:
+        contents, stage = self._contents, self._stage
+        documents, links = Division(shard_bytes), Division(inf)
+        with self._writing(layout.SOURCES, "sources") as stream:
+            write_rows(SourceRow._fields, source_rows(stage, self._divide(documents)), stream, "csv")
+        counts = stage.tally.counts
         contents.records, contents.bundles = counts["record"], counts["bundle"]
         contents.unverified, contents.shards = counts["unverified"], len(documents.shards)
 
-        # The links are the longest task, so they start first.
-        names = [layout.LINKS, *map(layout.SHARD.format, range(1, contents.shards + 1))]
-        with progress("Writing shards", len(names)) as advance:
-            write = partial(write_shard, self._recipe, self._compression)
-            tasks = [
-                (shard, division is links) for division in (links, documents) for shard in division.shards
-            ]
-            for name, files in zip(names, self._run(write, tasks), strict=True):
-                self._place(files, name)
-                advance(1)
-        largest = max(graph.size for shard in links.shards + documents.shards for graph in shard)
-        self._count([self._draft / self._name("nquads", name) for name in names], largest)
-        self._list(layout.SOURCES, "sources", "text/csv")
+        with open_graph(self._linked(advice, links), stage.iris, stage.scratch.folder) as graph:
+            contents.examples = example_arguments(graph, self._any_paper)
+            self._write_lean(graph)
+            if previous:
+                with self._writing(layout.CHANGES, "changes") as stream:
+                    contents.changes = write_changes(previous, stage, graph, stream)
+                with self._writing(layout.REPLACEMENTS + self._compression, "replacements") as stream:
+                    contents.replacements = write_replacements(previous, graph, stream)
+            largest = max(rdf.size for shard in links.shards + documents.shards for rdf in shard)
+            self._count(graph.space, self._write_shards(links, documents), largest)
         contents.files.sort()
         return contents
 
@@ -93,27 +107,63 @@ class DataWriter:
             assert entry.rdf
             division.add(entry.rdf)
             times = [*self._contents.period, entry.snapshot.as_of]
-            self._contents.period = [min(times), max(times)]
+            self._contents.period, self._any_paper = [min(times), max(times)], entry.paper
             yield entry
 
-    def _count(self, links_and_shards: list[Path], largest_graph: int) -> None:
-        contents, name = self._contents, layout.CITATIONS + self._compression
+    @contextmanager
+    def _linked(self, advice: Advice, division: Division) -> Iterator[Facts]:
+        with self._stage.link(advice) as links:
+            self._contents.findings = links.findings
+            for part in self._stage.parts_of(links, self._recipe):
+                division.add(part)
+            yield links.facts()
+
+    def _write_lean(self, graph: CitationGraph) -> None:
+        contents, network, writer = self._contents, select(graph, Selection()), NTriples(graph.iris)
+        contents.works, contents.citations = network.vertex_count, network.edge_count
+        assert self._recipe.engine
+        with (
+            progress("Writing the lean graph", None),
+            self._writing(layout.LEAN + self._compression, "lean") as stream,
+        ):
+            for nodes in checked_batches(network, self._recipe.engine):
+                stream.write(lines := writer.graph(nodes))
+                contents.lean_triples += lines.count(b"\n")
+
+    def _write_shards(self, links: Division, documents: Division) -> list[Path]:
+        """The links are the longest task, so they start first."""
+        names = [layout.LINKS, *map(layout.SHARD.format, range(1, len(documents.shards) + 1))]
+        tasks = [(shard, division is links) for division in (links, documents) for shard in division.shards]
+        with progress("Writing shards", len(names)) as advance:
+            write = partial(write_shard, self._recipe, self._compression)
+            for name, files in zip(names, self._run(write, tasks), strict=True):
+                self._place(files, name)
+                advance(1)
+        return [self._draft / self._name("nquads", name) for name in names]
+
+    def _count(self, space: Workspace, links_and_shards: list[Path], largest_graph: int) -> None:
+        contents = self._contents
         inferred, stated = (
             triples_in(some, largest_graph) for some in (links_and_shards[:1], links_and_shards[1:])
         )
-        with open_workspace(self._stage.scratch.folder) as space:
-            with progress("Counting", None):
-                contents.inferred, contents.stated = count(space, inferred), count(space, stated)
-            with (
-                progress("Writing citations", None) as advance,
-                (self._draft / name).open("xb") as file,
-                compressing(file, self._compression) as stream,
-            ):
-                for lines in batched(citations(space, stated), 1000):
-                    stream.write(b"".join(lines))
-                    contents.citation_triples += len(lines)
-                    advance(len(lines))
-        self._list(name, "citations", WRITERS["ntriples"].media_type)
+        with progress("Counting", None):
+            contents.inferred, contents.stated = count(space, inferred), count(space, stated)
+        with (
+            progress("Writing citations", None) as advance,
+            self._writing(layout.CITATIONS + self._compression, "citations") as stream,
+        ):
+            for lines in batched(citations(space, stated), 1000):
+                stream.write(b"".join(lines))
+                contents.citation_triples += len(lines)
+                advance(len(lines))
+
+    @contextmanager
+    def _writing(self, name: str, role: str) -> Iterator[BinaryIO]:
+        """For a table, or N-Triples."""
+        path = self._draft / name
+        with path.open("xb") as file, compressing(file, compression_of(path)) as stream:
+            yield stream
+        self._list(name, role, "text/csv" if path.suffix == ".csv" else NTriples.media_type)
 
     def _name(self, format: str, stem: str) -> str:
         return f"{layout.FOLDERS[format]}/{stem}{WRITERS[format].suffix}{self._compression}"

@@ -10,10 +10,12 @@ from pith2rdf.mapping.description import timestamp
 from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, part
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.outside.files import Credit
+from pith2rdf.publishing.citation_file import citation_file
 from pith2rdf.publishing.data_files import Contents
 from pith2rdf.publishing.details import Details
 from pith2rdf.publishing.rendering import render
 from pith2rdf.questions.catalogue import QUESTIONS
+from pith2rdf.questions.works import name_of
 from pith2rdf.reporting import counted
 from pith2rdf.resources import VERSION
 
@@ -22,19 +24,22 @@ _ROLES = {
     "documents": "What Pith states: one shard of the documents.",
     "links": "The inferred links.",
     "citations": "Only the stated citations and the works' identifiers.",
+    "lean": "The lean graph: a node for each work, and cito:cites between them. Inferred edges are marked.",
+    "changes": "What changed since the previous version, a row for each change.",
+    "replacements": "What the earlier versions' IRIs of works have become, as pith2rdf infers it.",
     "sources": "The source documents, with their digests and what was verified.",
 }
 _CAUTIONS = (
     "As Pith cautions, citing a paper does not carry its findings over to the paper that cites it.",
     "The links between references to one work are inferred by pith2rdf, not stated by Pith, and some will be "
-    "wrong. They are in a graph and a file of their own.",
+    "wrong. They are kept apart from what Pith states, and marked in the lean graph.",
     "Pith caps its lists and knows only the citing papers that it has read, so citations are missing.",
 )
 
 
 class Description:
-    def __init__(self, details: Details, contents: Contents, iris: Iris) -> None:
-        self._details, self.contents, self.iris = details, contents, iris
+    def __init__(self, details: Details, contents: Contents, iris: Iris, is_signed: bool) -> None:
+        self._details, self.contents, self.iris, self._is_signed = details, contents, iris, is_signed
         self._period = [timestamp(moment) or "" for moment in contents.period]
         # Two dumps of one day with other data must not share a name.
         data = sha256("".join(file.sha256 for file in contents.files).encode()).hexdigest()
@@ -54,7 +59,17 @@ class Description:
         )
 
     def landing_page(self) -> str:
-        return self._render("index.html", markup=self._markup(), questions=QUESTIONS, layout=layout)
+        return self._render(
+            "index.html",
+            markup=self._markup(),
+            questions=QUESTIONS,
+            layout=layout,
+            is_signed=self._is_signed,
+            example=name_of(self.contents.examples["WORK"], self.iris),
+        )
+
+    def citation_file(self) -> str:
+        return citation_file(self._details, self.version)
 
     def _render(self, template: str, **values: Any) -> str:
         return render(

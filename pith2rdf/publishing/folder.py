@@ -122,6 +122,8 @@ def _foreign_files(dump: Path) -> list[str]:
         layout.LANDING_PAGE,
         layout.ONTOLOGY_PAGE,
         layout.SOURCES,
+        layout.CHANGES,
+        layout.CITATION_FILE,
     }
     own |= {*layout.COPIES, *map(layout.QUERY.format, QUESTIONS)}
     inner = {f"{folder}/any" for folder in layout.FOLDERS.values()}

@@ -1,6 +1,7 @@
 """The templates of a dump's pages and description. HTML is escaped; in Turtle, `text` quotes a value."""
 
 import re
+import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -30,7 +31,7 @@ def templates_of(package: str, **filters: Callable[[str], str]) -> Environment:
     return environment
 
 
-_TEMPLATES = templates_of("pith2rdf.publishing", text=quoted)
+_TEMPLATES = templates_of("pith2rdf.publishing", text=quoted, shell=shlex.quote)
 
 
 def render(template: str, /, **values: Any) -> str:

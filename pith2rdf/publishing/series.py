@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from functools import partial
 from typing import BinaryIO
 
 from pith2rdf.batches import batched
 from pith2rdf.changes.comparing import COLUMNS, Comparison
-from pith2rdf.dumps.layout import Dump
+from pith2rdf.changes.pairing import pair_references
+from pith2rdf.changes.summaries import RecordSummary
+from pith2rdf.dumps.layout import REPLACEMENTS, Dump
 from pith2rdf.exporting.graph import CitationGraph
+from pith2rdf.linking.workspace import Row
 from pith2rdf.mapping.inverse import statements_of
-from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import PROPERTIES, expand
+from pith2rdf.pipeline.stage import Stage
+from pith2rdf.reporting import log
 from pith2rdf.writers.ntriples import NTriples
 from pith2rdf.writers.tables import Cell, write_rows
 
@@ -48,23 +52,43 @@ CREATE TABLE replacements AS FROM (
 """
 
 
-def write_changes(comparison: Comparison, stream: BinaryIO) -> Counter[tuple[str, bool]]:
-    """Counts the rows by their kind and certainty."""
+def write_changes(
+    previous: Dump, stage: Stage, graph: CitationGraph, stream: BinaryIO
+) -> Counter[tuple[str, bool]]:
+    """Counts the rows by their kind and certainty, and leaves the table `moved`."""
     counts: Counter[tuple[str, bool]] = Counter()
 
-    def counting() -> Iterator[tuple[Cell, ...]]:
-        for row in comparison.rows():
+    def counting(rows: Iterator[tuple[Cell, ...]]) -> Iterator[tuple[Cell, ...]]:
+        for row in rows:
             counts[str(row[1]), bool(row[-1])] += 1
             yield row
 
-    write_rows(COLUMNS, counting(), stream, "csv")
+    with graph.space.filling("moved", old="VARCHAR", new="VARCHAR", certain="BOOLEAN") as add:
+        stage.rewind()
+        comparison = Comparison(
+            [previous.folder], stage, {"jobs": stage.workers.jobs}, partial(_note_moves, add)
+        )
+        write_rows(COLUMNS, counting(comparison.rows()), stream, "csv")
+    for note in comparison.notes:
+        log.warning("since the previous dump: %s", note)
     return counts
+
+
+def _note_moves(add: Callable[[Row], object], old: RecordSummary, new: RecordSummary) -> None:
+    if {one.work for one in old.references} - {one.work for one in new.references}:
+        for before, after, is_certain in pair_references(old.references, new.references):
+            if before and after and before.work != after.work:
+                add((before.work, after.work, is_certain))
 
 
 def write_replacements(previous: Dump, graph: CitationGraph, stream: BinaryIO) -> int:
     """Needs the table `moved`. Those of the previous dump are kept, and lead to today's IRIs too."""
     space, iris = graph
-    statements = (one for file in (previous.links, *previous.replacements) for one in statements_of(file.quads()))
+    statements = (
+        one
+        for file in (previous.links, *previous.triple_files(REPLACEMENTS))
+        for one in statements_of(file.quads())
+    )
     earlier = ((subject, _READ[term], value) for subject, term, value in statements if term in _READ)
     space.fill("earlier", earlier, subject="VARCHAR", name="VARCHAR", value="VARCHAR")
     old, new = ("'{}'".format(base.replace("'", "''")) for base in (previous.base, iris.base))

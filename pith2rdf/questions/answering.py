@@ -14,6 +14,7 @@ from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts
 from pith2rdf.questions.works import minted, name_of, resolve
 from pith2rdf.reporting import counted, log
 from pith2rdf.stores.store import Store, projection
+from pith2rdf.stores.summary import Summary
 from pith2rdf.writers.tables import Table
 
 _ALL_PAIRS = {"coupling": coupled_papers, "co-citation": co_cited_works}
@@ -70,6 +71,16 @@ def needs_facts(question: Question, texts: Sequence[str]) -> bool:
     return uses_facts(question.text(Iris())) or (question.name in _ALL_PAIRS and not texts)
 
 
+def require_documents(store: Store) -> Summary:
+    summary = store.summary()
+    if not summary.documents:
+        raise QueryError(
+            store.hindrance()
+            or f"{store.name} holds no Pith documents under {store.iris.base}; `load` some first"
+        )
+    return summary
+
+
 def answer(
     store: Store,
     question: Question,
@@ -80,12 +91,7 @@ def answer(
     facts: Store | None = None,
 ) -> Table:
     """`facts` is the copy that gives the rows, where the store itself lacks them."""
-    summary = store.summary()
-    if not summary.documents:
-        raise QueryError(
-            store.hindrance()
-            or f"{store.name} holds no Pith documents under {store.iris.base}; `load` some first"
-        )
+    summary = require_documents(store)
     warnings = list(warnings_on(summary, links))
     links = links and summary.links == "current"
     arguments = bind(store, question, texts, links, warnings.append)

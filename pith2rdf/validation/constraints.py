@@ -53,6 +53,7 @@ def _calendar_check(pattern: str) -> Check:
     return check
 
 
+_YEAR = re.compile("(?!0000)[0-9]{4}").fullmatch
 _DAY = r"\d{4}-\d\d-\d\d"
 RANGES: dict[str | None, tuple[type, list[Check]]] = {
     None: (str, []),
@@ -61,6 +62,7 @@ RANGES: dict[str | None, tuple[type, list[Check]]] = {
     "rdf:JSON": (str, []),
     "xsd:integer": (int, []),
     "xsd:boolean": (bool, []),
+    "xsd:gYear": (str, [lambda values, _: all(map(_YEAR, set(values)))]),
     "xsd:date": (str, [_calendar_check(_DAY)]),
     "xsd:dateTime": (str, [_calendar_check(rf"{_DAY}T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|\+00:00)")]),
 }

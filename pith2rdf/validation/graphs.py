@@ -12,12 +12,19 @@ from pith2rdf.validation.spelled import TYPE, Spelled, exact_nodes, is_blank
 from pith2rdf.writers.turtle import Turtle
 
 
-def node_faults(nodes: list[Node], iris: Iris, engine: str, screened: bool = True) -> list[Fault]:
-    """Unless `screened`, all goes to the engine."""
-    if screened and compiled_shapes().passes(nodes):
+def node_faults(
+    nodes: list[Node],
+    iris: Iris,
+    engine: str,
+    screened: bool = True,
+    neighbours: Mapping[str, tuple[str, ...]] | None = None,
+) -> list[Fault]:
+    """Unless `screened`, all goes to the engine. `neighbours` are the classes, as IRIs, of nodes elsewhere."""
+    if screened and compiled_shapes().passes(nodes, neighbours):
         return []
-    turtle = Turtle(iris)
-    return engine_for(engine).faults(turtle.header + turtle.graph(nodes))
+    turtle, others = Turtle(iris), [{"id": iri, "type": kinds} for iri, kinds in (neighbours or {}).items()]
+    ignored = {f"<{iri}>" for iri in neighbours or ()}
+    return engine_for(engine).faults(turtle.header + turtle.graph(nodes + others), ignored)
 
 
 class Part(NamedTuple):

@@ -13,6 +13,7 @@ import msgspec
 
 from pith2rdf.batches import batched
 from pith2rdf.errors import MissingLibrary, UsageError
+from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.reporting import counted, visible
 from pith2rdf.writers.workbooks import write_workbook
 
@@ -78,6 +79,14 @@ def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: B
         raise UsageError(f"rows cannot be written as {format!r}; choose from {', '.join(TABLE_FORMATS)}")
     writers = {"table": _write_table, "csv": _write_csv, "json": _write_json, "xlsx": write_workbook}
     writers[format](columns, rows, stream)
+
+
+def save_rows(
+    columns: Sequence[str], rows: Iterable[Sequence[Cell]], output: Destination, format: str | None
+) -> None:
+    format = format or format_by_extension(output, TABLE_BY_SUFFIX, "table")
+    with open_output(output) as stream:
+        write_rows(columns, rows, stream, format)
 
 
 def _write_json(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:

@@ -40,6 +40,7 @@ def _spellings(base: str) -> tuple[Callable[[str], str], dict[str, Spelling]]:
         "@vocab": ("", concept, ""),
         "xsd:integer": ("", None, ""),
         "xsd:boolean": ("", spell_boolean, ""),
+        "xsd:gYear": ('"', None, '"^^xsd:gYear'),
         "xsd:date": ('"', None, '"^^xsd:date'),
         "xsd:dateTime": ('"', None, '"^^xsd:dateTime'),
         "rdf:JSON": ("", quoted, "^^rdf:JSON"),

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from pith2rdf.batches import batched
-from pith2rdf.linking.facts.citations import basis_nodes, choose_references, reference_nodes
+from pith2rdf.linking.facts.citations import BASES, basis_nodes, choose_references, reference_nodes
 from pith2rdf.linking.facts.labels import choose_labels
 from pith2rdf.linking.facts.problems import problem_nodes
 from pith2rdf.linking.facts.standing import notice_nodes, settle_standing, standing_nodes
@@ -18,6 +18,41 @@ if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Workspace
 
 _EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chosen ORDER BY citing, iri"
+_CITATIONS = "SELECT citing, iri, doubt FROM refs JOIN works ON work = target WHERE is_chosen"
+_LINKS = "SELECT members.iri, works.iri, doubt FROM members JOIN works ON works.work = target WHERE doubt > 0"
+
+
+class Facts(Protocol):
+    """The facts as an export reads them, in any order. A basis is the name of its concept."""
+
+    def works(self) -> Iterator[Node]: ...
+
+    def notices(self) -> Iterator[Node]: ...
+
+    def citations(self) -> Iterator[tuple[str, str, str]]:
+        """Each a paper, the work that it cites, and the basis."""
+
+    def links(self) -> Iterator[tuple[str, str, str]]:
+        """Each a work, its representative and the basis."""
+
+
+class FreshFacts(NamedTuple):
+    """Those that were just worked out, until the workspace closes."""
+
+    space: "Workspace"
+    iris: Iris
+
+    def works(self) -> Iterator[Node]:
+        return work_nodes(self.space, self.iris)
+
+    def notices(self) -> Iterator[Node]:
+        return notice_nodes(self.space)
+
+    def citations(self) -> Iterator[tuple[str, str, str]]:
+        return ((paper, work, BASES[doubt]) for paper, work, doubt in self.space.rows(_CITATIONS))
+
+    def links(self) -> Iterator[tuple[str, str, str]]:
+        return ((work, chosen, BASES[doubt]) for work, chosen, doubt in self.space.rows(_LINKS))
 
 
 def work_out_facts(space: "Workspace", iris: Iris) -> None:
