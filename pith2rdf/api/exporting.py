@@ -108,7 +108,7 @@ def _selected(
 
 
 def _needs_no_store(options: dict[str, Any], links: bool) -> bool:
-    """For documents and dumps. Wrong usage is left to `open_source`, and so is a pipe, as a look would spend it."""
+    """For documents and dumps. `open_source` has wrong usage, and pipes, which a look would spend."""
     data: list[Input] = options["data"]
     if not data or any(map(options.get, ("store", "endpoint", *(() if links else _ADVICE)))):
         return False

@@ -31,7 +31,7 @@ _DUMP_HEADINGS = _HEADINGS | {"signed": "ok, signed by its publisher"}
 @options.jobs
 @options.quiet
 @click.pass_context
-def verify(context: click.Context, inputs: list[str], against: list[str], **rest: Any) -> None:
+def verify(context: click.Context, /, inputs: list[str], against: list[str], **rest: Any) -> None:
     """Check the digests and signatures of Pith's documents or of a dump.
 
     Says for each what was proved and what was not.

@@ -113,8 +113,8 @@ def _in_words(notice: Node) -> str:
     remarks = [
         *sorted(notice.get("noticeReason") or ()),
         f"source: {notice['noticeSource']}",
-        basis not in ("stated", "by_identifier") and f"matched by {word_for(basis)}",
-        notice.get("lifted") and "since lifted",
+        None if basis in ("stated", "by_identifier") else f"matched by {word_for(basis)}",
+        "since lifted" if notice.get("lifted") else None,
     ]
     heading = ", ".join(filter(None, [kind.capitalize(), notice.get("noticeDate")]))
     return f"{heading} ({'; '.join(filter(None, remarks))})."

@@ -55,10 +55,8 @@ def write_gexf(network: Network, stream: BinaryIO) -> None:
 def _gexf(network: Network) -> Iterator[str]:
     yield f'{_DECLARATION}<gexf xmlns="http://gexf.net/1.3" version="1.3">\n'
     yield f'<graph defaultedgetype="{_direction(network)}" mode="static">\n'
-    for owner, declared in {
-        "node": ATTRIBUTES,
-        **({"edge": {"basis": str}} if network.is_directed else {}),
-    }.items():
+    of_edges: dict[str, type] = {"basis": str}
+    for owner, declared in (("node", ATTRIBUTES), ("edge", of_edges))[: 1 + network.is_directed]:
         yield f'<attributes class="{owner}">\n'
         for name, kind in declared.items():
             yield f'<attribute id="{name}" title="{name}" type="{"integer" if kind is int else "string"}"/>\n'

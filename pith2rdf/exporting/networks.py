@@ -109,8 +109,10 @@ def _choose_citations(graph: CitationGraph, selection: Selection) -> None:
 def _choose_pairs(graph: CitationGraph, selection: Selection) -> None:
     space, least = graph.space, selection.min
     space.run(f"""CREATE TABLE candidates AS
-        FROM (SELECT {_ITEM_AND_SET[selection.network]} FROM citations QUALIFY count(*) OVER (PARTITION BY set) > 1)
-        QUALIFY count(*) OVER (PARTITION BY item) >= {least:d}""")
+        FROM (
+            SELECT {_ITEM_AND_SET[selection.network]} FROM citations
+            QUALIFY count(*) OVER (PARTITION BY set) > 1
+        ) QUALIFY count(*) OVER (PARTITION BY item) >= {least:d}""")
     kept = "true"
     if selection.around:
         _spread(graph, _SHARING if least == 1 else _SHARING_SEVERAL.format(least), selection.hops)

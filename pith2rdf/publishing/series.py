@@ -21,9 +21,9 @@ from pith2rdf.writers.tables import Cell, write_rows
 
 _READ = {expand(PROPERTIES[name].curie): name for name in ("sameWorkAs", "citesWork", "replacedBy")}
 
-# An old IRI is followed by the best of its trails that leads to a work of this dump. `old` and `new` in `moved`
-# are one reference's work in the two dumps. A work does not become another of its kind because Pith corrected a
-# reference: one arXiv paper is never another.
+# An old IRI follows the best of its trails that leads to a work of this dump: itself, a reference to it that
+# is known to have `moved`, another member of its group, a reference that may have moved. When Pith corrects a
+# reference from one arXiv id or DOI to another, the one work has not become the other.
 _REPLACEMENTS = """
 CREATE TABLE present AS SELECT iri AS work, iri AS target FROM works
 UNION SELECT work, representative FROM members SEMI JOIN works ON representative = iri;
@@ -38,7 +38,8 @@ WITH trails AS (
     SELECT old, rebased(member) AS work, if(member = old, 0, 2) AS rank FROM old_groups
     UNION ALL
     SELECT old_groups.old, new, if(certain, 1, 3) FROM old_groups JOIN moved ON member = moved.old
-    WHERE kind(rebased(old_groups.old)) IN ('work', 'unidentified') OR kind(rebased(old_groups.old)) != kind(new)
+    WHERE kind(rebased(old_groups.old)) IN ('work', 'unidentified')
+       OR kind(rebased(old_groups.old)) != kind(new)
 )
 SELECT DISTINCT old, target FROM trails JOIN present USING (work)
 QUALIFY rank = min(rank) OVER (PARTITION BY old);

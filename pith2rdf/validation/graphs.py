@@ -19,7 +19,7 @@ def node_faults(
     screened: bool = True,
     neighbours: Mapping[str, tuple[str, ...]] | None = None,
 ) -> list[Fault]:
-    """Unless `screened`, all goes to the engine. `neighbours` are the classes, as IRIs, of nodes elsewhere."""
+    """Unless `screened`, all goes to the engine. `neighbours` are the classes' IRIs of nodes elsewhere."""
     if screened and compiled_shapes().passes(nodes, neighbours):
         return []
     turtle, others = Turtle(iris), [{"id": iri, "type": kinds} for iri, kinds in (neighbours or {}).items()]
