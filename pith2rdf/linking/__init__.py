@@ -61,7 +61,7 @@ def given_facts(
 ) -> Iterator["FreshFacts"]:
     """The facts for `links` found earlier: each a work, its representative and the basis's name.
 
-    Without `links`, they are those of what Pith states: no works are joined, and no citation is outranked.
+    Without `links`, they are those of what Pith states: no join, no citation outranked, no mark read.
     """
     from pith2rdf.linking.corpus import load_corpus
     from pith2rdf.linking.facts import FreshFacts, work_out_facts
@@ -76,5 +76,5 @@ def given_facts(
             FROM given JOIN works USING (iri) JOIN works AS other ON other.iri = chosen""")
         if links is None:
             space.run("UPDATE documents SET whole = false")
-        work_out_facts(space, iris)
+        work_out_facts(space, iris, read_marks=links is not None)
         yield FreshFacts(space, iris)

@@ -55,10 +55,11 @@ class FreshFacts(NamedTuple):
         return ((work, chosen, BASES[doubt]) for work, chosen, doubt in self.space.rows(_LINKS))
 
 
-def work_out_facts(space: "Workspace", iris: Iris) -> None:
+def work_out_facts(space: "Workspace", iris: Iris, read_marks: bool = True) -> None:
+    """Without `read_marks`, a mark such as "RETRACTED:" is no notice, and so it stays in the label."""
     choose_references(space)
-    choose_labels(space)
-    settle_standing(space, iris)
+    choose_labels(space, read_marks)
+    settle_standing(space, iris, read_marks)
 
 
 def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Node]]:
