@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Unpack, cast
 
 from pith2rdf.api.sources import Source, open_source
-from pith2rdf.documents.files import Input, Inputs, each_input, folder_of
+from pith2rdf.documents.files import STORE_MARKER, Input, Inputs, each_input, folder_of
 from pith2rdf.errors import UsageError
 from pith2rdf.exporting.formats import format_of, writer_of
 from pith2rdf.exporting.graph import CitationGraph, open_graph
@@ -27,7 +27,6 @@ from pith2rdf.questions.catalogue import QUESTIONS
 from pith2rdf.questions.notes import warnings_on
 from pith2rdf.reporting import counted, log
 from pith2rdf.scratch import open_scratch
-from pith2rdf.stores.embedded import MARKER
 
 _ADVICE = ("overrides", "catalogs", "notices")
 
@@ -77,7 +76,7 @@ def _with_paths(paths: Inputs | None, source: Source) -> dict[str, Any]:
     options: dict[str, Any] = {**source, "data": each_input(data) if (data := source.get("data")) else []}
     options |= {key: paths_in(options.get(key)) for key in ("catalogs", "notices")}
     for named in each_input(paths) if paths else ():
-        if not ((folder := folder_of(named)) and (folder / MARKER).is_file()):
+        if not ((folder := folder_of(named)) and (folder / STORE_MARKER).is_file()):
             options["data"].append(named)
         elif options.get("store"):
             raise UsageError("only one store can be exported at a time")

@@ -8,7 +8,14 @@ from pith2rdf.linking.facts.citations import word_for
 from pith2rdf.linking.facts.standing import STANDINGS
 from pith2rdf.writers.tables import write_rows
 
-ATTRIBUTES: dict[str, type] = {"year": int, "arxiv_id": str, "doi": str, "citers": int, "standing": str, "notices": str}
+ATTRIBUTES: dict[str, type] = {
+    "year": int,
+    "arxiv_id": str,
+    "doi": str,
+    "citers": int,
+    "standing": str,
+    "notices": str,
+}
 
 
 def attributes_of(work: Vertex) -> tuple[str | int | None, ...]:

@@ -88,7 +88,7 @@ def test_serdi_reads_every_file_strictly(release):
             assert (done.returncode, done.stderr) == (0, b""), path
             assert not is_packed or done.stdout.count(b"\n") == len(quads_in(path))
             read += 1
-    assert read == 2 * (release.shards + 1) + 5
+    assert read == 2 * (release.shards + 1) + 6
 
 
 # Each service's way to spell a DOI, with a work that we do not cite beside those that we do.

@@ -51,7 +51,7 @@ def test_the_markup_is_a_schema_org_dataset(phone, release):
         f"{file.value(SCHEMA.sha256)}  {file.value(SCHEMA.contentUrl)}"
         for file in dataset[SCHEMA.distribution]
     ]
-    assert len(listed) == 3 * (release.shards + 1) + 2 and set(listed) < set(sums)
+    assert len(listed) == 3 * (release.shards + 1) + 3 and set(listed) < set(sums)
 
 
 def test_the_ontology_page_has_an_anchor_and_a_definition_for_every_term(phone, release):

@@ -1,15 +1,16 @@
 """The code, the ontology, the context and the shapes say the same of every term."""
 
+import io
 import re
 
 import pyoxigraph
 import pytest
-from rdflib import OWL, RDF, RDFS, SH, SKOS, Graph, URIRef
+from rdflib import DCTERMS, OWL, RDF, RDFS, SH, SKOS, Graph, URIRef
 
 from examples import builder, invented
 from examples.build import RECORDS
 from examples.builder import STATES, seal
-from pith2rdf import to_graph
+from pith2rdf import export, to_graph
 from pith2rdf.mapping.description import RESOLUTION_STATES, STANDING_STATES
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PREFIXES, PROPERTIES, expand
 from pith2rdf.resources import ONTOLOGY, SHAPES
@@ -39,9 +40,9 @@ def data():
     retracted = builder.observation(paper, 1, year=202, events=[{"type": "retraction", "on": "2026-07-03"}])
     documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed, builder.record(paper, [retracted])]
     files = {"catalogs": invented.FOLDER / "library.bib", "notices": invented.FOLDER / "notices.csv"}
-    return to_graph(
-        [*documents, invented.RECORD], trust_keys=[TEST_KEY], keep_unverified=True, links=True, **files
-    )
+    options = {"trust_keys": [TEST_KEY], "keep_unverified": True, **files}
+    export([*documents, invented.RECORD], lean := io.BytesIO(), **options)
+    return to_graph([*documents, invented.RECORD], links=True, **options).parse(data=lean.getvalue())
 
 
 def test_every_term_has_one_label_and_one_definition():
@@ -64,8 +65,8 @@ def test_the_shapes_cover_exactly_the_classes_and_properties():
 
 
 def test_the_code_writes_every_property_and_class(data):
-    # Only overrides give p2r:decisions.
-    assert set(properties) - set(data.predicates()) <= {URIRef(expand("p2r:decisions"))}
+    # Only overrides give p2r:decisions, and only a dump that follows another replaces IRIs.
+    assert set(properties) - set(data.predicates()) <= {URIRef(expand("p2r:decisions")), DCTERMS.isReplacedBy}
     assert ours(data.objects(None, RDF.type)) == ours(ontology.subjects(RDF.type, OWL.Class))
     assert ours(data.objects()) <= named
 
@@ -91,6 +92,9 @@ def test_all_agree_on_what_a_property_holds():
             if len({*shapes.predicates(rule)} - {SH.minCount}) > 2
         ]
         assert {shapes.value(rule, SH.datatype) for rule in rules} == {datatype}, name
+        # A work of the lean graph has the identifiers of its whole group.
+        if term.curie in ("prism:doi", "fabio:hasArXivId"):
+            rules = [rule for rule in rules if "p2r:LeanWork" not in shapes.value(rule, SH.message)]
         assert {shapes.value(rule, SH.maxCount) is None for rule in rules} == {term.is_set}, name
         if ours([name]):
             kinds = [OWL.DatatypeProperty] if datatype else [OWL.ObjectProperty, OWL.AnnotationProperty]

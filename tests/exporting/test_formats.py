@@ -1,0 +1,162 @@
+"""Text, notices and identifiers in each format, and the lean graph."""
+
+import io
+import json
+import re
+
+import pybtex.database
+import pytest
+from lxml import html
+
+import pith2rdf
+from examples import builder, invented
+from examples.build import RECORDS
+from examples.draw_map import picture
+from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.outside.catalogs import Catalog
+from tests.conftest import ROOT, run
+from tests.exporting.readers import BASE, RDF, edges_of, exported, lean_store, network_in, short
+from tests.pages import block
+from tests.publishing.dumps import BRACKETED_DOI
+
+TITLES = [
+    "<script>alert(1)</script> & &amp; ]]> {label} \"quoted\" 'once'",
+    r"Unbalanced } then { and \input{/etc/passwd}, 100% $x_1^2$ ~ #1 @misc{x,",
+    "Dashes -- and --- and ``quotes'' by Erdős 数据 😀 ending in \\",
+    "=1+1\tover\r\ntwo lines",
+]
+PAPERS = [builder.paper(f"2401.0000{number}", title) for number, title in enumerate(TITLES, 1)]
+DOIS = [BRACKETED_DOI, "10.5555/a_b", "10.5555/a/b", "10.5555/{open"]
+AWKWARD = [
+    builder.record(paper, [builder.observation(paper, 1, doi=doi, year=year)])
+    for paper, doi, year in zip(PAPERS, DOIS, (999, -4, 10**12, 2020), strict=True)
+]
+NOTICED = {"data": [invented.RECORD], "notices": invented.FOLDER / "notices.csv"}
+
+
+def entries_in(content):
+    return pybtex.database.parse_bytes(content, "bibtex").entries
+
+
+@pytest.mark.parametrize("format", ["turtle", "jsonld", "graphml", "gexf", "vosviewer"])
+def test_titles_stay_text(format):
+    works, _ = network_in(format, data=AWKWARD)
+    assert [works[f"{BASE}arxiv/{paper['arxiv_id']}"]["label"] for paper in PAPERS] == TITLES
+
+
+def test_vosviewers_description_is_text_and_every_item_has_every_key():
+    works, _ = network_in("vosviewer", data=AWKWARD)
+    for item in works.values():
+        shown = html.fragment_fromstring(item["description"], create_parent=True)
+        assert {element.tag for element in shown} == {"br"} and "{" not in item["description"]
+        assert shown.text.split() == item["label"].split()
+        assert (list(item["weights"]), list(item["scores"])) == (["Citers"], ["Year"])
+
+
+@pytest.mark.parametrize("format", ["graphml", "gexf"])
+def test_a_node_has_its_facts(format):
+    work = network_in(format, data=RECORDS)[0][f"{BASE}arxiv/1802.04799"]
+    assert work.pop("label").startswith("TVM: ") and work.pop("standing") in ("checked", "not checked")
+    assert work == {"year": 2018, "arxiv_id": "1802.04799", "doi": "10.48550/arxiv.1802.04799", "citers": 3}
+
+
+def test_the_bibliographies_hold_the_same_works_under_unique_keys():
+    entries, items = (
+        entries_in(exported("bibtex", data=AWKWARD)),
+        json.loads(exported("csl-json", data=AWKWARD)),
+    )
+    assert list(entries) == [item["id"] for item in items] and len(entries) == 8
+    assert all(re.fullmatch(r"[a-z]+:[a-z0-9]+([._-][a-z0-9]+)*", key) for key in entries)
+    assert [item["title"] for item in items[:4]] == TITLES
+    assert sorted(item["DOI"] for item in items[4:]) == sorted(DOIS)
+    fields = {"title", "year", "doi", "eprint", "archiveprefix", "url"}
+    assert all(set(entry.fields) <= fields for entry in entries.values())
+    commands = {
+        name for entry in entries.values() for name in re.findall(r"\\(\w+)", entry.fields.get("title", ""))
+    }
+    assert all(name.startswith(("text", "_")) for name in commands)
+
+
+def test_more_data_leaves_a_key_as_it_is():
+    fewer, more = (set(entries_in(exported("bibtex", data=data))) for data in (RECORDS, [RECORDS, *AWKWARD]))
+    assert (
+        fewer
+        < more
+        == set(entries_in(exported("bibtex", data=[RECORDS, *AWKWARD], base="https://example.org/")))
+    )
+
+
+@pytest.mark.parametrize("name", ["works.bib", "works.csl.json"])
+def test_our_bibliographies_are_catalogues(name, tmp_path):
+    pith2rdf.export([RECORDS, *AWKWARD], tmp_path / name)
+    titles = [entry.title for entry in Catalog(tmp_path / name).entries()]
+    assert {" ".join(title.split()) for title in TITLES} <= {
+        " ".join((title or "").split()) for title in titles
+    }
+    # Alone, this record cites TVM by its title only.
+    record, edge = RECORDS / "2505.21661.citation-record.json", ("2505.21661", "1802.04799")
+    assert edge not in edges_of(data=record) and edge in edges_of(data=record, catalogs=tmp_path / name)
+
+
+def test_a_work_with_a_notice_has_a_note(tmp_path):
+    items = json.loads(exported("csl-json", **NOTICED))
+    notes = {item["title"].split()[0]: item["note"] for item in items if "note" in item}
+    assert re.fullmatch(
+        r"Retraction, 2023-03-14 \(Invented data; .*\)\. Correction, 2023-09-02 .*", notes["Lunar"]
+    )
+    assert "since lifted" in notes["Scheduling"] and notes["Loop"].startswith(
+        "Possible expression of concern"
+    )
+    entries = entries_in(bibtex := exported("bibtex", **NOTICED))
+    assert [entry.fields.get("note") for entry in entries.values()] == [item.get("note") for item in items]
+    pith2rdf.load(NOTICED["data"], store=tmp_path, notices=NOTICED["notices"])
+    assert exported("bibtex", store=tmp_path) == bibtex
+
+
+@pytest.mark.parametrize("suffix", RDF.values())
+def test_the_lean_graph_conforms(suffix, tmp_path):
+    pith2rdf.export(
+        [RECORDS, *AWKWARD, invented.RECORD], path := tmp_path / f"lean.{suffix}", notices=NOTICED["notices"]
+    )
+    assert pith2rdf.validate(path, engine="pyshacl" if suffix == "ttl" else None).conforms
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("#gYear", "#integer"),
+        ("#standing>", "#rank>"),
+        ("#by_title>", "#stated>"),
+        ("/cites> <", "/cites> <x"),
+    ],
+)
+def test_the_shapes_notice_a_faulty_lean_graph(old, new, tmp_path):
+    (tmp_path / "lean.nt").write_text(
+        exported("ntriples", data=RECORDS).decode().replace(old, new, 1), "utf-8"
+    )
+    run("validate", tmp_path / "lean.nt", expect=1)
+
+
+def test_the_guides_filter_removes_the_guesses():
+    rows = lean_store(exported("ntriples", data=RECORDS)).query(
+        block("docs/exporting.md", "sparql", "NOT EXISTS")
+    )
+    kept, edges = {(short(paper.value), short(work.value)) for paper, work in rows}, edges_of(data=RECORDS)
+    assert kept == edges.keys() & edges_of(data=RECORDS, links=False).keys() < edges.keys()
+
+
+def test_the_real_files_give_a_third_of_the_triples_and_all_of_tvms_citers(shared):
+    lean = lean_store(exported("ntriples", data=shared / "pith"))
+    pith2rdf.convert(shared / "pith", whole := io.BytesIO(), format="ntriples")
+    assert 3 * len(lean) <= len(lean_store(whole.getvalue()))
+    citers = 'SELECT ?paper { ?paper cito:cites/fabio:hasArXivId "1802.04799" }'
+    assert len(list(lean.query(citers, prefixes=PREFIXES))) == 3
+
+
+def test_the_guides_picture_is_of_the_examples(tmp_path):
+    pith2rdf.export(RECORDS, tmp_path / "map.gexf", network="co-citation", min=2)
+    drawn, shown = (
+        re.sub(r' c?[xy]\d?="\d+"', "", text)
+        for text in (picture(tmp_path / "map.gexf"), (ROOT / "docs/co-citation.svg").read_text("utf-8"))
+    )
+    assert drawn == shown and "TVM" in shown

@@ -1,0 +1,148 @@
+"""A dump that follows another, and its citation file and lean graph."""
+
+import gzip
+from urllib.parse import urlparse
+
+from cffconvert import Citation
+from lxml import html
+from rdflib import DCAT, DCTERMS, VOID, URIRef
+
+import pith2rdf
+from examples import builder
+from examples.build import RECORDS
+from tests.conftest import run
+from tests.publishing.dumps import BASE, OPTIONS, description_of, snapshot, triples_in
+
+ONE, TWO = (builder.paper(f"2401.0000{number}", f"Citing paper {number}") for number in (1, 2))
+TITLES = ["Lunar Cheese as a Substrate for Compilers", "Scheduling Kernels by the Phases of the Moon"]
+PREVIOUS = URIRef(f"{DCAT}previousVersion")
+
+
+def week(day, *references, about=ONE):
+    """Each reference is a title and its fields."""
+    listed = [
+        builder.observation(about, at, title, **fields) for at, (title, fields) in enumerate(references, day)
+    ]
+    return builder.record(about, listed, as_of=f"2026-08-{day:02}T00:00:00Z")
+
+
+def replacements(folder):
+    triples = triples_in(folder / "replaced.nt.gz")
+    assert {triple.predicate.value for triple in triples} <= {str(DCTERMS.isReplacedBy)}
+    return {tuple(end.value.removeprefix(BASE) for end in (one.subject, one.object)) for one in triples}
+
+
+def test_a_series_lists_its_changes_and_leads_from_every_old_iri(tmp_path):
+    kept = ("An Unchanged Reference to Some Other Work", {"work_id": "kept"})
+    weeks = [
+        [
+            week(
+                1,
+                kept,
+                (TITLES[0], {"work_id": "cheese"}),
+                (TITLES[1], {"work_id": "moon"}),
+                ("Gone", {"doi": "10.5555/gone"}),
+            )
+        ],
+        # Pith resolves one reference, and a new paper gives the other a DOI.
+        [
+            week(8, (TITLES[0], {"doi": "10.5555/cheese"}), kept, (TITLES[1], {"work_id": "moon"})),
+            week(8, (TITLES[1], {"doi": "10.5555/moon"}), about=TWO),
+        ],
+        [week(15, (TITLES[0], {"doi": "10.5555/cheese", "arxiv_id": "2301.00001"}), kept)],
+    ]
+    first = pith2rdf.dump(weeks[0], tmp_path / "1", base=BASE)
+    second = pith2rdf.dump(weeks[1], tmp_path / "2", previous=first.folder)
+    assert description_of(second.folder).value(URIRef(second.iri), PREVIOUS) == URIRef(first.iri)
+    assert replacements(second.folder) == {
+        ("work/cheese", "doi/10.5555/cheese"),
+        ("work/moon", "doi/10.5555/moon"),
+    }
+    changes = (second.folder / "changes.csv").read_bytes().decode()
+    assert changes == run("diff", first.folder, second.folder, "-f", "csv").stdout
+    page = html.parse(second.folder / "index.html")
+    summary = {row[0].text: row[1].text for row in page.xpath("//h2[@id='changes']/following::table[1]/tr")}
+    assert summary == {"Record added": "1", "Reference removed": "1", "Reference reresolved": "1"}
+    assert pith2rdf.validate(second.folder).conforms and pith2rdf.verify(second.folder)[0].ok
+
+    doi = "https://doi.org/10.5555/release.2"
+    pith2rdf.dump(weeks[2], second.folder, previous=second.folder, previous_version=doi, force=True)
+    assert replacements(second.folder) == {
+        (old, "arxiv/2301.00001") for old in ("work/cheese", "doi/10.5555/cheese")
+    }
+    assert set(description_of(second.folder).objects(None, PREVIOUS)) == {URIRef(doi)}
+
+
+def test_a_corrected_reference_replaces_no_paper_but_a_new_base_does(tmp_path):
+    old, new = (week(day, (TITLES[0], {"arxiv_id": f"2301.0000{day}"})) for day in (1, 2))
+    pith2rdf.dump(old, tmp_path / "1", base="https://old.example/it's/")
+    pith2rdf.dump(new, tmp_path / "2", base=BASE, previous=tmp_path / "1")
+    assert replacements(tmp_path / "2") == {("https://old.example/it's/arxiv/2401.00001", "arxiv/2401.00001")}
+
+
+def test_the_previous_dump_must_be_whole_and_of_another_version(copy, tmp_path):
+    words = "dump", RECORDS, "-o", tmp_path / "next", "--previous"
+    assert "is no dump" in run(*words, RECORDS, expect=1).stderr
+    assert "another --version" in run(*words, copy, "--version", OPTIONS["version"], expect=2).stderr
+    (copy / "sources.csv").unlink()
+    assert "is missing" in run(*words, copy, expect=1).stderr and not (tmp_path / "next").exists()
+
+
+def test_a_following_dump_warns_once_and_has_the_same_bytes_each_time(release, tmp_path):
+    (tmp_path / "broken.json").write_text("{")
+    for name in "ab":
+        done = run(
+            "dump",
+            RECORDS,
+            tmp_path / "broken.json",
+            "--skip-bad",
+            "--previous",
+            release.folder,
+            "-o",
+            tmp_path / name,
+        )
+        assert done.stderr.count("skipped") == 1
+    assert snapshot(tmp_path / "a") == snapshot(tmp_path / "b")
+
+
+def test_the_lean_graph_is_that_of_export_and_is_described(release, tmp_path):
+    pith2rdf.export(release.folder, tmp_path / "lean.nt")
+    lines = gzip.decompress((release.folder / "lean.nt.gz").read_bytes())
+    assert lines == (tmp_path / "lean.nt").read_bytes()
+    (lean,) = description_of(release.folder).resource(URIRef(release.iri))[DCTERMS.hasPart]
+    assert urlparse(lean.value(VOID.dataDump).identifier).path.endswith("/lean.nt.gz")
+    assert int(lean.value(VOID.triples)) == len(triples_in(release.folder / "lean.nt.gz"))
+
+
+def citation_in(folder):
+    citation = Citation((folder / "CITATION.cff").read_text("utf-8"))
+    citation.validate()
+    said = citation._implementation.cffobj
+    assert (said.pop("cff-version"), said.pop("type"), bool(said.pop("message"))) == (
+        "1.2.0",
+        "dataset",
+        True,
+    )
+    return said
+
+
+def test_the_citation_file_says_what_the_publisher_gave(release):
+    assert citation_in(release.folder) == {
+        "title": OPTIONS["title"],
+        "abstract": OPTIONS["description"],
+        "version": OPTIONS["version"],
+        "date-released": OPTIONS["issued"],
+        "license-url": OPTIONS["license"],
+        "authors": [{"name": OPTIONS["publisher"], "website": OPTIONS["publisher_url"]}],
+    }
+
+
+def test_the_citation_file_guesses_nothing(tmp_path):
+    title = "No: # 1.10\x85\u2028\x7f 😀"
+    pith2rdf.dump(week(1), tmp_path / "bare", title=title, version="1.10", license="urn:licence:1")
+    assert citation_in(tmp_path / "bare") == {
+        "title": title,
+        "version": "1.10",
+        "authors": [{"name": "anonymous"}],
+    }
+    assert pith2rdf.validate(tmp_path / "bare").conforms
