@@ -41,11 +41,16 @@ def _tex(text: str) -> str:
     return _LIGATURE.sub(r"\1{}", plain)
 
 
+def _title(work: Vertex) -> str | None:
+    """An entry with neither a title nor an identifier would count as broken."""
+    return work.title if work.address else work.label
+
+
 def _entry(work: Vertex, iris: Iris) -> str:
     arxiv_id = next(iter(work.arxiv_ids), None)
     fields = present(
         # The inner braces keep styles from changing its case.
-        title=work.title and f"{{{_tex(work.title)}}}",
+        title=(title := _title(work)) and f"{{{_tex(title)}}}",
         year=work.year,
         doi=next((doi for doi in work.dois if not _BREAKS_VERBATIM.search(doi)), None),
         eprint=arxiv_id,
@@ -62,7 +67,7 @@ def _item(work: Vertex, iris: Iris) -> dict[str, Any]:
     return present(
         id=key_of(work.iri, iris),
         type="article" if arxiv_id else "document",
-        title=work.title,
+        title=_title(work),
         issued=work.year and {"date-parts": [[work.year]]},
         DOI=next(iter(work.dois), None),
         number=arxiv_id and f"arXiv:{arxiv_id}",

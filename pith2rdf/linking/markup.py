@@ -101,6 +101,12 @@ _ACCENTS = dict(
     )
 )
 
+# Reference managers, and `export`, write a title's own markup with these.
+_ESCAPED_SIGNS = {
+    **{"backslash": "\\", "braceleft": "{", "braceright": "}", "less": "<", "greater": ">"},
+    **{"asciicircum": "^", "asciitilde": "~", "asciigrave": "`"},
+}
+_ESCAPED_SIGN = re.compile(rf"\\text({'|'.join(_ESCAPED_SIGNS)})(?:\{{\}}|(?![a-zA-Z]))")
 _HAS_MARKUP = re.compile(r"[\\${}<&^]|_[\d(]")
 _ANNOTATION = re.compile(r"<((?:\w+:)?annotation(?:-xml)?)\b[^<>]*>.*?</\1>", re.DOTALL)
 _MATHML = re.compile(r"<((?:\w+:)?math)\b[^<>]*>.*?</\1>", re.DOTALL)
@@ -142,6 +148,8 @@ def plain_text(text: str) -> str:
     'Gödel on β decay of W⁻ in Fe3O4 & foo'
     """
     if _HAS_MARKUP.search(text):
+        if "\\text" in text:
+            text = _ESCAPED_SIGN.sub(lambda found: _ESCAPED_SIGNS[found[1]], text)
         text = html.unescape(html.unescape(text)) if ";" in text else text
         if "math" in text:
             text = _MATHML.sub(_from_mathml, text)

@@ -1,5 +1,6 @@
 """A scratch DuckDB database, which spills to a temporary folder when it outgrows its memory limit."""
 
+import glob
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,9 +44,12 @@ class Workspace:
         named = msgspec.defstruct(table, list(columns), gc=False)
         with needing_room(self._folder), path.open("wb", _BUFFERED_BYTES) as file:
             yield lambda row: file.write(encode(named(*row)) + b"\n")
-        quoted_path = str(path).replace("'", "''")
+        quoted_path = glob.escape(str(path)).replace("'", "''")
         if path.stat().st_size:
-            source = f"AS FROM read_json('{quoted_path}', format = 'newline_delimited', columns = {columns})"
+            source = (
+                f"AS FROM read_json('{quoted_path}', format = 'newline_delimited', "
+                f"columns = {columns}, hive_partitioning = false)"
+            )
         else:
             source = "({})".format(", ".join(f'"{name}" {kind}' for name, kind in columns.items()))
         self.run(f"CREATE OR REPLACE TABLE {table} {source}")

@@ -13,7 +13,8 @@ from pith2rdf.mapping.vocabulary import PREFIXES
 
 BASE = "https://w3id.org/pith2rdf/id/"
 RDF = {"turtle": "ttl", "jsonld": "jsonld", "ntriples": "nt", "nquads": "nq", "trig": "trig"}
-_WORKS = "SELECT ?work ?title ?citers { ?work a fabio:Expression ; p2r:citerCount ?citers OPTIONAL { ?work dcterms:title ?title } }"
+_WORKS = """SELECT ?work ?title ?citers { ?work a fabio:Expression ; p2r:citerCount ?citers
+    OPTIONAL { ?work dcterms:title ?title } }"""
 _EDGES = """SELECT ?paper ?work ?basis { ?paper cito:cites ?work
     OPTIONAL { [] cito:hasCitingEntity ?paper ; cito:hasCitedEntity ?work ; p2r:inferenceBasis ?basis } }"""
 

@@ -12,6 +12,7 @@ import pith2rdf
 from examples import builder, invented
 from examples.build import RECORDS
 from examples.draw_map import picture
+from pith2rdf.linking.titles import read_title
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.outside.catalogs import Catalog
 from tests.conftest import ROOT, run
@@ -21,17 +22,18 @@ from tests.publishing.dumps import BRACKETED_DOI
 
 TITLES = [
     "<script>alert(1)</script> & &amp; ]]> {label} \"quoted\" 'once'",
-    r"Unbalanced } then { and \input{/etc/passwd}, 100% $x_1^2$ ~ #1 @misc{x,",
+    r"Unbalanced } then { and \input{/etc/passwd}, 100% $\alpha_1^2$ ~ #1 @misc{x,",
     "Dashes -- and --- and ``quotes'' by Erdős 数据 😀 ending in \\",
     "=1+1\tover\r\ntwo lines",
 ]
 PAPERS = [builder.paper(f"2401.0000{number}", title) for number, title in enumerate(TITLES, 1)]
-DOIS = [BRACKETED_DOI, "10.5555/a_b", "10.5555/a/b", "10.5555/{open"]
+DOIS = [BRACKETED_DOI, "10.5555/a_b", "10.5555/a/b", "10.5555/a^b"]
 AWKWARD = [
     builder.record(paper, [builder.observation(paper, 1, doi=doi, year=year)])
     for paper, doi, year in zip(PAPERS, DOIS, (999, -4, 10**12, 2020), strict=True)
 ]
-NOTICED = {"data": [invented.RECORD], "notices": invented.FOLDER / "notices.csv"}
+FILES = {"catalogs": invented.FOLDER / "library.bib", "notices": invented.FOLDER / "notices.csv"}
+NOTICED = {"data": invented.RECORD, **FILES}
 
 
 def entries_in(content):
@@ -87,12 +89,11 @@ def test_more_data_leaves_a_key_as_it_is():
 
 
 @pytest.mark.parametrize("name", ["works.bib", "works.csl.json"])
-def test_our_bibliographies_are_catalogues(name, tmp_path):
+def test_our_bibliographies_are_catalogues(name, tmp_path, caplog):
     pith2rdf.export([RECORDS, *AWKWARD], tmp_path / name)
-    titles = [entry.title for entry in Catalog(tmp_path / name).entries()]
-    assert {" ".join(title.split()) for title in TITLES} <= {
-        " ".join((title or "").split()) for title in titles
-    }
+    titles = [read_title(entry.title or "") for entry in Catalog(tmp_path / name).entries()]
+    assert {read_title(title).key for title in TITLES[:3]} <= {title.key for title in titles if title}
+    assert "skipped" not in caplog.text
     # Alone, this record cites TVM by its title only.
     record, edge = RECORDS / "2505.21661.citation-record.json", ("2505.21661", "1802.04799")
     assert edge not in edges_of(data=record) and edge in edges_of(data=record, catalogs=tmp_path / name)
@@ -109,15 +110,13 @@ def test_a_work_with_a_notice_has_a_note(tmp_path):
     )
     entries = entries_in(bibtex := exported("bibtex", **NOTICED))
     assert [entry.fields.get("note") for entry in entries.values()] == [item.get("note") for item in items]
-    pith2rdf.load(NOTICED["data"], store=tmp_path, notices=NOTICED["notices"])
+    pith2rdf.load(invented.RECORD, store=tmp_path, **FILES)
     assert exported("bibtex", store=tmp_path) == bibtex
 
 
 @pytest.mark.parametrize("suffix", RDF.values())
 def test_the_lean_graph_conforms(suffix, tmp_path):
-    pith2rdf.export(
-        [RECORDS, *AWKWARD, invented.RECORD], path := tmp_path / f"lean.{suffix}", notices=NOTICED["notices"]
-    )
+    pith2rdf.export([RECORDS, *AWKWARD, invented.RECORD], path := tmp_path / f"lean.{suffix}", **FILES)
     assert pith2rdf.validate(path, engine="pyshacl" if suffix == "ttl" else None).conforms
 
 

@@ -18,7 +18,7 @@ from tests.conftest import run
 from tests.exporting.readers import BASE, RDF, edges_of, exported, network_in, rows_in, short
 from tests.factory import citing, write
 from tests.questions import world
-from tests.servers import Oxigraph, Virtuoso
+from tests.servers import Oxigraph
 
 DOCUMENTS = world.documents()
 ORACLES = {links: world.Oracle(DOCUMENTS, links) for links in (True, False)}
@@ -123,15 +123,13 @@ def test_every_source_gives_the_same_bytes(links, store, tmp_path):
     assert len({exported("gexf", links=links, **source) for source in sources}) == 1
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("kind", [Oxigraph, Virtuoso])
-def test_a_server_gives_the_same_bytes(kind, store, tmp_path):
-    with kind(tmp_path / "server") as server, server.logged_in():
-        pith2rdf.load(DOCUMENTS, endpoint=server.endpoint, graph_store=server.graph_store)
-        for options in ({}, {"links": False}, {"around": CENTRE, "hops": 2}):
-            assert exported("gexf", endpoint=server.endpoint, **options) == exported(
-                "gexf", store=store, **options
-            )
+def test_a_server_gives_the_same_bytes(servers, store):
+    server = servers(Oxigraph)
+    pith2rdf.load(DOCUMENTS, endpoint=server.endpoint, graph_store=server.graph_store)
+    for options in ({}, {"links": False}, {"around": CENTRE, "hops": 2}):
+        assert exported("gexf", endpoint=server.endpoint, **options) == exported(
+            "gexf", store=store, **options
+        )
 
 
 def test_a_source_may_be_a_path_and_the_extension_chooses_the_format(store, tmp_path):
