@@ -22,10 +22,15 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def format_option(
-    choices: tuple[str, ...], help: str, default: str | None = None
+    choices: tuple[str, ...], help: str, default: str | None = None, callback: Any = None
 ) -> Callable[[Command], Command]:
     return click.option(
-        "-f", "--format", type=click.Choice(choices, case_sensitive=False), default=default, help=help
+        "-f",
+        "--format",
+        type=click.Choice(choices, case_sensitive=False),
+        default=default,
+        help=help,
+        callback=callback,
     )
 
 
@@ -36,8 +41,17 @@ output = click.option(
     metavar="FILE",
     help="Write here, whole or not at all; .gz and .zst compress.  [default: standard output]",
 )
+
+
+def _unless_default(context: click.Context, option: click.Parameter, value: str) -> str | None:
+    return None if context.get_parameter_source("format") is click.core.ParameterSource.DEFAULT else value
+
+
 table_format = format_option(
-    TABLE_FORMATS, "How to write the rows.  [default: by the extension of -o, else table]"
+    TABLE_FORMATS,
+    "How to write the rows.  [default: by the extension of -o, else table]",
+    "table",
+    _unless_default,
 )
 _BASE_HELP = "What the IRIs of papers and works start with.  [default: {}https://w3id.org/pith2rdf/id/]"
 base = click.option(

@@ -43,7 +43,7 @@ def test_numbers_and_truth_values_keep_their_types():
 
 def test_the_same_rows_give_the_same_workbook(tmp_path):
     query = "SELECT ?id { ?paper fabio:hasArXivId ?id } ORDER BY ?id"
-    run("query", query, "-d", RECORDS, "-o", tmp_path / "ids.xlsx", apart=True)
+    run("query", query, "-d", RECORDS, "-o", tmp_path / "ids.xlsx")
     table = pith2rdf.query(query, data=RECORDS)
     assert (tmp_path / "ids.xlsx").read_bytes() == workbook_of(table.columns, table.rows)
     assert openpyxl.load_workbook(tmp_path / "ids.xlsx").properties.modified.year == 1980
@@ -77,3 +77,10 @@ def test_a_notebook_shows_a_table_with_its_notes():
     page = html.fromstring(Table(("<b>", "n"), [(title, n) for n in range(150)], ["<i>note"])._repr_html_())
     assert page.xpath("//th/text()") == ["<b>", "n"] and page.xpath("//td/text()")[:2] == [title, "0"]
     assert page.xpath("//p/text()") == ["the first 100 of 150 rows", "<i>note"]
+
+
+def test_the_extension_chooses_a_workbook_for_ask_and_diff(tmp_path):
+    run("ask", "-o", tmp_path / "questions.xlsx")
+    run("diff", min(RECORDS.iterdir()), RECORDS, "-o", tmp_path / "changes.xlsx")
+    for name, first in (("questions.xlsx", "who-cites WORK"), ("changes.xlsx", "2603.23566")):
+        assert cells_in((tmp_path / name).read_bytes())[1][0].value == first
