@@ -136,11 +136,9 @@ _LONGEST_NAME = 12
     different=[["Manuscript submitted for publication"] * 2, ["Guest editors' introduction"] * 2],
 )
 def is_stock_phrase(words: list[str]) -> bool:
-    if not words or words[0] in _STOCK:
-        return all(word in _STOCK or word[0].isdigit() for word in words) or bool(
-            _STATUS.match(" ".join(words))
-        )
-    return words[0][0].isdigit() and is_stock_phrase(words[1:])
+    if all(word in _STOCK or word[0].isdigit() for word in words):
+        return True
+    return words[0] in _STOCK and bool(_STATUS.match(" ".join(words)))
 
 
 @rule(

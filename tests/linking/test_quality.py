@@ -18,15 +18,16 @@ def test_every_labelled_group_is_found_and_nothing_else(shared):
 
 
 def test_every_trap_is_right(shared):
+    lines = (shared / "linking/traps.jsonl").read_text("utf-8").splitlines()
+    cases = [json.loads(line)["references"] for line in lines]
+    labels = [[reference.pop("work") for reference in case] for case in cases]
+    works = iter(works_of([Cited(**reference) for case in cases for reference in case]))
     wrong = []
-    for line in (shared / "linking/traps.jsonl").read_text("utf-8").splitlines():
-        references = json.loads(line)["references"]
-        labels = [reference.pop("work") for reference in references]
-        found = zip(labels, works_of([Cited(**reference) for reference in references]), strict=True)
-        pairs = combinations([(label, work) for label, work in found if label], 2)
-        if any((one[0] == other[0]) != (one[1] == other[1]) for one, other in pairs):
+    for line, names in zip(lines, labels, strict=True):
+        found = [(name, work) for name, work in zip(names, works, strict=False) if name]
+        if any((one[0] == other[0]) != (one[1] == other[1]) for one, other in combinations(found, 2)):
             wrong.append(line)
-    assert wrong == []
+    assert lines and wrong == []
 
 
 def test_evidence_of_real_documents(shared):
