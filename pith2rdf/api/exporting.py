@@ -15,6 +15,7 @@ from pith2rdf.exporting.graph import CitationGraph, open_graph
 from pith2rdf.exporting.networks import Network, Selection, select
 from pith2rdf.exporting.stored import facts_in
 from pith2rdf.linking import given_facts
+from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.linking.facts import Facts
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.output import Destination, open_output
@@ -124,7 +125,7 @@ def _graph_of_documents(options: dict[str, Any], links: bool) -> Iterator[Citati
     with open_scratch() as scratch, staging(scratch, options["data"], base, cast(Reading, reading)) as stage:
         deque(stage.entries(Recipe(stage.iris, evidence=True), "Reading"), maxlen=0)
         facts: AbstractContextManager[Facts] = (
-            _linked(stage, advice) if links else given_facts(stage.evidence(), stage.iris)
+            _linked(stage, advice) if links else given_facts(map(unpack_evidence, stage.evidence), stage.iris)
         )
         with open_graph(facts, stage.iris) as graph:
             yield graph
