@@ -71,7 +71,7 @@ class Stage:
         self.size = self.bytes = 0
         self.findings = Findings([], [])
         """What `links` found in catalogues and lists."""
-        self._large_bytes = LARGE_BYTES
+        self._large_bytes, self._is_rerun = LARGE_BYTES, False
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
         self.dumps = dumps
@@ -133,7 +133,11 @@ class Stage:
                 self.tally.add(tally)
                 advance(tally.counts["read"])
                 yield from results if is_wanted() else ()
-        self.tally.conclude(self._skip_bad)
+        self.tally.conclude(self._skip_bad, self._is_rerun)
+
+    def rewind(self) -> None:
+        """For another `map`, which will not repeat the warnings of the first."""
+        self.tally, self._is_rerun = Tally(), True
 
     def entries(self, recipe: Recipe, task: str, runner: Runner | None = None) -> Iterator[Entry]:
         """Their evidence stays here. After a fault no entry is given, and `ShapeError` lists them all."""
@@ -158,9 +162,13 @@ class Stage:
         return find_links(evidence, self.iris, advice.decisions or (), advice.outside)
 
     def links(self, recipe: Recipe, advice: Advice) -> Iterator[Rdf]:
-        """The links graph, in parts. What is spooled can be read once the last has come."""
-        with self.link(advice) as links, recipe.writing() as write:
+        with self.link(advice) as links:
             self.findings = links.findings
+            yield from self.parts_of(links, recipe)
+
+    def parts_of(self, links: Links, recipe: Recipe) -> Iterator[Rdf]:
+        """The links graph, in parts. What is spooled can be read once the last has come."""
+        with recipe.writing() as write:
             for nodes in graph_of(links, self.iris):
                 if self.release != VERSION and nodes and "LinkSet" in nodes[0].get("type", ()):
                     nodes[0]["graphsVersion"] = self.release
