@@ -16,6 +16,7 @@ from pith2rdf.scratch import needing_room
 MEMORY_LIMIT = "768MB"
 MOST_THREADS = 4
 """Each thread takes its share of the memory limit."""
+_BYTES_WORTH_THREADS = 32 << 20
 _FETCHED_ROWS = 10_000
 _BUFFERED_BYTES = 1 << 20
 
@@ -25,7 +26,7 @@ Row = Sequence[Any]
 class Workspace:
     def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
         self._connection = connection
-        self._folder = folder
+        self._folder, self._filled_bytes = folder, 0
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)
@@ -45,6 +46,9 @@ class Workspace:
         with needing_room(self._folder), path.open("wb", _BUFFERED_BYTES) as file:
             yield lambda row: file.write(encode(named(*row)) + b"\n")
         quoted_path = glob.escape(str(path)).replace("'", "''")
+        self._filled_bytes += path.stat().st_size
+        # On small tables, sharing out the work costs more than it saves.
+        self.run(f"SET threads = {_threads() if self._filled_bytes > _BYTES_WORTH_THREADS else 1}")
         if path.stat().st_size:
             source = (
                 f"AS FROM read_json('{quoted_path}', format = 'newline_delimited', "
@@ -61,13 +65,17 @@ class Workspace:
                 add(row)
 
 
+def _threads() -> int:
+    return min(MOST_THREADS, os.cpu_count() or 1)
+
+
 @contextmanager
 def open_workspace(parent: Path | None = None) -> Iterator[Workspace]:
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as folder:
         settings: dict[str, Any] = {
             "memory_limit": MEMORY_LIMIT,
             "temp_directory": str(Path(folder, "spill")),
-            "threads": min(MOST_THREADS, os.cpu_count() or 1),
+            "threads": _threads(),
             "preserve_insertion_order": False,
             "autoinstall_known_extensions": False,
         }
