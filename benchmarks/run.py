@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.measuring import BenchmarkError
-from benchmarks.rows import asking, cataloguing, converting, growing, validating
+from benchmarks.rows import asking, cataloguing, converting, growing, loading, validating
 from benchmarks.table import Row, markdown
 from benchmarks.workspace import Bench
 
@@ -15,8 +15,8 @@ from benchmarks.workspace import Bench
 ROWS = {
     "convert": converting.convert,
     "convert-memory": growing.convert_memory,
-    "resaved": converting.resaved,
-    "dump": growing.dump,
+    "validate": loading.validating,
+    "dump": loading.dump,
     "formats": converting.formats,
     "jobs": converting.jobs,
     "pyshacl": validating.pyshacl,
@@ -25,7 +25,7 @@ ROWS = {
     "link": growing.link,
     "catalog": cataloguing.catalog,
     "rdflib": converting.rdflib,
-    "load": growing.load,
+    "load": loading.load,
     "ask": asking.ask,
     "pairs": asking.pairs,
     "ask-rdflib": asking.ask_rdflib,
@@ -36,9 +36,8 @@ ROWS = {
 @click.option(
     "--size",
     type=click.IntRange(min=20),
-    default=10_000,
-    help="Records in the corpus. The small one has a tenth, pySHACL's a fiftieth, "
-    "and `link` gets 100 references for each.",
+    default=3000,
+    help="Records in the large corpus. The small one has a tenth, and pySHACL's a hundredth.",
 )
 @click.option("--repeats", type=click.IntRange(min=1), default=3, help="Runs behind a median.")
 @click.option("--only", type=click.Choice(list(ROWS)), multiple=True, help="Run these rows. Repeatable.")

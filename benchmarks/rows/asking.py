@@ -56,7 +56,7 @@ def pairs(bench):
     def top(question, size):
         return bench.ours("ask", question, "--limit", 10, "--store", bench.store(size))
 
-    size = bench.large // 50
+    size = bench.large // 15
     citers = _ask(bench, size, _works(size)[1][0])
     for question in ("co-citation", "coupling"):
         work, few = f"`ask {question} --limit 10`", top(question, size)

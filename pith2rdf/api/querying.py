@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.documents.files import each_input
-from pith2rdf.errors import Pith2RdfError, QueryError, UsageError
+from pith2rdf.errors import HttpError, QueryError, UsageError
 from pith2rdf.interrupts import interruptibly
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
@@ -116,9 +117,9 @@ def _evaluation(text: str, links: bool, source: Source) -> Iterator[Callable[[_U
         except (RuntimeError, SyntaxError) as error:
             # Rows are computed, or parsed, as they are read.
             raise QueryError(f"the query failed: {error}") from error
-        except Pith2RdfError as error:
-            if fault and re.search(r"\b400\b", str(error)):
-                raise QueryError(str(fault)) from error
+        except HttpError as error:
+            if fault and getattr(error, "status", None) == HTTPStatus.BAD_REQUEST:
+                raise HttpError(f"{fault}; {error}") from error
             raise
 
 
