@@ -75,13 +75,13 @@ def catalog(bench):
         theirs = measure([sys.executable, "-c", _DUCKDB, reader.format(path)], bench.repeats)
         ours = bench.ours("link", corpus, "--catalog", path, output=sheet)
         require(path.name in sheet.read_text("utf-8"), "no link names the catalogue")
-        ratio = (ours.seconds - alone.seconds) / theirs.seconds
+        ratio, wall = (ours.cpu - alone.cpu) / theirs.cpu, (ours.seconds - alone.seconds) / theirs.seconds
         yield Row(
             f"What a catalogue adds to `link` on {bench.small:,} records, against DuckDB on its titles: "
             f"{ENTRIES_A_RECORD * bench.small:,} entries, {path.stat().st_size / 1e6:,.0f} MB, as {name}",
-            f"{ours}, less {alone.seconds:,.2f} s, against {theirs}",
-            f"{ratio:.2f}×",
-            "under 2,000 MB, and under 5×",
+            f"{ours.cpu:,.1f} s of CPU less {alone.cpu:,.1f}, against {theirs.cpu:,.1f}; {ours}",
+            f"{ratio:.2f}× in CPU, {wall:.2f}× in wall time",
+            "under 2,000 MB, and under 5× in CPU",
             ours.megabytes < 2000 and ratio < 5,
         )
     remove(sheet)
