@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from pith2rdf.cli import main
 from pith2rdf.reporting import log
@@ -32,6 +32,17 @@ signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "pith2rdf"]
+# Each of their tests fills stores or makes dumps, several times over.
+_SLOW_FILES = (
+    "tests/outside/test_keeping.py",
+    "tests/pipeline/test_dumps_as_input.py",
+    "tests/publishing/test_auditing.py",
+    "tests/publishing/test_series.py",
+    "tests/released/",
+    "tests/stores/test_embedded.py",
+    "tests/stores/test_servers.py",
+    "tests/stores/test_upkeep.py",
+)
 _OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -104,7 +115,8 @@ def servers(slow, tmp_path_factory):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "slow" in item.fixturenames:
+        is_generated = is_hypothesis_test(getattr(item, "obj", None))
+        if {"slow", "shared"} & {*item.fixturenames} or is_generated or item.nodeid.startswith(_SLOW_FILES):
             item.add_marker("slow")
 
 

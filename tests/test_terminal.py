@@ -42,6 +42,7 @@ def _stalled(channel, *options):
     os.close(screen)
 
 
+@pytest.mark.slow
 def test_a_long_step_has_a_bar_before_it_advances_but_only_on_a_terminal():
     with (
         _stalled(os.pipe) as (_, finish_piped),

@@ -67,6 +67,7 @@ def test_a_large_file_gives_the_same_bytes_on_two_cores(large, out):
     assert [*out.parent.iterdir()] == [out]
 
 
+@pytest.mark.slow
 def test_many_files_give_the_same_bytes_and_warnings_on_two_cores(tmp_path):
     for number in range(520):
         write(tmp_path / "in" / f"{number}.json", _record(number % 500, f"\x02{number}") if number else {})
@@ -135,6 +136,7 @@ def test_a_full_disk_keeps_the_old_output(out):
     ],
     ids=["linking", "spooling", "unpacking", "a temporary store"],
 )
+@pytest.mark.slow
 def test_a_full_temporary_folder_is_named(out, size, command):
     documents = b"".join(path.read_bytes() for path in RECORDS.iterdir())
     out.with_name("packed.jsonl.gz").write_bytes(gzip.compress(documents))

@@ -93,6 +93,7 @@ def test_pith_numbers_published_elsewhere_follow_our_rules(shared):
         (full_bundle(), [("bundle_signature", key) for key in ("key_id", "signature_status", "signed_at")]),
     ],
 )
+@pytest.mark.slow
 def test_only_the_documented_values_can_change_unnoticed(document, uncovered):
     def other(value):
         if isinstance(value, str):

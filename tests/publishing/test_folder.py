@@ -92,6 +92,7 @@ main(sys.argv[2:])
 
 
 @pytest.mark.parametrize("target", ["pith-00001.nq.gz", "release"])
+@pytest.mark.slow
 def test_after_a_kill_the_next_run_finds_the_old_dump_and_tidies_up(copy, release, target):
     arguments = [target, "dump", RECORDS, "-o", copy, "--force"]
     killed = subprocess.run([sys.executable, "-c", _KILLED_BEFORE_RENAMING, *arguments], capture_output=True)
@@ -105,6 +106,7 @@ def test_after_a_kill_the_next_run_finds_the_old_dump_and_tidies_up(copy, releas
 
 
 @pytest.mark.parametrize("room", [5_000, 100_000])
+@pytest.mark.slow
 def test_a_full_disk_keeps_the_old_dump(copy, release, room):
     """The first limit stops the data, and the second the last of the pages."""
 

@@ -21,6 +21,7 @@ def store(tmp_path_factory):
 
 
 @pytest.mark.parametrize("links", [True, False])
+@pytest.mark.slow
 def test_a_triple_counts_once_from_every_source(store, tmp_path, links):
     expected = [(len(pith2rdf.to_graph(EXAMPLES, links=links)),)]
     assert pith2rdf.query(COUNT, store=store, links=links).rows == expected

@@ -102,6 +102,7 @@ def _types_near(node, types):
     return {value: types[value] for value in values if value in types}
 
 
+@pytest.mark.slow
 def test_no_mutated_node_passes_that_an_engine_refuses():
     random = Random(14)
     places = {(node["type"], name): node for node in NODES for name in node if name not in ("id", "type")}
@@ -112,6 +113,7 @@ def test_no_mutated_node_passes_that_an_engine_refuses():
     assert 500 < len(passed) < len(mutants) - 500
 
 
+@pytest.mark.slow
 def test_no_mutated_graph_passes_that_pyshacl_refuses():
     random, triples, verdicts = Random(14), by_oxigraph(converted(citing(year=2020))), []
     for _ in range(150):

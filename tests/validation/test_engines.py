@@ -164,6 +164,7 @@ def test_a_wrong_concept_is_found_when_the_ontology_is_in_another_part(tmp_path,
     ]
 
 
+@pytest.mark.slow
 def test_a_file_large_enough_for_parts_and_two_cores(tmp_path):
     one = converted(citing()).decode()
     lines = [line for copy in range(700) for line in one.replace("/id/", f"/id/{copy}/").splitlines()]
