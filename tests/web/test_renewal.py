@@ -40,7 +40,7 @@ def test_each_load_shows_and_no_request_fails(slow, store):
         assert site.get("/").text != home and site.get("/id/arxiv/2603.23566", headers=HTML).is_success
 
         # As a load that is under way, and then one that was interrupted.
-        with open_embedded(store, write=True) as writing:
+        with open_embedded(store, write=True) as writing, writing._changing():
             writing.put_links(iter([b""]))
             assert site.values("SELECT (COUNT(DISTINCT ?a) AS ?n) { ?a p2r:citesWork ?b }") != ["0"]
         assert last_load(store) is None and "the links are" not in site.get("/").text
