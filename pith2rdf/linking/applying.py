@@ -30,6 +30,7 @@ def apply_decisions(
 ) -> list[Step]:
     """Call this before any other join. It leaves the tables `kept_apart` and `remarks`."""
     works = _find_works(space, {key for each in decisions for key in (each.work, each.other)}, iris)
+    _part_ends(decisions, works)
     in_data = {work for (work,) in space.rows(_IN_DATA)} if decisions else set()
     reached = _reached(decisions, works, in_data)
     applicable = []
@@ -66,6 +67,14 @@ def report_decisions(space: Workspace) -> None:
     """Apart from applying them, which is done in every pass."""
     for level, text in space.rows("FROM remarks ORDER BY rowid"):
         log.log(level, "%s", text)
+
+
+def _part_ends(decisions: Sequence[Decision], works: dict[WorkKey, set[int]]) -> None:
+    """A reference that is seen from both ends names the cited paper too. `different` means its other end."""
+    apart = [(each.work, each.other) for each in decisions if each.verdict == "different"]
+    for reference, paper in sorted(apart + [pair[::-1] for pair in apart], key=str):
+        if paper.identifier and not reference.identifier and works[reference] > works[paper]:
+            works[reference] -= works[paper]
 
 
 def _reached(decisions: Sequence[Decision], works: dict[WorkKey, set[int]], in_data: set[int]) -> set[int]:
