@@ -8,7 +8,7 @@ from typing import Unpack
 
 from pith2rdf.api.sources import Source, open_source
 from pith2rdf.errors import Pith2RdfError, UsageError
-from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts, with_facts
+from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts, with_facts, with_stated_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.checkpoints import checkpoint_of, last_load
 from pith2rdf.stores.embedded import EmbeddedStore
@@ -78,12 +78,14 @@ def serve(
 
 @contextmanager
 def _open_steady(links: bool, source: Source) -> Iterator[EmbeddedStore]:
-    """Data that does not change. A store is left free for loads, if it can have a checkpoint."""
+    """Data with the facts, which does not change. A store is left free for loads, if it can be."""
     with ExitStack() as original:
         store = original.enter_context(open_source(on_disk=True, links=links, **source))
         assert isinstance(store, EmbeddedStore)
         steadied: AbstractContextManager[Store] = nullcontext(store)
-        if links and lacks_facts(store):
+        if (summary := store.summary()).documents and not (links and summary.links == "current"):
+            steadied = with_stated_facts(store)
+        elif summary.documents and lacks_facts(store):
             log.info("%s", HOW_TO_UPGRADE)
             steadied = with_facts(store)
         elif source.get("store"):

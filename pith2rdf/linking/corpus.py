@@ -6,7 +6,7 @@ from functools import lru_cache
 from pith2rdf.documents.identifiers import year_in_arxiv_id
 from pith2rdf.linking.decisions import Decision, spell_identifier
 from pith2rdf.linking.doubts import find_common_keys, shared_dois
-from pith2rdf.linking.evidence import Evidence, Reference
+from pith2rdf.linking.evidence import DOUBTFUL_STATES, Evidence, Reference
 from pith2rdf.linking.listed.mentions import spool_listed
 from pith2rdf.linking.near import sort_keys
 from pith2rdf.linking.rules import Cited, rule
@@ -18,7 +18,6 @@ from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.entries import CatalogEntry
 
-DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
 _YEARS = range(1000, 3000)
 
 # A mention is an observation of a work or, without `citing`, a paper's own title and date.

@@ -14,6 +14,8 @@ EVIDENCE_PROPERTIES = (
     *("citedLatestVersion", "issued", "standingState", "standingEvent", "json"),
 )
 """All that `evidence_of` reads. No more than these, and no types, are fetched from a store."""
+DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
+"""In these, a reference's identifier may be another work's."""
 
 
 class Reference(Struct, array_like=True):

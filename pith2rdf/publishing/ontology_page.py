@@ -3,8 +3,10 @@
 from collections import defaultdict
 from functools import cache
 
+from markupsafe import Markup
 from pyoxigraph import parse
 
+from pith2rdf.mapping.inverse import statements_of
 from pith2rdf.mapping.vocabulary import PREFIXES, compact, expand
 from pith2rdf.publishing.rendering import render
 from pith2rdf.resources import ONTOLOGY
@@ -38,14 +40,29 @@ _FIRST_TERMS = {
 _MENTIONS = {"rdfs:domain": "Properties", "rdfs:range": "Value of", "skos:inScheme": "Concepts"}
 
 
-@cache
 def ontology_page() -> str:
-    """Self-contained HTML. A term's anchor is its local name, so the page can be served at the namespace."""
+    """Self-contained HTML."""
+    return render("ontology.html", terms=ontology_terms())
+
+
+def definition_of(name: str) -> str:
+    """That of one of our terms, if there is one of this name."""
+    return _definitions().get(PREFIXES["p2r"] + name, "")
+
+
+@cache
+def _definitions() -> dict[str, str]:
+    statements = statements_of(parse(path=ONTOLOGY))
+    return {term: text for term, predicate, text in statements if predicate == expand("skos:definition")}
+
+
+@cache
+def ontology_terms() -> Markup:
+    """A page's body. A term's anchor is its local name, so the page can be served at the namespace."""
     values: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     related: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for quad in parse(path=ONTOLOGY):
-        subject, predicate, value = (getattr(term, "value", "") for term in quad.triple)
-        predicate = compact(predicate)
+    for subject, iri, value in statements_of(parse(path=ONTOLOGY)):
+        predicate = compact(iri)
         values[subject][predicate].append(value)
         if predicate in _FACTS:
             related[subject][_FACTS[predicate]].append(value)
@@ -56,8 +73,8 @@ def ontology_page() -> str:
         heading: sorted(iri for iri in values if kinds.intersection(map(compact, values[iri]["rdf:type"])))
         for heading, kinds in _SECTIONS.items()
     }
-    return render(
-        "ontology.html",
+    text = render(
+        "terms.html",
         ontology=values[namespace.removesuffix("#")],
         namespace=namespace,
         prefixes=PREFIXES,
@@ -66,3 +83,4 @@ def ontology_page() -> str:
         values=values,
         related=related,
     )
+    return Markup(text)

@@ -67,8 +67,12 @@ def bind_without_data(iris: Iris, question: Question, texts: Sequence[str]) -> d
     return arguments
 
 
+def counts_all_pairs(question: Question, texts: Sequence[str]) -> bool:
+    return question.name in _ALL_PAIRS and not texts
+
+
 def needs_facts(question: Question, texts: Sequence[str]) -> bool:
-    return uses_facts(question.text(Iris())) or (question.name in _ALL_PAIRS and not texts)
+    return uses_facts(question.text(Iris())) or counts_all_pairs(question, texts)
 
 
 def require_documents(store: Store) -> Summary:
@@ -89,6 +93,7 @@ def answer(
     limit: int | None = None,
     min: int = 1,
     facts: Store | None = None,
+    warn: Callable[[str], object] = log.warning,
 ) -> Table:
     """`facts` is the copy that gives the rows, where the store itself lacks them."""
     summary = require_documents(store)
@@ -110,7 +115,7 @@ def answer(
     for note in notes:
         log.info("%s", note)
     for warning in warnings:
-        log.warning("%s", warning)
+        warn(warning)
     table.notes = notes + warnings
     return table
 

@@ -1,5 +1,6 @@
 """The terms that a person's own query names."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
@@ -11,6 +12,7 @@ from pith2rdf.resources import ONTOLOGY
 from pith2rdf.stores.sparql_text import TOKEN
 
 _NAMESPACE = PREFIXES["p2r"]
+_OF_NOTICES = re.compile(rf"{re.escape(_NAMESPACE)}(flags|has_notice|[nN]otice|[sS]tandingEvent)")
 
 
 def iris_in(text: str) -> Iterator[str]:
@@ -27,6 +29,11 @@ def iris_in(text: str) -> Iterator[str]:
 def uses_facts(text: str) -> bool:
     """Whether a query names one of the facts that are worked out when linking."""
     return not {expand(PROPERTIES[name].curie) for name in FACT_PROPERTIES}.isdisjoint(iris_in(text))
+
+
+def asks_for_notices(text: str) -> bool:
+    """Whether an empty answer to a query might be read as "nothing was retracted"."""
+    return any(map(_OF_NOTICES.match, iris_in(text)))
 
 
 @cache

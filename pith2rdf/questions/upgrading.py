@@ -1,14 +1,14 @@
-"""Answering from a store whose links have no facts, as 0.1.0 wrote them, without changing it.
+"""Answering from a store that lacks the facts, as one that 0.1.0 wrote does, without changing it.
 
-The facts are worked out in a temporary copy, from the stored documents and the stored groups.
+They are worked out in a temporary copy, from the stored documents and any stored groups.
 """
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from pyoxigraph import RdfFormat
+from pyoxigraph import NamedNode, RdfFormat
 
 from pith2rdf.batches import batched
 from pith2rdf.linking import facts_without_linking
@@ -40,22 +40,29 @@ def lacks_facts(store: Store) -> bool:
     return not in_links("?basis p2r:doubt ?doubt") and in_links("?paper p2r:citesWork ?work")
 
 
-@contextmanager
-def with_facts(store: Store, wanted: bool = True) -> Iterator[Store]:
+def with_facts(store: Store, wanted: bool = True) -> AbstractContextManager[Store]:
     """The store or, if it lacks them, a copy: all of an embedded store; of a server, what questions read."""
-    if not (wanted and lacks_facts(store) and store.summary().links == "current"):
-        yield store
-        return
+    is_due = wanted and lacks_facts(store) and store.summary().links == "current"
+    return _copy(store, links=True) if is_due else nullcontext(store)
+
+
+def with_stated_facts(store: EmbeddedStore) -> AbstractContextManager[Store]:
+    """A copy whose links graph joins no works, and has the facts of what Pith states."""
+    return _copy(store, links=False)
+
+
+@contextmanager
+def _copy(store: Store, links: bool) -> Iterator[Store]:
     with open_scratch() as scratch:
         folder = scratch.folder / "store"
         with progress("Working out the facts", None):
-            _write_copy(store, folder)
+            _write_copy(store, folder, links)
         with open_embedded(folder) as copy:
             copy.name = store.name
             yield copy
 
 
-def _write_copy(store: Store, folder: Path) -> None:
+def _write_copy(store: Store, folder: Path, links: bool) -> None:
     if is_embedded := isinstance(store, EmbeddedStore):
         folder.mkdir()
         # File by file, as a copy of the tree would be read-only where the store is.
@@ -64,10 +71,20 @@ def _write_copy(store: Store, folder: Path) -> None:
     with open_embedded(folder, store.iris.base, write=True, create=not is_embedded) as copy:
         for nodes in () if is_embedded else _read_by_questions(store):
             copy.engine.bulk_load(NTriples(store.iris).graph(nodes), RdfFormat.N_TRIPLES)
-        for batches in batched(_facts(store), _BATCH // 1000):
+        if not links:
+            _clear_links(copy)
+        for batches in batched(_facts(store, links), _BATCH // 1000):
             quads = b"".join(NQuads(store.iris).graph(nodes, store.iris.links_graph) for nodes in batches)
             copy.engine.bulk_load(quads, RdfFormat.N_QUADS)
         copy.engine.flush()
+
+
+def _clear_links(copy: EmbeddedStore) -> None:
+    """The link set stays, so that the copy has the store's summary."""
+    graph = NamedNode(copy.iris.links_graph)
+    link_set = list(copy.engine.quads_for_pattern(NamedNode(copy.iris.link_set), None, None, graph))
+    copy.engine.remove_graph(graph)
+    copy.engine.extend(link_set)
 
 
 def _read_by_questions(store: Store) -> Iterator[list[Node]]:
@@ -77,9 +94,9 @@ def _read_by_questions(store: Store) -> Iterator[list[Node]]:
             yield nodes_of((subject, expand(curie), value) for subject, value in some)
 
 
-def _facts(store: Store) -> Iterator[list[Node]]:
+def _facts(store: Store, links: bool) -> Iterator[list[Node]]:
     rows = store.rows(f"""SELECT ?work ?chosen ?basis WHERE {{ GRAPH <{store.iris.links_graph}> {{
         ?link p2r:linkedWork ?work ; p2r:representative ?chosen ; p2r:basis ?basis }} }}""")
-    links = ((work, chosen, word_of(basis)) for work, chosen, basis in rows)
+    groups = ((work, chosen, word_of(basis)) for work, chosen, basis in rows)
     graphs = dict(stored_snapshots(store))
-    return facts_without_linking(stored_evidence(store, graphs), store.iris, links)
+    return facts_without_linking(stored_evidence(store, graphs), store.iris, groups if links else None)

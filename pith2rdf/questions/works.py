@@ -42,6 +42,19 @@ class Match(NamedTuple):
     citers: int = 0
 
 
+class Ambiguous(QueryError):
+    def __init__(self, text: str, matches: list[Match], iris: Iris) -> None:
+        super().__init__(text, matches, iris)
+        self.text, self.matches, self._iris = text, matches, iris
+
+    def __str__(self) -> str:
+        shown, total = self.matches[:_CANDIDATES_SHOWN], len(self.matches)
+        lines = [f"  {name_of(match.work, self._iris)}  {match.title or ''}" for match in shown]
+        if total > len(shown):
+            lines.append(f"  and {total - len(shown):,} more")
+        return "\n".join([f"{total:,} works match {self.text!r}; name one of them:", *lines])
+
+
 def name_of(work: str, iris: Iris) -> str:
     """As a work is printed: a paper's arXiv id, else the IRI."""
     return work.removeprefix(iris.paper(""))
@@ -79,7 +92,7 @@ def search(store: Store, text: str, links: bool) -> list[Match]:
     named = _by_identifier(store, text, links)
     if named is None:
         return _by_title(store, text, links)
-    same = dict(_values_of(store, named, "?work p2r:sameWorkAs ?value")) if links else {}
+    same = dict(values_of(store, named, "?work p2r:sameWorkAs ?value")) if links else {}
     found = {same.get(work, work): work for work in named}
     return [Match(work, representative) for representative, work in sorted(found.items())]
 
@@ -93,13 +106,7 @@ def resolve(store: Store, text: str, links: bool) -> Match:
     # A whole title means that work, even where longer titles hold its words.
     matches = [match for match in matches if not match.is_partial] or matches
     if len(matches) > 1:
-        lines = [
-            f"  {name_of(match.work, store.iris)}  {match.title or ''}"
-            for match in matches[:_CANDIDATES_SHOWN]
-        ]
-        if len(matches) > _CANDIDATES_SHOWN:
-            lines.append(f"  and {len(matches) - _CANDIDATES_SHOWN:,} more")
-        raise QueryError("\n".join([f"{len(matches):,} works match {text!r}; name one of them:", *lines]))
+        raise Ambiguous(text, matches, store.iris)
     return matches[0]
 
 
@@ -109,11 +116,11 @@ def titles_of(store: Store, works: Collection[str], links: bool) -> dict[str, st
     titles: dict[str, str] = {}
     for pattern in ("?work skos:prefLabel ?value", *stated) if links else stated:
         untitled = [work for work in works if work not in titles]
-        titles |= sorted(_values_of(store, untitled, pattern), reverse=True)
+        titles |= sorted(values_of(store, untitled, pattern), reverse=True)
     return titles
 
 
-def _values_of(store: Store, works: Collection[str], pattern: str) -> Iterator[tuple[Any, ...]]:
+def values_of(store: Store, works: Collection[str], pattern: str) -> Iterator[tuple[Any, ...]]:
     for some in batched(works, _WORKS_PER_QUERY):
         chosen = " ".join(f"<{work}>" for work in some)
         yield from store.rows(
@@ -190,7 +197,7 @@ def _by_title(store: Store, text: str, links: bool) -> list[Match]:
             is_whole[same or work] = whole or is_whole.get(same or work, False)
     titles = titles_of(store, is_whole, links)
     cites = "p2r:citesWork" if links else "cito:cites"
-    citers = Counter(work for work, _ in _values_of(store, is_whole, f"?value {cites} ?work"))
+    citers = Counter(work for work, _ in values_of(store, is_whole, f"?value {cites} ?work"))
     matches = (
         Match(work, work, titles.get(work, ""), not whole, citers[work]) for work, whole in is_whole.items()
     )

@@ -21,11 +21,13 @@ from pith2rdf.web import routes
 from pith2rdf.web.forms import parameters_of
 from pith2rdf.web.pool import Pool
 from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import HTML, Refusal, Reply, content_policy
+from pith2rdf.web.replies import HTML, Refusal, Reply
 from pith2rdf.web.site import Site
 
 _HEADERS = {
-    "Content-Security-Policy": content_policy(),
+    # No script runs, and nothing is loaded from another host.
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self' data:; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Vary": "Accept",

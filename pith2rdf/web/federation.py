@@ -18,11 +18,11 @@ _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 
 
 def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
+    """For a valid query: an invalid one is refused if it has the word at all."""
     if has_keyword(query, "service", prefixes):
         raise Refusal(
             400,
-            "SERVICE is refused: this endpoint makes no requests. Federate with `pith2rdf query` instead. "
-            "If the query has no SERVICE clause, it is not valid SPARQL.",
+            "SERVICE is refused: this endpoint makes no requests. Federate with `pith2rdf query` instead.",
         )
 
 

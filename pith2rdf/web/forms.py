@@ -1,6 +1,7 @@
 """Reading a request's parameters, as the SPARQL 1.1 Protocol sends them (section 2.1)."""
 
 import asyncio
+import re
 from email.message import Message
 from urllib.parse import parse_qsl
 
@@ -30,6 +31,14 @@ async def parameters_of(request: Request, patience: float) -> Parameters:
     if any(name == "update" for name, _ in pairs):
         raise Refusal(403, "This endpoint is read-only. Change the data with `pith2rdf load`.")
     return Parameters(pairs)
+
+
+def whole_number(parameters: Parameters, name: str, least: int) -> int | None:
+    if not (text := parameters.get(name, "").strip()):
+        return None
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) < least:
+        raise Refusal(400, f"The {name} must be a whole number from {least} to 999999999.")
+    return int(text)
 
 
 def _pairs(form: bytes) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from pith2rdf.web.labels import Label
+from pith2rdf.web.citations import ListedWork
 
 _MOST_NAMED = 14
 _NAMED_BESIDE_DOTS = 8
@@ -19,14 +19,8 @@ _FONT = 13.5
 _WIDEST_FONT = 1.5
 
 
-class Neighbour(NamedTuple):
-    label: Label
-    basis: str
-    standing: str
-
-
 class Mark(NamedTuple):
-    neighbour: Neighbour
+    neighbour: ListedWork
     x: float
     y: float
     text: str = ""
@@ -76,7 +70,7 @@ def _fitted(text: str, room: float) -> str:
 
 
 def _side(
-    name: str, neighbours: Sequence[Neighbour], x: float, top: float, direction: int, room: int
+    name: str, neighbours: Sequence[ListedWork], x: float, top: float, direction: int, room: int
 ) -> Side:
     named = len(neighbours) if len(neighbours) <= _MOST_NAMED else _NAMED_BESIDE_DOTS
     first = top + _HEADING
@@ -94,7 +88,7 @@ def _side(
     )
 
 
-def wide(citers: Sequence[Neighbour], references: Sequence[Neighbour]) -> Picture:
+def wide(citers: Sequence[ListedWork], references: Sequence[ListedWork]) -> Picture:
     """Citations run from left to right."""
 
     def sides(left: float, right: float) -> tuple[Side, Side]:
@@ -108,7 +102,7 @@ def wide(citers: Sequence[Neighbour], references: Sequence[Neighbour]) -> Pictur
     return Picture("wide", 1020, height, 510, (height + _HEADING - _PITCH / 2) / 2, (left, right))
 
 
-def narrow(citers: Sequence[Neighbour], references: Sequence[Neighbour]) -> Picture:
+def narrow(citers: Sequence[ListedWork], references: Sequence[ListedWork]) -> Picture:
     """Citations run from top to bottom."""
     above = _side("citers", citers, 44, 0, 1, 264)
     y = above.bottom + 26

@@ -15,7 +15,7 @@ import psutil  # type: ignore[import-untyped]
 from pith2rdf.errors import Pith2RdfError
 from pith2rdf.interrupts import interrupts_held
 from pith2rdf.web.limits import MIB
-from pith2rdf.web.replies import Refusal, Reply
+from pith2rdf.web.replies import PastLimit, Refusal, Reply
 from pith2rdf.web.site import Site
 from pith2rdf.web.worker import Job, work
 
@@ -85,15 +85,12 @@ class _Worker:
 
     async def _watch(self, outcome: "asyncio.Future[Reply | Refusal]", has_left: HasLeft) -> Reply | Refusal:
         started, limits = monotonic(), self._limits
-        advice = "Ask for less, or run the query on a copy of the data."
         try:
             while not (await asyncio.wait([outcome], timeout=_WATCH_SECONDS))[0]:
                 if monotonic() - started > limits.time:
-                    raise Refusal(500, f"The request passed the time limit of {limits.time:g} s. {advice}")
+                    raise PastLimit("time", f"{limits.time:g} s")
                 if self.memory > limits.memory:
-                    raise Refusal(
-                        500, f"The request passed the memory limit of {limits.memory} MiB. {advice}"
-                    )
+                    raise PastLimit("memory", f"{limits.memory} MiB")
                 if monotonic() - started > _GRACE_SECONDS and await has_left():
                     raise Refusal(408, "The client left before the answer was ready.")
             return outcome.result()

@@ -4,7 +4,7 @@ import io
 import re
 import string
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import quote
 
 import mimeparse
@@ -43,14 +43,30 @@ class Refusal(Exception):
         self.status, self.message = status, message
 
 
+class PastLimit(Refusal):
+    """Its advice is for those who write their own query."""
+
+    def __init__(self, kind: Literal["time", "memory", "size"], limit: str) -> None:
+        what, advice = "request", "Ask for less, or run the query on a copy of the data."
+        if kind == "size":
+            what, advice = "answer", "Ask for less, with LIMIT and OFFSET."
+        self.kind, self.cause = kind, f"The {what} passed the {kind} limit of {limit}."
+        super().__init__(500, f"{self.cause} {advice}")
+        # It crosses from a worker as a pickle.
+        self.args = kind, limit
+
+
+def download(body: bytes, name: str, media_type: str) -> Reply:
+    safe = re.sub(r"[^\w.-]+", "-", name, flags=re.ASCII)
+    return Reply(body, media_type, headers={"Content-Disposition": f'attachment; filename="{safe}"'})
+
+
 def redirect(path: str) -> Reply:
     return Reply(b"", status=303, headers={"Location": quote(path, safe=string.punctuation)})
 
 
 def too_large(limit: int) -> Refusal:
-    return Refusal(
-        500, f"The answer passed the size limit of {limit} MiB. Ask for less, with LIMIT and OFFSET."
-    )
+    return PastLimit("size", f"{limit} MiB")
 
 
 class Body(io.BytesIO):
@@ -72,11 +88,3 @@ def negotiate(accept: str, offers: Iterable[str]) -> str:
     if best := mimeparse.best_match(offered[::-1], ",".join(ranges)):
         return str(best)
     raise Refusal(406, f"This is not available in a format that you accept. Ask for {', '.join(offered)}.")
-
-
-def content_policy(styles: str = "'self'") -> str:
-    """No script runs, and nothing is loaded from another host."""
-    return (
-        f"default-src 'none'; style-src {styles}; img-src 'self' data:; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    )

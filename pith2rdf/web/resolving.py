@@ -1,27 +1,24 @@
 """What an IRI under the base resolves to, and the ontology."""
 
-import re
-from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from hashlib import sha256
-from itertools import chain, islice
+from itertools import chain
 from urllib.parse import quote, unquote
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, Triple, parse, serialize
+from pyoxigraph import DefaultGraph, NamedNode, Triple, parse, serialize
 
 from pith2rdf.documents.identifiers import parse_doi
 from pith2rdf.mapping.iris import is_iri
 from pith2rdf.mapping.vocabulary import PREFIXES, expand
-from pith2rdf.publishing.ontology_page import ontology_page
+from pith2rdf.publishing.ontology_page import ontology_terms
 from pith2rdf.resources import ONTOLOGY
 from pith2rdf.stores.local import LocalStore
+from pith2rdf.web.evidence import link_page
+from pith2rdf.web.node import node_page
 from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import HTML, RDF_FORMATS, Body, Refusal, Reply, content_policy
+from pith2rdf.web.replies import HTML, RDF_FORMATS, Body, Refusal, Reply
 from pith2rdf.web.site import Site
 from pith2rdf.web.work import work_page
-
-_MOST_SHOWN = 300
 
 
 def spellings(site: Site, path: str) -> list[str]:
@@ -38,14 +35,29 @@ def spellings(site: Site, path: str) -> list[str]:
 
 
 def describe(store: LocalStore, site: Site, *, names: list[str], media_type: str) -> Reply:
+    return _description(store, site, _named(store, site, names), media_type)
+
+
+def export_work(store: LocalStore, site: Site, *, names: list[str], part: str, format: str) -> Reply:
+    # It brings in DuckDB, which a worker that only makes pages does without.
+    from pith2rdf.web.exports import export_of
+
+    work = _named(store, site, names)
+    if not store.holds(f"{work} a p2r:Work"):
+        raise Refusal(404, f"Only a work can be exported, and {work.value} is none.")
+    return export_of(store, site, work.value, part, format)
+
+
+def _named(store: LocalStore, site: Site, names: list[str]) -> NamedNode:
     for node in (NamedNode(name) for name in names if name.startswith(site.iris.base) and is_iri(name)):
         if next(chain(_about(store, site, node), _mentions(store, site, node)), None):
-            return _description(store, site, node, media_type)
+            return node
     raise Refusal(404, f"Nothing in this data is named {names[0]}. Search for it by title or identifier.")
 
 
 def _description(store: LocalStore, site: Site, node: NamedNode, media_type: str) -> Reply:
-    is_work = Quad(node, NamedNode(expand("rdf:type")), NamedNode(expand("p2r:Work"))) in store.engine
+    kinds = [str(kind) for (kind,) in store.rows(f"SELECT ?kind {{ {node} a ?kind }} ORDER BY DESC(?kind)")]
+    is_work = expand("p2r:Work") in kinds
     about, mentions = _about(store, site, node), _mentions(store, site, node)
     if media_type != HTML:
         # Other nodes, such as a source's check, can be mentioned by every observation there is.
@@ -53,16 +65,11 @@ def _description(store: LocalStore, site: Site, node: NamedNode, media_type: str
         body = Body(site.limits.size)
         serialize(triples, body, RDF_FORMATS[media_type], prefixes=store.prefixes)
         return Reply(body.getvalue(), media_type)
-    if is_work:
+    if is_work and site.summary.documents:
         return work_page(store, site, node.value)
-    return page(
-        "node.html", site, node=node, about=_shown(about), mentions=_shown(mentions), most_shown=_MOST_SHOWN
-    )
-
-
-def _shown(triples: Iterable[Triple]) -> list[Triple]:
-    """One more than is shown, if there are more."""
-    return sorted(islice(triples, _MOST_SHOWN + 1), key=lambda triple: tuple(map(str, triple)))
+    if expand("p2r:Link") in kinds and site.links:
+        return link_page(store, site, node.value)
+    return node_page(store, site, node.value, kinds, about, mentions)
 
 
 def _matching(
@@ -84,13 +91,12 @@ def _mentions(store: LocalStore, site: Site, node: NamedNode) -> Iterator[Triple
     return (triple for triple in _matching(store, site, None, node) if triple.subject != node)
 
 
+def ontology(site: Site, media_type: str) -> Reply:
+    if media_type == HTML:
+        return page("ontology.html", site, terms=ontology_terms())
+    return Reply(_ontology_as(media_type), media_type)
+
+
 @cache
-def ontology(media_type: str) -> Reply:
-    if media_type != HTML:
-        body = serialize(parse(path=ONTOLOGY), format=RDF_FORMATS[media_type], prefixes=PREFIXES)
-        return Reply(body or b"", media_type)
-    # The page is self-contained, so the policy names its styles by their hashes.
-    text = ontology_page()
-    styles = re.findall(r"<style>(.*?)</style>", text, re.DOTALL)
-    hashes = " ".join(f"'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'" for style in styles)
-    return Reply(text.encode(), headers={"Content-Security-Policy": content_policy(hashes)})
+def _ontology_as(media_type: str) -> bytes:
+    return serialize(parse(path=ONTOLOGY), format=RDF_FORMATS[media_type], prefixes=PREFIXES) or b""

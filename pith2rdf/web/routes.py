@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from starlette.requests import Request
 
-from pith2rdf.questions.catalogue import QUESTIONS
-from pith2rdf.web.endpoint import answer_query, service_description
-from pith2rdf.web.forms import Parameters
+from pith2rdf.web.asking import Form, form_of, graphs_in
+from pith2rdf.web.endpoint import RESULT_FORMATS, answer_query, service_description
+from pith2rdf.web.forms import Parameters, whole_number
 from pith2rdf.web.home import search_page
 from pith2rdf.web.replies import FORMAT_NAMES, HTML, RDF_FORMATS, Refusal, Reply, negotiate, redirect
-from pith2rdf.web.resolving import describe, ontology, spellings
+from pith2rdf.web.resolving import describe, export_work, ontology, spellings
 from pith2rdf.web.site import Site
-from pith2rdf.web.workbench import Form, answer_form, form_page
+from pith2rdf.web.workbench import answer_form, form_page, refusal_page
 from pith2rdf.web.worker import Job
 
 Lane = Literal["queries", "pages"]
@@ -35,6 +35,14 @@ def accept_of(request: Request) -> str:
     return ",".join(request.headers.getlist("Accept"))
 
 
+def _is_browser(request: Request) -> bool:
+    """Some clients, such as Java's, name HTML first and take anything. They are due results, not a page."""
+    accept = accept_of(request).lower()
+    if HTML not in accept or ("*/*" in accept and "application/xhtml+xml" not in accept):
+        return False
+    return negotiate(accept, [*RESULT_FORMATS, *RDF_FORMATS, HTML]) == HTML
+
+
 def _format(request: Request, parameters: Parameters) -> str:
     if (name := parameters.get("format")) is None:
         return negotiate(accept_of(request), [*RDF_FORMATS, HTML])
@@ -50,13 +58,10 @@ def sparql(site: Site, request: Request, parameters: Parameters) -> Reply | Task
         return redirect("/query") if media_type == HTML else service_description(site, address, media_type)
     if len(parameters.getlist("query")) != 1:
         raise Refusal(400, "Send exactly one query, in the parameter `query` or as application/sparql-query.")
-    job = partial(
-        answer_query,
-        text=parameters["query"],
-        default=[name for name in parameters.getlist("default-graph-uri") if name],
-        named=[name for name in parameters.getlist("named-graph-uri") if name],
-        accept=accept_of(request),
-    )
+    form = Form(sparql=parameters["query"], graphs=graphs_in(parameters))
+    if _is_browser(request):
+        return _answering(site, form)
+    job = partial(answer_query, text=form.sparql, graphs=form.graphs, accept=accept_of(request))
     # Each client of the endpoint is due its own RAND() and UUID().
     return Task("queries", job, is_shared=False)
 
@@ -67,28 +72,31 @@ def resource(site: Site, request: Request, parameters: Parameters) -> Reply | Ta
     if not path and "iri" not in parameters:
         return redirect("/")
     names = spellings(site, path) if path else [parameters["iri"]]
+    if part := parameters.get("export"):
+        format = parameters.get("format", "turtle")
+        return Task("queries", partial(export_work, names=names, part=part, format=format))
     return Task("pages", partial(describe, names=names, media_type=_format(request, parameters)))
 
 
 def vocabulary(site: Site, request: Request, parameters: Parameters) -> Reply:
-    return ontology(_format(request, parameters))
+    return ontology(site, _format(request, parameters))
 
 
 def search(site: Site, request: Request, parameters: Parameters) -> Reply | Task:
     text = parameters.get("q", "").strip()
-    return Task("queries", partial(search_page, text=text)) if text else redirect("/")
+    job = partial(search_page, text=text, start=whole_number(parameters, "start", 0) or 0)
+    return Task("queries", job) if text else redirect("/")
 
 
 def query(site: Site, request: Request, parameters: Parameters) -> Reply | Task:
-    name = parameters.get("question")
-    if name is not None and name not in QUESTIONS:
-        raise Refusal(404, f"There is no question {name!r}. Choose from {', '.join(QUESTIONS)}.")
-    form = Form(
-        QUESTIONS[name] if name else None,
-        [text.strip() for text in parameters.getlist("argument")],
-        parameters.get("query", ""),
-        wants_csv=parameters.get("format") == "csv",
-    )
+    form = form_of(parameters)
+    # The editor posts, as a query may be too long for an address. Any other is sent on to one.
+    if request.method == "POST" and "run" in parameters and form.is_shareable:
+        return redirect(form.address())
+    return _answering(site, form)
+
+
+def _answering(site: Site, form: Form) -> Reply | Task:
     if not form.is_complete:
         return form_page(site, form)
-    return Task("queries", partial(answer_form, form=form), partial(form_page, site, form, None))
+    return Task("queries", partial(answer_form, form=form), partial(refusal_page, site, form))

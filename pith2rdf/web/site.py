@@ -24,10 +24,6 @@ class Site:
         return self.wants_links and self.summary.links == "current"
 
     @property
-    def cites(self) -> str:
-        return "p2r:citesWork" if self.links else "cito:cites"
-
-    @property
     def warnings(self) -> list[str]:
         return list(warnings_on(self.summary, self.wants_links))
 

@@ -1,129 +1,91 @@
 """A work's page: what it is, who cites it, what it cites and what is related."""
 
-from typing import Any, NamedTuple
+from collections import Counter
+from typing import Any
 
 from pith2rdf.mapping.iris import word_of
-from pith2rdf.questions.answering import answer
 from pith2rdf.questions.catalogue import QUESTIONS
-from pith2rdf.stores.store import Store, projection
-from pith2rdf.web.labels import Label, iri_of, label_of, labelled, ranked
-from pith2rdf.web.neighbourhood import Neighbour, narrow, wide
+from pith2rdf.questions.notes import notes_on
+from pith2rdf.stores.store import Store
+from pith2rdf.web.citations import ListedWork, citers_of, positions_of, references_of
+from pith2rdf.web.facts import Row, rows_for, stock_rows
+from pith2rdf.web.labels import Label, label_of, labels_of, ranking
+from pith2rdf.web.neighbourhood import narrow, wide
 from pith2rdf.web.rendering import page
 from pith2rdf.web.replies import Reply
 from pith2rdf.web.site import Site
-from pith2rdf.web.standing import checks_by, notices_by_work
-from pith2rdf.writers.tables import Table
 
 _MOST_RELATED = 6
 _MOST_LISTED = 500
 
-Row = dict[str, Any]
 
+def work_page(store: Store, site: Site, iri: str) -> Reply:
+    work, is_paper = label_of(store, iri), iri.startswith(site.iris.paper(""))
+    citers, references = citers_of(store, work), references_of(store, iri)
+    coupled = stock_rows(store, "coupling", {"PAPER": iri}, _MOST_RELATED)
+    co_cited = stock_rows(store, "co-citation", {"WORK": work.representative}, _MOST_RELATED)
 
-class ListedWork(NamedTuple):
-    """A citation, seen from the page's work."""
+    def notes(question: str, **arguments: str) -> list[str]:
+        # Every page has the first, on the size of the data, in its footer.
+        return list(notes_on(store, site.summary, QUESTIONS[question], arguments, site.links))[1:]
 
-    label: Label
-    position: int
-    """In the citing paper's reference list."""
-    status: str
-    basis: str
-    standing: str | None = None
-    """For a reference: what this citation's own check came to."""
-    has_notice: bool = False
-
-
-def work_page(store: Store, site: Site, work: str) -> Reply:
-    label = label_of(store, site, work)
-    same = _links(store, site, f"VALUES ?member {{ <{work}> }}", "representative")
-    representative = same[0][0].iri if same else work
-    notices = notices_by_work(store, site)
-    is_paper = work.startswith(site.iris.paper(""))
-
-    def ask(question: str) -> tuple[list[Row], list[str]]:
-        table = (
-            answer(store, QUESTIONS[question], [work], site.wants_links)
-            if site.summary.documents
-            else Table((), [])
-        )
-        # Every page has the first note, on the size of the data, in its footer, and the warnings above.
-        return list(table), [note for note in table.notes[1:] if note not in site.warnings]
-
-    rows, citer_notes = ask("who-cites")
-    citers = [_entry(site, row, "paper") for row in rows]
-    rows, reference_notes = ask("references") if is_paper else ([], [])
-    checks = checks_by(store, site, work)
-    references = [
-        entry._replace(
-            standing=checks.get((entry.position, entry.label.iri), "unchecked"),
-            has_notice=entry.label.iri in notices,
-        )
-        for entry in (_entry(site, row, "work") for row in rows)
-    ]
-    sides = _neighbours(citers), _neighbours(references)
     return page(
         "work.html",
         site,
-        work=label,
+        work=work,
         is_paper=is_paper,
-        facts=_facts(store, work),
-        documents=_documents(store, work),
-        snapshots=_snapshots(store, work),
-        same=same,
-        members=_links(store, site, f"VALUES ?representative {{ <{work}> }}", "member"),
-        own_notices=notices.get(representative, []),
+        details=_details(store, iri),
+        lists=_lists(store, work.representative),
+        documents=_documents(store, iri),
+        snapshots=_snapshots(store, iri),
+        same=_links(store, f"VALUES ?member {{ <{iri}> }}", "representative"),
+        members=_links(store, f"VALUES ?representative {{ <{iri}> }}", "member"),
         citers=citers,
-        citer_notes=citer_notes,
+        citer_notes=notes("who-cites", WORK=work.representative),
         references=references,
-        reference_notes=reference_notes,
+        reference_notes=notes("references", PAPER=iri),
+        positions=positions_of(references),
+        standings=Counter(reference.label.standing for reference in references),
         most_listed=_MOST_LISTED,
-        coupled=_related(store, site, work, f"<{work}> {site.cites} ?by . ?work {site.cites} ?by"),
-        co_cited=_related(store, site, representative, f"?by {site.cites} <{representative}>, ?work"),
-        pictures=[layout(*sides) for layout in (wide, narrow)],
+        coupled=ranking(store, coupled, "other", "shared"),
+        co_cited=ranking(store, co_cited, "other", "citers"),
+        pictures=[layout(_neighbours(citers), _neighbours(references)) for layout in (wide, narrow)],
     )
 
 
-def _entry(site: Site, row: Row, column: str) -> ListedWork:
-    label = labelled(iri_of(row[column], site), row["title"], site)
-    return ListedWork(label, row["reference_index"], word_of(row["status"]), row["basis"])
-
-
-def _neighbours(entries: list[ListedWork]) -> list[Neighbour]:
+def _neighbours(entries: list[ListedWork]) -> list[ListedWork]:
     """Each work once. Those with a notice lead, so that they are among the ones that are named."""
-    ordered = sorted(entries, key=lambda entry: (not entry.has_notice, entry.label.title is None))
-    found: dict[str, Neighbour] = {}
-    for entry in ordered:
-        standing = "notice" if entry.has_notice else entry.standing or "citer"
+    found: dict[str, ListedWork] = {}
+    for entry in sorted(entries, key=lambda entry: (not entry.label.notices, entry.label.title is None)):
         known = found.get(entry.label.iri)
         if known is None or (known.basis != "stated" and entry.basis == "stated"):
-            found[entry.label.iri] = Neighbour(entry.label, entry.basis, standing)
+            found[entry.label.iri] = entry
     return list(found.values())
 
 
-def _related(store: Store, site: Site, work: str, pattern: str) -> list[tuple[Label, int]]:
-    return ranked(store, site, f"{pattern} FILTER (?work != <{work}>)", _MOST_RELATED)
+def _links(store: Store, chosen: str, end: str) -> list[tuple[Label, str, str]]:
+    """One end of each link that has the chosen other end, its basis, and the link."""
+    rows = store.select(f"""SELECT DISTINCT ?{end} ?basis ?link WHERE {{ {chosen}
+        ?link p2r:linkedWork ?member ; p2r:representative ?representative ; p2r:basis/skos:notation ?basis
+      }} ORDER BY ?{end}""")
+    labels = labels_of(store, (other for other, *_ in rows))
+    return [(labels[other], basis, link) for other, basis, link in rows]
 
 
-def _rows(store: Store, query: str) -> list[Row]:
-    return list(Table(projection(query), store.select(query)))
+def _lists(store: Store, work: str) -> list[Row]:
+    """The lists of notices in which the work was looked up."""
+    return rows_for(
+        store,
+        f"""SELECT ?name ?date WHERE {{
+          <{work}> p2r:checkedBy ?list . ?list p2r:fileName ?name OPTIONAL {{ ?list p2r:newestNotice ?date }}
+        }} ORDER BY ?name""",
+    )
 
 
-def _links(store: Store, site: Site, chosen: str, end: str) -> list[tuple[Label, str]]:
-    """One end of each link that has the chosen other end, and the link's basis."""
-    if not site.links:
-        return []
-    query = f"""SELECT DISTINCT ?{end} ?basis WHERE {{ {chosen}
-        ?link p2r:linkedWork ?member ; p2r:representative ?representative ; p2r:basis ?basis
-      }} ORDER BY ?{end}"""
-    return [
-        (label_of(store, site, other), word_of(basis).removeprefix("by_").replace("_", " "))
-        for other, basis in store.select(query)
-    ]
-
-
-def _facts(store: Store, work: str) -> dict[str, list[Any]]:
+def _details(store: Store, work: str) -> dict[str, list[Any]]:
     patterns = {
         "submitted": f"<{work}> dcterms:dateSubmitted ?value",
+        "year": f"<{work}> p2r:year ?value",
         "categories": f"<{work}> p2r:category ?value",
         "arXiv": f"<{work}> p2r:arxivPage ?value",
         "DOI": f"<{work}> owl:sameAs ?value",
@@ -137,7 +99,7 @@ def _facts(store: Store, work: str) -> dict[str, list[Any]]:
 
 def _documents(store: Store, work: str) -> list[Row]:
     """The work's own records and bundles."""
-    own = _rows(
+    own = rows_for(
         store,
         f"""SELECT DISTINCT ?document ?time ?outcome ?number ?listed ?total ?outbound_capped ?inbound_capped
         WHERE {{
@@ -153,7 +115,7 @@ def _documents(store: Store, work: str) -> list[Row]:
 
 def _snapshots(store: Store, work: str) -> list[Row]:
     """What the work's bundles say, the newest first."""
-    snapshots = _rows(
+    snapshots = rows_for(
         store,
         f"""SELECT DISTINCT ?snapshot ?authors ?abstract ?report ?clean ?detectors WHERE {{
           ?bundle p2r:paper <{work}> ; p2r:asOf ?time ; p2r:event ?event . ?event p2r:snapshot ?snapshot
@@ -166,14 +128,14 @@ def _snapshots(store: Store, work: str) -> list[Row]:
     )
     for snapshot in snapshots:
         report = f"<{snapshot['snapshot']}> p2r:integrity ?report"
-        snapshot["runs"] = _rows(
+        snapshot["runs"] = rows_for(
             store,
             f"""SELECT DISTINCT ?run ?detector ?status WHERE {{
               {report} . ?report p2r:detectorRun ?run
               OPTIONAL {{ ?run p2r:detector ?detector }} OPTIONAL {{ ?run p2r:status ?status }}
             }} ORDER BY ?run""",
         )
-        snapshot["findings"] = _rows(
+        snapshot["findings"] = rows_for(
             store,
             f"""SELECT DISTINCT ?finding ?severity ?verdict ?kind ?note WHERE {{
               {report} . ?report p2r:finding ?finding

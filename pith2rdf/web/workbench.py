@@ -1,107 +1,164 @@
-"""The query page: the stock questions, an editor, and results as a table or as CSV."""
+"""The query page: the stock questions, an editor, and results as a table or a download."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
-from urllib.parse import urlencode
+from time import monotonic
+from typing import Any
 
 from pyoxigraph import QueryBoolean, QueryTriples
 
-from pith2rdf.documents.identifiers import parse_arxiv_id
-from pith2rdf.questions.answering import answer, arguments_for, bind
+from pith2rdf.questions.answering import answer, arguments_for, bind, counts_all_pairs, on_unchecked
 from pith2rdf.questions.catalogue import QUESTIONS, Question
+from pith2rdf.questions.proofreading import asks_for_notices, unknown_terms, uses_facts
+from pith2rdf.questions.works import Ambiguous
 from pith2rdf.stores.local import LocalStore
-from pith2rdf.stores.store import cell_of, columns_of, rows_of
-from pith2rdf.web.endpoint import evaluated
+from pith2rdf.stores.store import Result, cell_of, columns_of, rows_of
+from pith2rdf.web.asking import DOWNLOADS, Form
+from pith2rdf.web.endpoint import InvalidQuery, evaluated
+from pith2rdf.web.labels import Label, labels_of
 from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import Body, Refusal, Reply
+from pith2rdf.web.replies import Body, PastLimit, Refusal, Reply, download
+from pith2rdf.web.results import grid_of
 from pith2rdf.web.site import Site
 from pith2rdf.writers.tables import Cell, Table, write_rows
 
 _MOST_SHOWN = 500
-# The questions print papers in these columns as bare arXiv ids.
-_WORK_COLUMNS = ("paper", "work", "other", "via")
-_FIRST_QUERY = """SELECT ?paper ?title (COUNT(DISTINCT ?work) AS ?references)
+_MOST_CHOICES = 30
+_COUNTING_SECONDS = 3
+# With more, the pairs that are not shown may be millions.
+_MOST_RECORDS_FOR_ALL_PAIRS = 50
+_FIRST_QUERY = """SELECT ?paper (COUNT(DISTINCT ?work) AS ?works)
 WHERE {
-  ?paper cito:cites ?work ;
-         dcterms:title ?title .
+  ?paper cito:cites ?work .
 }
-GROUP BY ?paper ?title
-ORDER BY DESC(?references) ?paper
+GROUP BY ?paper
+ORDER BY DESC(?works) ?paper
 LIMIT 20
 """
 
-
-class Form(NamedTuple):
-    """What the visitor filled in: a question with its arguments, or SPARQL."""
-
-    question: Question | None
-    arguments: list[str]
-    sparql: str
-    wants_csv: bool
-
-    @property
-    def is_complete(self) -> bool:
-        if self.question:
-            # Over the whole corpus a question can be slow, so one with a blank waits for the form to be sent.
-            return bool(self.arguments) or not self.question.parameters
-        return bool(self.sparql.strip())
+Rows = Iterable[tuple[Cell, ...]]
 
 
-def form_page(site: Site, form: Form, table: Table | None = None, refusal: Refusal | None = None) -> Reply:
+def form_page(site: Site, form: Form, status: int = 200, **outcome: Any) -> Reply:
     """It needs no store, so the visitor gets their text back even when its worker was stopped."""
-    question = form.question
-
-    def iri_in(column: str, cell: Cell) -> str:
-        is_paper = question and column in _WORK_COLUMNS and parse_arxiv_id(str(cell)) == cell
-        return site.iris.paper(str(cell)) if is_paper else str(cell)
-
-    stock = question.text(site.iris, links=site.links) if question else _FIRST_QUERY
-    asked = (
-        [("question", question.name), *(("argument", text) for text in form.arguments)] if question else []
-    )
+    sparql = form.sparql
+    # The question's example would pass for the arguments that were typed.
+    if not sparql and not any(form.arguments):
+        sparql = form.question.text(site.iris, links=site.links) if form.question else _FIRST_QUERY
     return page(
-        "query.html",
-        site,
-        status=refusal.status if refusal else 200,
-        questions=QUESTIONS.values(),
-        form=form,
-        sparql=form.sparql or stock,
-        table=table,
-        most_shown=_MOST_SHOWN,
-        refusal=refusal,
-        iri_in=iri_in,
-        csv_path=f"/query?{urlencode([*asked, ('format', 'csv')])}",
+        "query.html", site, status=status, questions=QUESTIONS.values(), form=form, sparql=sparql, **outcome
     )
+
+
+def refusal_page(site: Site, form: Form, refusal: Refusal) -> Reply:
+    message = refusal.message
+    if form.question and isinstance(refusal, PastLimit):
+        message = f"{refusal.cause} {_advice(form.question, form, refusal)}"
+    fault = refusal.fault if isinstance(refusal, InvalidQuery) else None
+    return form_page(site, form, refusal.status, message=message, fault=fault)
+
+
+def _advice(question: Question, form: Form, refusal: PastLimit) -> str:
+    """Only what this form can change."""
+    is_open, changes = question.is_optional and not any(form.arguments), []
+    if is_open:
+        changes.append(f"name a {question.parameters[0].lower()}")
+    if question.takes_min:
+        changes.append("raise “Least count”")
+    # Other questions find all their rows before they cut them.
+    if is_open or refusal.kind == "size":
+        changes.append("lower “Most rows”")
+    advice = ", or ".join([*changes, f"run `pith2rdf ask {question.name}` on a copy of the data."])
+    return advice[0].upper() + advice[1:]
 
 
 def answer_form(store: LocalStore, site: Site, *, form: Form) -> Reply:
-    if question := form.question:
-        texts = arguments_for(question, [text for text in form.arguments if text])
-        table = answer(store, question, texts, site.wants_links, None if form.wants_csv else _MOST_SHOWN + 1)
-        text = question.text(store.iris, bind(store, question, texts, site.links), links=site.links)
-        return _shown(site, form._replace(sparql=text), table.columns, table.rows, table.notes)
-    with evaluated(store, site, form.sparql) as result:
-        if isinstance(result, QueryBoolean):
-            return _shown(site, form, ("answer",), [(bool(result),)])
-        if isinstance(result, QueryTriples):
-            rows = (tuple(map(cell_of, triple)) for triple in result)
-            return _shown(site, form, ("subject", "predicate", "object"), rows)
-        return _shown(site, form, columns_of(result), rows_of(result))
+    if not form.question:
+        return _answer_sparql(store, site, form)
+    try:
+        return _answer_question(store, site, form, form.question)
+    except Ambiguous as error:
+        return _choices_page(store, site, form, form.question, error)
 
 
-def _shown(
-    site: Site,
-    form: Form,
-    columns: tuple[str, ...],
-    rows: Iterable[tuple[Cell, ...]],
-    notes: Sequence[str] = (),
-) -> Reply:
-    if not form.wants_csv:
-        return form_page(site, form, Table(columns, list(islice(rows, _MOST_SHOWN + 1)), list(notes)))
-    body = Body(site.limits.size)
-    write_rows(columns, rows, body, "csv")
-    name = form.question.name if form.question else "query"
-    return Reply(
-        body.getvalue(), "text/csv", headers={"Content-Disposition": f'attachment; filename="{name}.csv"'}
+def _answer_question(store: LocalStore, site: Site, form: Form, question: Question) -> Reply:
+    given = [text for text in form.arguments if text]
+    texts = arguments_for(question, given) if given or not form.wants_editor else []
+    warnings: list[str] = []
+    arguments = bind(store, question, texts, site.links, warnings.append)
+    text = question.text(store.iris, arguments, links=site.links, min=form.min or 1)
+    form = form._replace(sparql=f"{text}LIMIT {form.limit}\n" if form.limit else text)
+    if form.wants_editor:
+        return form_page(site, form)
+    limit = form.limit
+    is_vast = counts_all_pairs(question, texts) and site.summary.records > _MOST_RECORDS_FOR_ALL_PAIRS
+    if is_uncounted := is_vast and not (limit or form.download):
+        limit = _MOST_SHOWN + 1
+    table = answer(store, question, texts, site.wants_links, limit, form.min or 1, warn=warnings.append)
+    if form.download:
+        return _download(site, form.download, question.name, table.columns, table.rows)
+    shown = Table(table.columns, table.rows[:_MOST_SHOWN])
+    return form_page(
+        site,
+        form,
+        grid=grid_of(store, shown, arguments, fold_titles=True),
+        total=len(table),
+        is_exact=not (is_uncounted and len(table) == limit),
+        warnings=[warning for warning in dict.fromkeys(warnings) if warning not in site.warnings],
+        notes=[note for note in table.notes if note not in warnings],
     )
+
+
+def _choices_page(store: LocalStore, site: Site, form: Form, question: Question, error: Ambiguous) -> Reply:
+    given = arguments_for(question, [text for text in form.arguments if text])
+    place, works = given.index(error.text), [match.work for match in error.matches]
+    if question.parameters[place] != "WORK":
+        works = [work for work in works if work.startswith(site.iris.paper(""))] or works
+    labels, editing = labels_of(store, works[:_MOST_CHOICES]), {"edit": ""} if form.wants_editor else {}
+
+    def address(label: Label) -> str:
+        given[place] = label.identifier or label.iri
+        return form._replace(arguments=tuple(given)).address(**editing)
+
+    choices = [(labels[work], address(labels[work])) for work in works[:_MOST_CHOICES]]
+    return form_page(site, form, 400, choices=choices, text=error.text, total=len(works))
+
+
+def _answer_sparql(store: LocalStore, site: Site, form: Form) -> Reply:
+    warnings, notes = unknown_terms(form.sparql), list[str]()
+    with evaluated(store, site, form.sparql, form.graphs) as result:
+        columns, rows = _as_rows(result)
+        if form.download:
+            return _download(site, form.download, "query", columns, rows)
+        shown = Table(columns, list(islice(rows, _MOST_SHOWN)))
+        more, is_exact = _count(rows, min(_COUNTING_SECONDS, site.limits.time / 4))
+    if uses_facts(form.sparql) and not site.links:
+        warnings.append("this query reads the links graph, which is left out here")
+    if asks_for_notices(form.sparql):
+        remark, is_warning = on_unchecked(store, site.links)
+        (warnings if is_warning else notes).append(remark)
+    grid, total = grid_of(store, shown, {}, fold_titles=False), len(shown) + more
+    return form_page(site, form, grid=grid, total=total, is_exact=is_exact, warnings=warnings, notes=notes)
+
+
+def _as_rows(result: Result) -> tuple[tuple[str, ...], Iterator[tuple[Cell, ...]]]:
+    if isinstance(result, QueryBoolean):
+        return ("answer",), iter([(bool(result),)])
+    if isinstance(result, QueryTriples):
+        return ("subject", "predicate", "object"), (tuple(map(cell_of, triple)) for triple in result)
+    return columns_of(result), rows_of(result)
+
+
+def _count(rows: Rows, seconds: float) -> tuple[int, bool]:
+    """How many were counted in that time, and whether they are all."""
+    deadline, count = monotonic() + seconds, 0
+    for count, _ in enumerate(rows, 1):
+        if monotonic() > deadline:
+            return count, False
+    return count, True
+
+
+def _download(site: Site, format: str, name: str, columns: tuple[str, ...], rows: Rows) -> Reply:
+    body = Body(site.limits.size)
+    write_rows(columns, rows, body, format)
+    return download(body.getvalue(), f"{name}.{format}", DOWNLOADS[format])

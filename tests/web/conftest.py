@@ -2,7 +2,7 @@ import pytest
 
 from examples.build import RECORDS
 from tests.factory import TEST_KEY
-from tests.web.sites import served, write_awkward
+from tests.web.sites import served, write_awkward, write_noticed
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +15,15 @@ def site(slow):
 def awkward(slow, tmp_path_factory):
     data = write_awkward(tmp_path_factory.mktemp("awkward"))
     with served("-d", data, "--keep-unverified", "--trust-key", TEST_KEY) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def noticed(slow, tmp_path_factory):
+    source = write_noticed(tmp_path_factory.mktemp("noticed"))
+    options = [f"--data={path}" for path in source["data"]] + ["--overrides", source["overrides"]]
+    with served(*options, "--catalog", *source["catalogs"], "--notices", *source["notices"]) as running:
+        running.source = source
         yield running
 
 

@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 import httpx
 import psutil
 
+from examples.build import RECORDS
 from examples.builder import observation, paper, record
 from tests import factory
 from tests.conftest import COMMAND
@@ -33,6 +34,7 @@ AWKWARD_DOIS = [
     "10.1000/é",
 ]
 HOSTILE, HUB, FLAGGED, ALTERED = "2401.00001", "2402.00001", "2403.00001", "2404.00001"
+FIRST, SECOND, THIRD = "2406.00001", "2406.00002", "2406.00003"
 UNEXAMINED, EXAMINED, FAULTED = "2405.00001", "2405.00002", "2405.00003"
 
 
@@ -77,7 +79,7 @@ def served(*arguments, program=COMMAND, **options):
 def _title(number):
     chance = Random(number)
     words = ("".join(chance.choices("aeioulnrstdkm", k=chance.randint(3, 9))) for _ in range(9))
-    return " ".join(words).capitalize()
+    return f"{' '.join(words).capitalize()} study"
 
 
 def _hub():
@@ -118,3 +120,61 @@ def write_awkward(folder):
             findings=[factory.finding()],
         ),
     )
+
+
+def write_noticed(folder):
+    """A source: the examples, their catalogue and list, and records with each kind of link."""
+    first, second = paper(FIRST, "The First Survey of Moons"), paper(SECOND, "The Second Survey of Moons")
+    third = paper(THIRD, "Ocean Currents Beneath the Ice of Europa")
+    awkward = '=1+1, "Volcanoes" and;\ttheir <b>plumes</b>\nin Io\'s thin atmosphere'
+    retraction = {"type": "retraction", "date": "2026-02-03", "source": "crossref"}
+    lists = {
+        FIRST: [
+            {"title": "Tidal heating of icy moons", "doi": "10.5555/tides", "events": [retraction]},
+            {"title": "Magnetic induction inside Ganymède", "year": 2020},
+            {"title": awkward},
+            {"title": "Craters", "doi": "10.5555/craters"},
+            {"title": "Rings", "doi": "10.5555/rings", "arxiv_id": "1802.04730"},
+            {"title": "Dust", "work_id": "dust"},
+            {"title": "Another Work", "doi": "10.5555/other", "status": "metadata_mismatch", "checked": True},
+            {"title": "Deep learning"},
+            {"title": "Geysers of Enceladus and their salts", "doi": "10.5555/geysers"},
+        ],
+        SECOND: [
+            {"title": "Tidal Heating of Icy Moons."},
+            {"title": "Magnetic inducton inside Ganymède", "year": 2020},
+            {"title": awkward},
+            {"title": "On craters", "doi": "10.5555/craters."},
+            {"title": "On rings", "doi": "10.5555/rings"},
+            {"title": "On dust", "work_id": "dust", "doi": "10.5555/dust"},
+            {"title": "Ocean Currents"},
+            {"title": "Tidal heating of icy moons", "doi": "10.5555/tides"},
+        ],
+        THIRD: [
+            {"title": "Water jets at a small moon", "doi": "10.5555/jets", "events": [{"type": "erratum"}]},
+            {"doi": "10.5555/tides"},
+        ],
+    }
+    inbound = {THIRD: [observation(second, 7, "Ocean Currents", cited_paper=third)]}
+    records = [
+        record(
+            one,
+            [observation(one, n, **fields) for n, fields in enumerate(lists[one["arxiv_id"]], 1)],
+            inbound.get(one["arxiv_id"], ()),
+        )
+        for one in (first, second, third)
+    ]
+    checking = RECORDS.parent / "checking"
+    (sheet := folder / "overrides.csv").write_text(
+        "decision,work,other_work\nsame,doi:10.5555/geysers,doi:10.5555/jets\n"
+    )
+    return {
+        "data": [
+            RECORDS,
+            checking / "invented.citation-record.json",
+            factory.write(folder / "m.jsonl", *records),
+        ],
+        "catalogs": [checking / "library.bib"],
+        "notices": [checking / "notices.csv"],
+        "overrides": sheet,
+    }

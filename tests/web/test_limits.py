@@ -1,11 +1,13 @@
 """Each limit stops its request and nothing else."""
 
 import os
+import re
 import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import quote
 
 import httpx
@@ -13,7 +15,14 @@ import psutil
 import pytest
 
 from examples.build import RECORDS
-from pith2rdf.web.limits import MOST_WAITING
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.questions.catalogue import QUESTIONS
+from pith2rdf.stores.summary import Capped, Summary
+from pith2rdf.web.asking import Form
+from pith2rdf.web.limits import MOST_WAITING, Limits
+from pith2rdf.web.replies import PastLimit, too_large
+from pith2rdf.web.site import Site
+from pith2rdf.web.workbench import refusal_page
 from tests.web.sites import ENDLESS, HTML, served
 
 PAGE = "/id/arxiv/2505.21661"
@@ -109,6 +118,27 @@ def test_size(patient):
 
 def test_the_editor_keeps_a_query_that_was_stopped(patient):
     assert f"{PAIRS}</textarea>" in patient.post("/query", data={"query": PAIRS, "format": "csv"}).text
+
+
+def test_a_limit_on_a_question_names_what_its_form_can_change():
+    site = Site(
+        Path(),
+        Iris(),
+        Summary(1, 0, 1, 0, "", "", *[Capped(0, [])] * 2, "current"),
+        True,
+        Limits(1, 2, 1, 200),
+    )
+
+    def message(name, refusal):
+        page = refusal_page(site, Form(QUESTIONS[name], ("",)), refusal).body.decode()
+        return re.search('class="message">(.*)</p>', page)[1]
+
+    slow, large = PastLimit("time", "2 s"), too_large(1)
+    assert "2 s. Name a work, or raise “Least count”, or lower “Most rows”" in message("co-citation", slow)
+    assert "1 MiB. Lower “Most rows”" in message("unchecked", large) and "LIMIT" not in message(
+        "unchecked", large
+    )
+    assert "2 s. Run <code>pith2rdf ask unchecked</code> on a copy" in message("unchecked", slow)
 
 
 def test_memory(patient):

@@ -1,36 +1,17 @@
 """The pages, in Chromium."""
 
-import csv
-import io
+import json
 from collections import Counter
 from itertools import combinations
 
+import networkx
 import pytest
 
 import pith2rdf
 from examples.build import RECORDS
-from pith2rdf.questions.catalogue import QUESTIONS
-from tests.conftest import run
 from tests.web import sites
+from tests.web.browsing import BOXES, KPERFIR, NOVA, PHONE, TVM, downloaded, follow, texts, visit
 from tests.web.sites import HOSTILE, HOSTILE_TITLES, HUB
-
-KPERFIR, NOVA, TVM = "2505.21661", "2608.00029", "1802.04799"
-PHONE = {"width": 375, "height": 700}
-BOXES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
-
-
-def visit(tab, site, paper):
-    assert tab.goto(f"{site.address}id/arxiv/{paper}").ok
-
-
-def texts(tab, selector):
-    return tab.locator(selector).all_text_contents()
-
-
-def downloaded(tab, control):
-    with tab.expect_download() as download:
-        control.click()
-    return download.value.path().read_bytes().decode()
 
 
 def test_home_agrees_with_the_questions(tab, site):
@@ -58,6 +39,8 @@ def test_from_a_search_through_the_picture(tab, site):
     tab.goto(site.address)
     search("no such words")
     assert texts(tab, "h1") == ["No work found"]
+    search("???")
+    assert texts(tab, "h1") == ["No work found"]
     search("flashattention")
     assert texts(tab, "h1") == ["2 works found"]
     search(f"https://arxiv.org/abs/{TVM}v2")
@@ -75,18 +58,21 @@ def test_references_show_each_state_and_no_two_look_alike(tab, site):
     visit(tab, site, KPERFIR)
     asked = pith2rdf.ask("references", KPERFIR, data=RECORDS)
     assert texts(tab, "#references .resolution") == [row["status"].replace("_", " ") for row in asked]
-    words = {"unavailable": "never checked", "no_identifier": "no identifier to check"}
-    unchecked = pith2rdf.ask("unchecked", data=RECORDS)
-    reasons = {row["reference_index"]: words[row["reason"]] for row in unchecked if row["paper"] == KPERFIR}
-    expected = [reasons.get(row["reference_index"], "checked, no notice") for row in asked]
-    assert texts(tab, "#references .standing") == expected and len(set(expected)) == 3
+    words = {"checked": "checked, no notice", "not checked": "not checked"}
+    assert texts(tab, "#references .standing") == [words[row["standing"]] for row in asked]
+    remarks = {"Pith did not look", "no DOI or arXiv id", "Pith did not identify it"}
+    assert set(texts(tab, "#references .remark")) == remarks
+    for row in texts(tab, "#references .citations li:has(bdi.identifier)"):
+        assert "no DOI" not in row and "no identifier" not in row
+    assert set(texts(tab, ".citations .badge")) == set(texts(tab, "#key dt"))
+    assert all(texts(tab, "#key dd:visible")) and not tab.locator(".badge[title]").count()
 
     def style(selector, name):
         return tab.eval_on_selector(selector, f"node => getComputedStyle(node).{name}")
 
-    for sure, unsure in (("checked", "unchecked"), ("checked", "no_identifier"), ("stated", "inferred")):
+    for sure, unsure in (("checked", "not_checked"), ("stated", "inferred")):
         assert style(f".badge.{sure}", "borderTopStyle") != style(f".badge.{unsure}", "borderTopStyle")
-    assert style(".mark.checked", "fill") != style(".mark.unchecked", "fill")
+    assert style(".mark.checked", "fill") != style(".mark.not_checked", "fill")
     assert style(".edge.stated", "strokeDasharray") != style(".edge.inferred", "strokeDasharray")
 
 
@@ -122,6 +108,8 @@ def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
     assert "capped at 100 of 130" in tab.inner_text("#references h2") and "capped" in tab.inner_text(
         "#citers h2"
     )
+    stops = "links => links.filter(link => link.tabIndex >= 0).length"
+    assert tab.eval_on_selector_all(".picture a", stops) == 0
     tab.locator(".picture:visible .references .neighbour").last.click()
     tab.wait_for_url("**/id/doi/10.1000/99")
 
@@ -175,52 +163,78 @@ def test_titles_stay_text_and_their_links_lead_somewhere(tab, awkward):
     assert [awkward.get(address).status_code for address in addresses] == [200] * 14
 
 
-def test_only_web_addresses_become_links(tab, site):
-    values = (
-        "<javascript:alert(1)> <data:text/html,x> '//example.org' '</textarea><i>' <https://example.org/>"
+def test_a_search_gives_all_that_match_with_whole_titles_first(tab, noticed):
+    tab.goto(f"{noticed.address}search?q=deep+learning")
+    titles, counts = texts(tab, "#matches .title"), [int(text.split()[0]) for text in texts(tab, ".count")]
+    assert texts(tab, "h1") == [f"{len(titles)} works found"] and len(titles) > 4
+    assert (titles[0], counts[0]) == ("Deep learning", 1) and counts[1:] == sorted(counts[1:], reverse=True)
+
+
+def test_a_long_search_goes_on_to_a_next_page(tab, awkward):
+    tab.goto(f"{awkward.address}search?q=study")
+    first = texts(tab, "#matches .identifier")
+    follow(tab, tab.get_by_role("link", name="Next"))
+    assert texts(tab, "h1") == ["206 works found"]
+    assert len({*first, *texts(tab, "#matches .identifier")}) == 200
+
+
+@pytest.mark.parametrize("pasted", [f"arXiv:{TVM}v3 [cs.LG]", f"https://doi.org/10.48550/arXiv.{TVM}."])
+def test_a_pasted_identifier_leads_to_its_work(site, pasted):
+    assert site.get("/search", params={"q": pasted}).headers["Location"] == f"/id/arxiv/{TVM}"
+
+
+def test_a_work_that_is_cited_twice_is_accounted_for(tab, noticed):
+    visit(tab, noticed, sites.SECOND)
+    assert "Cites 7 works in 8 references" in texts(tab, ".wide .heading")
+    assert "The 8 references name 7 works, as 1 work is cited more than once" in tab.inner_text(".tally")
+    assert {"also reference 1", "also reference 8"} < set(texts(tab, "#references .identifier"))
+
+
+def test_a_mismatch_is_not_shown_as_checked(tab, noticed):
+    visit(tab, noticed, sites.FIRST)
+    row = tab.locator("#references li", has_text="metadata mismatch")
+    assert texts(row, ".standing") == ["checked, in doubt"] and not row.locator(".checked").count()
+    assert not tab.locator(".wide .neighbour", has_text="Another Work").locator(".checked").count()
+
+
+def test_a_work_offers_its_neighbourhood_and_references(tab, site):
+    visit(tab, site, KPERFIR)
+    graph = networkx.parse_graphml(downloaded(tab, tab.get_by_role("link", name="GraphML")))
+    neighbours = tab.locator(".wide .neighbour").count()
+    assert len(graph) == neighbours + 1 and max(degree for _, degree in graph.degree) == neighbours
+    entries = json.loads(downloaded(tab, tab.get_by_role("link", name="CSL-JSON")))
+    assert {entry["title"] for entry in entries if "title" in entry} >= set(
+        texts(tab, "#references .title:not(.untitled)")
     )
-    query = f"SELECT ?x {{ VALUES ?x {{ {values} }} }}"
-    tab.goto(f"{site.address}query")
-    tab.fill("textarea", query)
-    tab.get_by_role("button", name="Run query").click()
-    tab.wait_for_selector("#answer")
-    assert len(texts(tab, "td")) == 5 and texts(tab, "td a") == ["https://example.org/"]
-    assert tab.input_value("textarea") == query
+    assert len(entries) == tab.locator(".wide .references .neighbour").count()
+    offers = tab.eval_on_selector_all("a[href*=export]", "links => links.map(link => link.href)")
+    assert [site.get(address).status_code for address in offers] == [200] * 7
 
 
-def test_a_question_its_csv_and_its_sparql(tab, site):
-    tab.goto(f"{site.address}query")
-    tab.get_by_role("link", name="Who cites").click()
-    tab.get_by_label("Work").fill("tvm automated")
-    tab.get_by_role("button", name="Ask").click()
-    expected = run("ask", "who-cites", TVM, "-d", RECORDS, "-f", "csv").stdout
-    assert downloaded(tab, tab.get_by_role("link", name="Download CSV")) == expected
-    assert texts(tab, "td:first-child a") == [KPERFIR, "2603.23566", NOVA]
-    tab.click("summary")
-    assert downloaded(tab, tab.get_by_role("button", name="Download CSV")) == expected
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        (f"arxiv/{TVM}?export=references&format=doc", 406),
+        (f"arxiv/{TVM}?export=all", 400),
+        ("links?export=neighbourhood", 404),
+    ],
+)
+def test_an_export_that_there_is_not(site, path, status):
+    assert site.get(f"/id/{path}").status_code == status
 
 
-@pytest.mark.parametrize("question", QUESTIONS.values(), ids=QUESTIONS)
-def test_every_question_runs(site, question):
-    arguments = [{"PAPER": KPERFIR, "OTHER": NOVA, "WORK": TVM}[name] for name in question.parameters]
-    assert "<textarea" in site.get("/query", params={"question": question.name}).raise_for_status().text
-    assert 'id="answer"' in site.get("/query", params={"question": question.name, "argument": arguments}).text
-
-
-def test_an_optional_argument_may_be_sent_blank(site):
-    assert 'id="answer"' not in site.get("/query?question=coupling").text
-    rows = len(pith2rdf.ask("coupling", data=RECORDS))
-    assert f"{rows} rows" in site.get("/query?question=coupling&argument=").text
-
-
-def test_an_ambiguous_argument_lists_the_candidates(site):
-    reply = site.get("/query", params={"question": "who-cites", "argument": "flashattention"})
-    assert reply.status_code == 400 and "2407.08608" in reply.text
-
-
-def test_a_download_holds_no_formula(awkward):
-    reply = awkward.get("/query", params={"question": "references", "argument": HOSTILE, "format": "csv"})
-    assert f"'{HOSTILE_TITLES[1]}" in [row["title"] for row in csv.DictReader(io.StringIO(reply.text))]
+def test_headings_are_words(tab, noticed):
+    for pattern, heading in (
+        ("?iri a p2r:Observation", "Observation"),
+        ("?iri a p2r:CitationRecord", "Citation record"),
+        ("?record p2r:verification ?iri", "Verification"),
+        ("GRAPH ?iri { ?record p2r:paper ?paper }", "Graph of a record"),
+        ("?iri a p2r:Notice", "Notice"),
+    ):
+        (iri,) = noticed.values(f"SELECT ?iri {{ {pattern} }} LIMIT 1")
+        tab.goto(f"{noticed.address}id/{iri.removeprefix(sites.BASE)}")
+        assert texts(tab, "h1") == [heading] and tab.title().startswith(f"{heading}: ")
+        assert tab.locator("h1 + p .title").is_visible()
 
 
 def test_every_page_fits_a_phone_under_the_policy(tab, awkward):
@@ -234,8 +248,10 @@ def test_every_page_fits_a_phone_under_the_policy(tab, awkward):
         "search?q=" + "w" * 400,
         "query",
         f"query?question=references&argument={HOSTILE}",
+        "query?question=flagged",
         "ontology",
     ):
         policy = tab.goto(awkward.address + path).headers["content-security-policy"]
         assert "default-src 'none'" in policy and "unsafe" not in policy
+        assert tab.get_by_role("link", name="Query", exact=True).is_visible(), path
         assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path

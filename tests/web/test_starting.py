@@ -1,10 +1,12 @@
 """What can be served, and what stops the server from starting."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
@@ -14,6 +16,7 @@ from pith2rdf.api.serving import serve
 from pith2rdf.stores.embedded import open_embedded
 from tests.conftest import COMMAND, run
 from tests.processes import command_of, has_handlers, has_interrupt_in, until, workers_of
+from tests.released.make import RELEASED
 from tests.web.sites import BASE, HTML, served
 
 TVM = "/id/arxiv/1802.04799"
@@ -53,6 +56,31 @@ def test_another_base_without_links(tmp_path):
         page = site.get(TVM, headers=HTML).text
         assert 'href="/id/arxiv/2608.00029"' in page and "inferred by" not in page and "callout" not in page
         assert site.values("SELECT * { ?paper p2r:citesWork ?work }") == []
+        assert (
+            "Cited by 1 paper" in page
+            and "checked, no notice" in site.get("/id/arxiv/2603.23566", headers=HTML).text
+        )
+        assert site.get(f"{TVM}?export=neighbourhood&format=csv").text.count("stated") == 1
+
+
+@pytest.mark.slow
+def test_a_store_of_the_first_release_that_cannot_be_written(tmp_path):
+    with tarfile.open(RELEASED / "0.1.0" / "store.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    files = {path: path.read_bytes() for path in (tmp_path / "store").iterdir()}
+    for path in (*files, tmp_path / "store"):
+        path.chmod(0o555)
+    with served("--store", tmp_path / "store") as site:
+        page = site.get(TVM, headers=HTML).text
+        assert (
+            f"Cited by {len(pith2rdf.ask('who-cites', '1802.04799', store=tmp_path / 'store'))} papers"
+            in page
+        )
+        assert (
+            "different,by_title" in site.get(re.search('href="(/id/link/.*?)"', page)[1], headers=HTML).text
+        )
+        assert "were not checked" in site.get("/id/arxiv/2505.21661", headers=HTML).text
+    assert files == {path: path.read_bytes() for path in (tmp_path / "store").iterdir()}
 
 
 @pytest.mark.slow
@@ -72,6 +100,8 @@ def test_the_real_files(shared):
         for paper in site.values("SELECT ?id { ?document p2r:paper/fabio:hasArXivId ?id }"):
             assert "<figure>" in site.get(f"/id/arxiv/{paper}", headers=HTML).text
         assert "not examined" in site.get("/id/arxiv/2607.22432", headers=HTML).text
+        assert "The 54 references name 52 works" in site.get("/id/arxiv/2505.21661", headers=HTML).text
+        assert "9 works found" in site.get("/search?q=deep+learning").text
 
 
 @pytest.mark.parametrize(

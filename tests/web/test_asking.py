@@ -1,0 +1,190 @@
+"""The query page, in Chromium."""
+
+import csv
+import io
+import re
+
+import openpyxl
+import pytest
+
+import pith2rdf
+from examples.build import RECORDS
+from pith2rdf.questions.catalogue import QUESTIONS
+from tests.conftest import run
+from tests.web import sites
+from tests.web.browsing import BOXES, KPERFIR, NOVA, PHONE, TVM, downloaded, follow, is_in_view, texts
+from tests.web.sites import HOSTILE, HOSTILE_TITLES, HTML
+
+
+def run_query(tab, site, query):
+    tab.goto(f"{site.address}query")
+    tab.fill("textarea", query)
+    follow(tab, tab.get_by_role("button", name="Run query"))
+
+
+def test_only_web_addresses_become_links(tab, site):
+    values = (
+        "<javascript:alert(1)> <data:text/html,x> '//example.org' '</textarea><i>' <https://example.org/>"
+    )
+    query = f"SELECT ?x {{ VALUES ?x {{ {values} }} }}"
+    tab.goto(f"{site.address}query")
+    tab.fill("textarea", query)
+    tab.get_by_role("button", name="Run query").click()
+    tab.wait_for_selector("#answer")
+    assert len(texts(tab, "td")) == 5 and texts(tab, "td a") == ["https://example.org/"]
+    assert tab.input_value("textarea") == query
+
+
+def test_a_question_its_csv_and_its_sparql(tab, site):
+    tab.goto(f"{site.address}query")
+    tab.get_by_role("link", name="Who cites").click()
+    tab.get_by_label("Work").fill("tvm automated")
+    tab.get_by_role("button", name="Ask").click()
+    expected = run("ask", "who-cites", TVM, "-d", RECORDS, "-f", "csv").stdout.encode()
+    assert downloaded(tab, tab.get_by_role("link", name="Download CSV")) == expected
+    assert texts(tab, "td:first-child .identifier") == [
+        f"arXiv:{one}" for one in (KPERFIR, "2603.23566", NOVA)
+    ]
+    tab.click("summary")
+    assert downloaded(tab, tab.get_by_role("button", name="Download CSV")) == expected
+
+
+@pytest.mark.parametrize("question", QUESTIONS.values(), ids=QUESTIONS)
+def test_every_question_runs(site, question):
+    arguments = [{"PAPER": KPERFIR, "OTHER": NOVA, "WORK": TVM}[name] for name in question.parameters]
+    assert "<textarea" in site.get("/query", params={"question": question.name}).raise_for_status().text
+    assert 'id="answer"' in site.get("/query", params={"question": question.name, "argument": arguments}).text
+
+
+def test_an_optional_argument_may_be_sent_blank(site):
+    assert 'id="answer"' not in site.get("/query?question=coupling").text
+    rows = len(pith2rdf.ask("coupling", data=RECORDS))
+    assert f"{rows} rows" in site.get("/query?question=coupling&argument=").text
+
+
+def test_a_download_holds_no_formula(awkward):
+    reply = awkward.get("/query", params={"question": "references", "argument": HOSTILE, "format": "csv"})
+    assert f"'{HOSTILE_TITLES[1]}" in [row["title"] for row in csv.DictReader(io.StringIO(reply.text))]
+
+
+def test_a_result_is_in_view_has_labels_and_can_be_shared(tab, site):
+    tab.set_viewport_size(PHONE)
+    query = f"SELECT ?work {{{chr(10) * 20} arxiv:{KPERFIR} p2r:citesWork ?work }} ORDER BY ?work"
+    run_query(tab, site, query)
+    assert is_in_view(tab, "#answer td")
+    titles, references = texts(tab, "td a.title"), pith2rdf.ask("references", KPERFIR, data=RECORDS)
+    assert set(titles) == {row["title"] or "Untitled reference" for row in references}
+    tab.goto(tab.url)
+    assert texts(tab, "td a.title") == titles and tab.input_value("textarea") == query
+    assert tab.get_by_role("link", name="Link to this result").evaluate("link => link.href") == tab.url
+
+
+def test_a_query_too_long_for_an_address_is_answered_all_the_same(site):
+    page = site.post("/query", data={"query": "ASK {}".ljust(70_000), "run": ""}).raise_for_status().text
+    assert "1 row" in page and "Link to this result" not in page
+
+
+def test_a_cut_result_gives_its_total(site, awkward):
+    (total,) = site.values("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }")
+    page = site.get("/query", params={"query": "SELECT ?p { ?s ?p ?o }"}).text
+    assert f"The first 500 of {int(total):,} rows" in page
+    assert "The first 500 of 5,041 rows" in awkward.get("/query?question=co-citation&argument=").text
+
+
+def test_the_editor_takes_the_arguments_that_were_only_typed(tab, site):
+    tab.goto(f"{site.address}query?question=co-citation")
+    tab.get_by_label("Work").fill("nova end-to-end")
+    tab.get_by_label("Most rows").fill("7")
+    follow(tab, tab.get_by_role("button", name="Edit it as SPARQL"))
+    query = tab.input_value("textarea:visible")
+    assert NOVA in query and TVM not in query and query.endswith("LIMIT 7\n")
+    assert tab.get_by_label("Work").input_value() == "nova end-to-end"
+
+
+def test_a_syntax_error_shows_its_line(tab, site):
+    tab.set_viewport_size(PHONE)
+    line = "  ?paper foaf:name ?service ."
+    run_query(tab, site, "SELECT * {" + "\n" * 20 + f"{line}\n}}")
+    assert is_in_view(tab, ".fault") and texts(tab, ".fault") == [f"21 {line}"]
+    assert "line 21, column 10" in tab.inner_text(".message") and "SERVICE" not in tab.inner_text(".message")
+    reply = site.query("SELECT * { ?service }")
+    assert reply.status_code == 400 and "line 1" in reply.text and "refused" not in reply.text
+
+
+def test_a_term_that_the_ontology_lacks_is_pointed_out(site):
+    assert (
+        "the nearest is p2r:citesWork"
+        in site.get("/query", params={"query": "ASK { ?a p2r:citeWork ?b }"}).text
+    )
+
+
+def test_flagged_never_comes_without_its_warning(tab, site):
+    tab.goto(f"{site.address}query?question=flagged")
+    (warning,) = texts(tab, "#answer .warning")
+    assert "never checked" in warning and "`" not in warning
+    size = "node => parseFloat(getComputedStyle(node).fontSize)"
+    assert tab.eval_on_selector("#answer .warning", size) >= tab.eval_on_selector("body", size)
+    follow(tab, tab.get_by_role("button", name="Edit it as SPARQL"))
+    follow(tab, tab.get_by_role("button", name="Run query"))
+    assert "0 rows" in tab.inner_text("#answer h2") and texts(tab, "#answer .warning") == [warning]
+    follow(tab, tab.locator("#answer .warning a"))
+    assert texts(tab, "h1") == ["Unchecked"]
+
+
+def test_several_matches_are_links_to_choose_from(tab, site):
+    assert (
+        tab.goto(f"{site.address}query?question=path&argument={KPERFIR}&argument=flashattention").status
+        == 400
+    )
+    assert len(texts(tab, "#choices li")) == 2 and not tab.locator("textarea").count()
+    follow(tab, tab.locator("#choices li", has_text="2407.08608").get_by_role("link"))
+    assert texts(tab, "td[data-column=path] .identifier") == [f"arXiv:{KPERFIR}", "arXiv:2407.08608"]
+
+
+@pytest.mark.parametrize("width", [1200, 900, PHONE["width"]])
+def test_no_column_is_hidden_or_filled_with_a_uuid(tab, noticed, width):
+    tab.set_viewport_size({"width": width, "height": 800})
+    wide = "SELECT * { ?seen cito:hasCitedEntity ?a, ?b, ?c, ?d, ?e, ?f, ?g, ?h } LIMIT 3"
+    for asked in ("question=flagged", "question=resolution", "question=unchecked", f"query={wide}"):
+        tab.goto(f"{noticed.address}query?{asked}")
+        cells = tab.eval_on_selector_all("td:visible", BOXES)
+        assert cells and all(box["right"] <= width for box in cells), asked
+        assert min(box["width"] for box in tab.eval_on_selector_all("td.works", BOXES)) >= 130, asked
+        assert not re.search("[0-9a-f-]{32}", tab.inner_text("table")), asked
+
+
+def test_a_workbook_keeps_accents_and_ids(tab, noticed):
+    tab.goto(f"{noticed.address}query?question=references&argument={sites.FIRST}")
+    sheet = openpyxl.load_workbook(io.BytesIO(downloaded(tab, tab.get_by_role("link", name="xlsx")))).active
+    assert {"1802.04730", "Magnetic induction inside Ganymède"} < {
+        cell for row in sheet.values for cell in row
+    }
+    tab.click("summary")
+    edited = openpyxl.load_workbook(
+        io.BytesIO(downloaded(tab, tab.get_by_role("button", name="xlsx")))
+    ).active
+    assert list(edited.values) == list(sheet.values)
+
+
+def test_the_endpoint_shows_a_browser_a_page_and_a_program_results(tab, site):
+    query = "SELECT ?paper { ?record p2r:paper ?paper }"
+    tab.goto(f"{site.address}sparql?query={query}&default-graph-uri={sites.BASE}graph/record/{NOVA}")
+    assert texts(tab, "td .identifier") == [f"arXiv:{NOVA}"]
+    follow(tab, tab.get_by_role("button", name="Run query"))
+    assert texts(tab, "td .identifier") == [f"arXiv:{NOVA}"]
+    assert 'id="answer"' in site.query(query, HTML["Accept"]).text
+    assert site.query(query, "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2").json()["results"]
+
+
+def test_the_least_count_and_the_most_rows(site):
+    asked = {"question": "most-cited", "min": 3, "format": "csv"}
+    assert [row["citers"] for row in csv.DictReader(io.StringIO(site.get("/query", params=asked).text))] == [
+        "3"
+    ] * 3
+    assert len(site.get("/query", params=asked | {"limit": 2}).text.splitlines()) == 1 + 2
+
+
+@pytest.mark.parametrize("path", ["/query?question=flagged&limit=x", "/query?question=frontier&min=0"])
+def test_a_count_that_is_none(site, path):
+    reply = site.get(path)
+    assert reply.status_code == 400 and "whole number" in reply.text

@@ -1,0 +1,74 @@
+"""A link's page, in Chromium."""
+
+import html
+import re
+
+import pytest
+
+import pith2rdf
+from pith2rdf.linking import SHEET_COLUMNS, read_overrides
+from tests.web.browsing import PHONE, follow, texts, visit
+from tests.web.sites import BASE, HTML, SECOND, THIRD
+
+
+def open_evidence(tab, site, paper, title):
+    visit(tab, site, paper)
+    follow(tab, tab.locator("#references li", has_text=title).locator(".inferred"))
+    assert "/id/link/" in tab.url
+
+
+def test_both_titles_as_cited_with_their_difference(tab, noticed):
+    tab.set_viewport_size(PHONE)
+    (link,) = noticed.values(
+        'SELECT ?link { ?link p2r:basis p2r:by_near_title ; ?p ?text FILTER CONTAINS(?text, "inducton") }'
+    )
+    tab.goto(f"{noticed.address}id/{link.removeprefix(BASE)}")
+    assert set(texts(tab, ".quoted")) == {
+        f"Magnetic {word} inside Ganymède" for word in ("induction", "inducton")
+    }
+    assert set(texts(tab, "mark")) == {"induction", "inducton"}
+    assert "By near title" in texts(tab, "#rule dt") and "reference 2 of" in tab.inner_text("#ends")
+    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+@pytest.mark.parametrize(
+    ("paper", "title", "evidence"),
+    [
+        (SECOND, "1802.04730", "Shared identifier\ndoi:10.5555/rings"),
+        (SECOND, "craters", "Shared identifier\ndoi:10.5555/craters"),
+        ("2699.00001", "Lunar Cheese", "library.bib, entry cheese at line 23"),
+    ],
+)
+def test_a_badge_opens_the_evidence(tab, noticed, paper, title, evidence):
+    open_evidence(tab, noticed, paper, title)
+    assert evidence in tab.inner_text("#rule")
+
+
+def test_a_reference_that_two_records_saw(tab, noticed):
+    visit(tab, noticed, THIRD)
+    tab.click("#members summary")
+    follow(tab, tab.locator("#members .inferred"))
+    assert f"Both stand for reference 7 of arXiv:{SECOND}" in tab.inner_text("#rule")
+
+
+def test_a_badge_in_an_answer_opens_it_too(tab, noticed):
+    tab.goto(f"{noticed.address}query?question=who-cites&argument=1802.04730")
+    follow(tab, tab.locator("td .inferred", has_text="identifier"))
+    assert tab.url.endswith("/id/link/doi/10.5555/rings")
+
+
+def test_each_row_undoes_its_link_when_pasted_into_a_sheet(noticed, tmp_path, caplog):
+    query = "SELECT ?work ?chosen { ?work p2r:sameWorkAs ?chosen }"
+    found = noticed.query(query).json()["results"]["bindings"]
+    links = {(link["work"]["value"], link["chosen"]["value"]) for link in found}
+    pages = [noticed.get(work.replace(BASE, "/id/link/"), headers=HTML).text for work, _ in sorted(links)]
+    sheet, read = tmp_path / "sheet.csv", []
+    for block, separator in (("cells", "\t"), ("row", ",")):
+        shown = (re.search(f'id="{block}"><span>(.*)</span>\n<span>(.*)</span>', page) for page in pages)
+        headers, rows = zip(*(map(html.unescape, lines.groups()) for lines in shown), strict=True)
+        assert set(headers) == {separator.join(SHEET_COLUMNS)}
+        sheet.write_text("\n".join([headers[0], *rows]), "utf-8")
+        read.append(read_overrides(sheet))
+    assert read[0] == read[1] and len(read[0]) == len(links) > 20
+    assert links.isdisjoint(pith2rdf.query(query, **noticed.source | {"overrides": sheet}).rows)
+    assert "no longer applies" not in caplog.text

@@ -1,0 +1,87 @@
+"""Notices and standings on the pages, in Chromium."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from tests.web.browsing import PHONE, downloaded, follow, texts, visit
+from tests.web.sites import FIRST, HTML, SECOND
+
+INVENTED = "2699.00001"
+
+
+def tally_in(page):
+    return [int(count) for count in re.findall(r"\d+", re.search('class="tally">(.*?not checked)', page)[1])]
+
+
+def test_the_home_page_counts_what_the_papers_pages_count(tab, noticed):
+    papers = noticed.values("SELECT DISTINCT ?id { ?paper p2r:citesWork ?work ; fabio:hasArXivId ?id }")
+    tallies = [tally_in(noticed.get(f"/id/arxiv/{paper}", headers=HTML).text) for paper in papers]
+    tab.goto(noticed.address)
+    assert texts(tab, "#standing th") == ["has a notice", "checked, no notice", "not checked"]
+    counts = list(map(int, texts(tab, "#standing .count")))
+    assert counts == list(map(sum, zip(*tallies, strict=True))) and counts[0] == 8
+
+
+def test_a_list_says_what_was_checked_as_its_csv_does(tab, noticed):
+    visit(tab, noticed, INVENTED)
+    table = downloaded(tab, tab.locator("#references").get_by_role("link", name="CSV", exact=True)).decode()
+    standings = Counter(row["standing"] for row in csv.DictReader(io.StringIO(table)))
+    assert tally_in(tab.content()) == [standings[word] for word in ("has a notice", "checked", "not checked")]
+    assert list(standings.values()) == [2, 2, 3] and "1 has a possible notice" in tab.inner_text(".tally")
+
+
+def test_a_work_is_marked_wherever_it_appears(tab, noticed):
+    for path, place in (
+        ("", "#most-cited li"),
+        ("search?q=tidal+heating", "#matches li"),
+        (f"id/arxiv/{SECOND}", "#references li"),
+        ("id/doi/10.5555/craters", "#co-cited li"),
+        (f"query?question=shared-references&argument={FIRST}&argument={SECOND}", "td"),
+        ("query?query=SELECT ?work { ?paper p2r:citesWork ?work }", "td"),
+    ):
+        tab.goto(noticed.address + path)
+        row = tab.locator(place, has_text="Tidal heating").first
+        assert texts(row, ".has_notice, .kinds") == ["has a notice", "retraction"], path
+    follow(tab, row.get_by_role("link", name="has a notice"))
+    notice = tab.inner_text("#notices")
+    assert "Retraction on 2026-02-03, according to Pith" in notice and "source: crossref" in notice
+    assert FIRST in notice and "{" not in notice
+
+
+def test_kinds_stay_apart_and_a_match_by_title_is_only_possible(tab, noticed):
+    tab.set_viewport_size(PHONE)
+    visit(tab, noticed, INVENTED)
+    assert texts(tab, "#references .kinds") == [
+        "retraction, correction",
+        "retraction (lifted), reinstatement",
+    ]
+    colours = "nodes => nodes.map(node => getComputedStyle(node).backgroundColor)"
+    assert len(set(tab.eval_on_selector_all("#references .has_notice", colours))) == 2
+    row = tab.locator("#references li", has_text="coffee")
+    assert texts(row, ".verdict .badge") == ["not checked", "possible expression of concern"]
+    follow(tab, row.locator(".possible"))
+    notice = tab.inner_text("#notices")
+    assert "Possible expression of concern on 2024-05-30, according to notices.csv, line 6" in notice
+    assert "may be about another work" in notice and "Doubts about the tasting" in notice
+    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_check_names_its_list_and_date(tab, noticed):
+    tab.goto(f"{noticed.address}id/doi/10.5555/example.3")
+    assert "checked, no notice · looked up in notices.csv, as of 2026-07-03" in tab.inner_text("#standing")
+
+
+def test_a_notice_that_came_by_a_link_says_so(tab, noticed):
+    tab.goto(f"{noticed.address}id/doi/10.5555/geysers")
+    assert texts(tab, "#standing .kinds") == ["correction (inferred)"]
+    follow(tab, tab.locator("#notices .inferred"))
+    assert "A person decided" in tab.inner_text("#rule")
+
+
+def test_flagged_words_its_events(tab, noticed):
+    tab.goto(f"{noticed.address}query?question=flagged")
+    kinds = {"Retraction", "Correction", "Reinstatement", "Possible expression of concern"}
+    assert set(texts(tab, "td[data-column=event] strong")) == kinds and "{" not in tab.inner_text("table")
+    assert not tab.locator("td span.inferred").count()
