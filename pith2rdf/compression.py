@@ -39,7 +39,10 @@ def compressing(stream: BinaryIO, suffix: str | None) -> Iterator[BinaryIO]:
     if suffix is None:
         yield stream
     elif suffix == ".gz":
-        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
+        # Twice as fast as zlib at this level, and a little smaller.
+        from zlib_ng.gzip_ng import GzipNGFile
+
+        with GzipNGFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:  # type: ignore[no-untyped-call]
             yield cast(BinaryIO, packed)
     else:
         with zstd.ZstdFile(stream, "wb", options={zstd.CompressionParameter.checksum_flag: 1}) as frame:

@@ -1,8 +1,9 @@
 """GraphML and GEXF 1.3, streamed. NetworkX would hold the whole document, and dates its GEXF by the clock."""
 
+import re
 from collections.abc import Iterator
+from html import escape
 from typing import BinaryIO
-from xml.sax.saxutils import escape
 
 from pith2rdf.documents.decoding import XML_FORBIDDEN
 from pith2rdf.exporting.networks import Network
@@ -12,11 +13,11 @@ from pith2rdf.linking.facts.citations import word_for
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # A parser would turn these into spaces within an attribute.
-_ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_BREAKS = re.compile("[\t\n\r]")
 
 
 def _xml(value: object) -> str:
-    return escape(XML_FORBIDDEN.sub("\ufffd", str(value)), _ENTITIES)
+    return _BREAKS.sub(lambda found: f"&#{ord(found[0])};", escape(XML_FORBIDDEN.sub("\ufffd", str(value))))
 
 
 def _direction(network: Network) -> str:

@@ -43,12 +43,14 @@ def triples_in(shards: Sequence[Path], longest_line: int) -> str:
 
 
 def count(space: Workspace, triples: str) -> Counts:
-    counts = Counts()
+    """Leaves them in the table `counted`, with the text of those that `citations` gives."""
     # A triple is counted under its class if it gives a type, and otherwise under its property.
-    for term, distinct, quads in space.rows(f"""SELECT term, count(*), sum(quads) FROM (
-            SELECT if(predicate = '<{expand("rdf:type")}>', split_part(triple, ' ', 3), predicate) AS term,
-                   md5_number(triple), count(*) AS quads
-            FROM {triples} GROUP BY ALL) GROUP BY term"""):
+    space.run(f"""CREATE OR REPLACE TABLE counted AS SELECT term, citation, count(*) AS quads FROM (
+        SELECT if(predicate = '<{expand("rdf:type")}>', split_part(triple, ' ', 3), predicate) AS term,
+               if(predicate IN {_IN_CITATIONS}, triple, NULL) AS citation, md5_number(triple) AS digest
+        FROM {triples}) GROUP BY term, citation, digest""")
+    counts = Counts()
+    for term, distinct, quads in space.rows("SELECT term, count(*), sum(quads) FROM counted GROUP BY term"):
         if (curie := compact(term[1:-1])) in CLASSES_AND_CONCEPTS.values():
             counts.classes[curie] += distinct
             curie = "rdf:type"
@@ -57,7 +59,7 @@ def count(space: Workspace, triples: str) -> Counts:
     return counts
 
 
-def citations(space: Workspace, triples: str) -> Iterator[bytes]:
-    """The stated citations and the works' identifiers, as sorted N-Triples."""
-    query = f"SELECT DISTINCT triple FROM {triples} WHERE predicate IN {_IN_CITATIONS} ORDER BY triple"
+def citations(space: Workspace) -> Iterator[bytes]:
+    """Of the triples counted last, the citations and the works' identifiers, as sorted N-Triples."""
+    query = "SELECT citation FROM counted WHERE citation IS NOT NULL ORDER BY citation"
     return (f"{triple} .\n".encode() for (triple,) in space.rows(query))

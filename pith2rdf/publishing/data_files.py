@@ -152,7 +152,7 @@ class DataWriter:
             progress("Writing citations", None) as advance,
             self._writing(layout.CITATIONS + self._compression, "citations") as stream,
         ):
-            for lines in batched(citations(space, stated), 1000):
+            for lines in batched(citations(space), 1000):
                 stream.write(b"".join(lines))
                 contents.citation_triples += len(lines)
                 advance(len(lines))
