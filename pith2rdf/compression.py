@@ -39,10 +39,10 @@ def compressing(stream: BinaryIO, suffix: str | None) -> Iterator[BinaryIO]:
     if suffix is None:
         yield stream
     elif suffix == ".gz":
-        # Twice as fast as zlib at this level, and a little smaller.
+        # On N-Quads, four times as fast as zlib's default level, for a tenth more bytes.
         from zlib_ng.gzip_ng import GzipNGFile
 
-        with GzipNGFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:  # type: ignore[no-untyped-call]
+        with GzipNGFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:  # type: ignore[no-untyped-call]
             yield cast(BinaryIO, packed)
     else:
         with zstd.ZstdFile(stream, "wb", options={zstd.CompressionParameter.checksum_flag: 1}) as frame:

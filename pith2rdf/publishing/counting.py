@@ -2,13 +2,15 @@
 
 import glob
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pith2rdf.linking.workspace import Workspace
+from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PROPERTIES, compact, expand
 
+# A triple is counted under its class if it gives a type, and otherwise under its property.
+_TERM = f"if(predicate = '<{expand('rdf:type')}>', split_part(triple, ' ', 3), predicate)"
 _IN_CITATIONS = [f"<{expand(PROPERTIES[name].curie)}>" for name in ("cites", "arxivId", "doi", "sameAs")]
 
 
@@ -44,13 +46,21 @@ def triples_in(shards: Sequence[Path], longest_line: int) -> str:
 
 def count(space: Workspace, triples: str) -> Counts:
     """Leaves them in the table `counted`, with the text of those that `citations` gives."""
-    # A triple is counted under its class if it gives a type, and otherwise under its property.
-    space.run(f"""CREATE OR REPLACE TABLE counted AS SELECT term, citation, count(*) AS quads FROM (
-        SELECT if(predicate = '<{expand("rdf:type")}>', split_part(triple, ' ', 3), predicate) AS term,
-               if(predicate IN {_IN_CITATIONS}, triple, NULL) AS citation, md5_number(triple) AS digest
+    space.run(f"""CREATE TABLE counted AS SELECT term, citation, count(*) AS quads FROM (
+        SELECT {_TERM} AS term, if(predicate IN {_IN_CITATIONS}, triple, NULL) AS citation,
+               md5_number(triple) AS digest
         FROM {triples}) GROUP BY term, citation, digest""")
+    return _counts(space.rows("SELECT term, count(*), sum(quads) FROM counted GROUP BY term"))
+
+
+def count_graph(space: Workspace, triples: str) -> Counts:
+    """Quicker, for the triples of one graph, which are written once each."""
+    return _counts(space.rows(f"SELECT {_TERM}, count(*), count(*) FROM {triples} GROUP BY ALL"))
+
+
+def _counts(rows: Iterable[Row]) -> Counts:
     counts = Counts()
-    for term, distinct, quads in space.rows("SELECT term, count(*), sum(quads) FROM counted GROUP BY term"):
+    for term, distinct, quads in rows:
         if (curie := compact(term[1:-1])) in CLASSES_AND_CONCEPTS.values():
             counts.classes[curie] += distinct
             curie = "rdf:type"
@@ -60,6 +70,6 @@ def count(space: Workspace, triples: str) -> Counts:
 
 
 def citations(space: Workspace) -> Iterator[bytes]:
-    """Of the triples counted last, the citations and the works' identifiers, as sorted N-Triples."""
+    """Of the triples that were counted, the citations and identifiers, as sorted N-Triples."""
     query = "SELECT citation FROM counted WHERE citation IS NOT NULL ORDER BY citation"
     return (f"{triple} .\n".encode() for (triple,) in space.rows(query))

@@ -23,7 +23,7 @@ from pith2rdf.linking.workspace import Workspace
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.stage import Runner, Stage
-from pith2rdf.publishing.counting import Counts, citations, count, triples_in
+from pith2rdf.publishing.counting import Counts, citations, count, count_graph, triples_in
 from pith2rdf.publishing.examples import example_arguments
 from pith2rdf.publishing.series import write_changes, write_replacements
 from pith2rdf.publishing.shards import Division, write_shard
@@ -147,7 +147,7 @@ class DataWriter:
             triples_in(some, largest_graph) for some in (links_and_shards[:1], links_and_shards[1:])
         )
         with progress("Counting", None):
-            contents.inferred, contents.stated = count(space, inferred), count(space, stated)
+            contents.inferred, contents.stated = count_graph(space, inferred), count(space, stated)
         with (
             progress("Writing citations", None) as advance,
             self._writing(layout.CITATIONS + self._compression, "citations") as stream,
