@@ -2,7 +2,7 @@
 
 import re
 from hashlib import sha256
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any, BinaryIO
 
 from pith2rdf.exporting.graph import Vertex
@@ -13,14 +13,14 @@ from pith2rdf.mapping.iris import Iris
 # BibTeX, LaTeX and pandoc's @key all take these, and BibTeX ignores case.
 _PLAIN_NAME = re.compile(r"[a-z0-9]+(?:[./-][a-z0-9]+)*").fullmatch
 _TEX = {
-    **{sign: f"\\{sign}" for sign in "#$%&_"},
-    # BibTeX counts a brace even after a backslash.
-    **{"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"},
-    **{"^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\textasciigrave{}"},
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}"},
 }
+# BibTeX counts a brace even after a backslash. pandoc drops these names, so they are a last resort.
+_TEX_IF_UNBALANCED = _TEX | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
 _SPECIAL = re.compile(f"[{re.escape(''.join(_TEX))}]")
-_LIGATURE = re.compile(r"([-',])(?=\1)")
+_LIGATURE = re.compile(r"([-'`,])(?=\1)")
 _BREAKS_VERBATIM = re.compile(r"[{}\\]")
 
 
@@ -37,7 +37,9 @@ def key_of(work: str, iris: Iris) -> str:
 
 
 def _tex(text: str) -> str:
-    plain = _SPECIAL.sub(lambda found: _TEX[found[0]], " ".join(text.split()))
+    depths = [0, *accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", text))]
+    spellings = _TEX if min(depths) == depths[-1] == 0 else _TEX_IF_UNBALANCED
+    plain = _SPECIAL.sub(lambda found: spellings[found[0]], " ".join(text.split()))
     return _LIGATURE.sub(r"\1{}", plain)
 
 

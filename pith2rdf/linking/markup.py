@@ -104,7 +104,7 @@ _ACCENTS = dict(
 # Reference managers, and `export`, write a title's own markup with these.
 _ESCAPED_SIGNS = {
     **{"backslash": "\\", "braceleft": "{", "braceright": "}", "less": "<", "greater": ">"},
-    **{"asciicircum": "^", "asciitilde": "~", "asciigrave": "`"},
+    **{"asciicircum": "^", "asciitilde": "~"},
 }
 _ESCAPED_SIGN = re.compile(rf"\\text({'|'.join(_ESCAPED_SIGNS)})(?:\{{\}}|(?![a-zA-Z]))")
 _HAS_MARKUP = re.compile(r"[\\${}<&^]|_[\d(]")
