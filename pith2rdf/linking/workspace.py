@@ -13,7 +13,9 @@ import msgspec
 
 from pith2rdf.scratch import needing_room
 
-MEMORY_LIMIT = "768MB"
+MEMORY_LIMIT = 512 * 10**6
+# Not every step of linking can spill: 461,621 references do not link in 236 MB.
+_BYTES_A_REFERENCE = 1000
 MOST_THREADS = 4
 """Each thread takes its share of the memory limit."""
 _BYTES_WORTH_THREADS = 32 << 20
@@ -30,6 +32,9 @@ class Workspace:
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)
+
+    def make_room(self, references: int) -> None:
+        self.run(f"SET memory_limit = '{max(MEMORY_LIMIT, _BYTES_A_REFERENCE * references)}B'")
 
     def rows(self, sql: str) -> Iterator[tuple[Any, ...]]:
         with self._connection.cursor() as cursor:
@@ -73,7 +78,7 @@ def _threads() -> int:
 def open_workspace(parent: Path | None = None) -> Iterator[Workspace]:
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as folder:
         settings: dict[str, Any] = {
-            "memory_limit": MEMORY_LIMIT,
+            "memory_limit": f"{MEMORY_LIMIT}B",
             "temp_directory": str(Path(folder, "spill")),
             "threads": _threads(),
             "preserve_insertion_order": False,

@@ -81,6 +81,7 @@ def noting_observations(space: "Workspace", evidence: Iterable[Evidence]) -> Ite
                     )
                 )
             yield document
+    space.make_room(*next(space.rows("SELECT count(*) FROM observed")))
 
 
 def choose_references(space: "Workspace") -> None:
