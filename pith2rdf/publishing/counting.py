@@ -2,13 +2,15 @@
 
 import glob
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pith2rdf.linking.workspace import Workspace
+from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PROPERTIES, compact, expand
 
+# A triple is counted under its class if it gives a type, and otherwise under its property.
+_TERM = f"if(predicate = '<{expand('rdf:type')}>', split_part(triple, ' ', 3), predicate)"
 _IN_CITATIONS = [f"<{expand(PROPERTIES[name].curie)}>" for name in ("cites", "arxivId", "doi", "sameAs")]
 
 
@@ -43,12 +45,22 @@ def triples_in(shards: Sequence[Path], longest_line: int) -> str:
 
 
 def count(space: Workspace, triples: str) -> Counts:
+    """Leaves them in the table `counted`, with the text of those that `citations` gives."""
+    space.run(f"""CREATE TABLE counted AS SELECT term, citation, count(*) AS quads FROM (
+        SELECT {_TERM} AS term, if(predicate IN {_IN_CITATIONS}, triple, NULL) AS citation,
+               md5_number(triple) AS digest
+        FROM {triples}) GROUP BY term, citation, digest""")
+    return _counts(space.rows("SELECT term, count(*), sum(quads) FROM counted GROUP BY term"))
+
+
+def count_graph(space: Workspace, triples: str) -> Counts:
+    """Quicker, for the triples of one graph, which are written once each."""
+    return _counts(space.rows(f"SELECT {_TERM}, count(*), count(*) FROM {triples} GROUP BY ALL"))
+
+
+def _counts(rows: Iterable[Row]) -> Counts:
     counts = Counts()
-    # A triple is counted under its class if it gives a type, and otherwise under its property.
-    for term, distinct, quads in space.rows(f"""SELECT term, count(*), sum(quads) FROM (
-            SELECT if(predicate = '<{expand("rdf:type")}>', split_part(triple, ' ', 3), predicate) AS term,
-                   md5_number(triple), count(*) AS quads
-            FROM {triples} GROUP BY ALL) GROUP BY term"""):
+    for term, distinct, quads in rows:
         if (curie := compact(term[1:-1])) in CLASSES_AND_CONCEPTS.values():
             counts.classes[curie] += distinct
             curie = "rdf:type"
@@ -57,7 +69,7 @@ def count(space: Workspace, triples: str) -> Counts:
     return counts
 
 
-def citations(space: Workspace, triples: str) -> Iterator[bytes]:
-    """The stated citations and the works' identifiers, as sorted N-Triples."""
-    query = f"SELECT DISTINCT triple FROM {triples} WHERE predicate IN {_IN_CITATIONS} ORDER BY triple"
+def citations(space: Workspace) -> Iterator[bytes]:
+    """Of the triples that were counted, the citations and identifiers, as sorted N-Triples."""
+    query = "SELECT citation FROM counted WHERE citation IS NOT NULL ORDER BY citation"
     return (f"{triple} .\n".encode() for (triple,) in space.rows(query))
