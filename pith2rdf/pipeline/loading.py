@@ -33,6 +33,8 @@ class Loading:
 
 
 class Delivery:
+    """`plan` and then `send`. A temporary store needs only the two `prepare` steps and `add_to`."""
+
     def __init__(self, stage: Stage, engine: str | None, own: NamedGraph | None = None) -> None:
         self._stage, self._own = stage, [own] if own else []
         self._recipe = Recipe(stage.iris, ("ntriples",), engine, evidence=True, spool=stage.scratch.folder)
@@ -64,11 +66,8 @@ class Delivery:
             self.prepare_links(advice)
             warn_of_replaced(held, stage.findings)
         if remapped := graphs["remap"]:
-            log.info(
-                "%s by pith2rdf %s and will be again",
-                counted(len(remapped), "graph was made", "graphs were made"),
-                release,
-            )
+            made = counted(len(remapped), "unchanged graph is", "unchanged graphs are")
+            log.info("%s written again, as pith2rdf %s made the store's graphs", made, release)
         return Loading(
             graphs["add"] + [own.name for own in self._own if own.is_new],
             graphs["replace"] + [own.name for own in self._own if not own.is_new],
@@ -78,14 +77,19 @@ class Delivery:
             self._removed,
         )
 
+    @property
+    def _replaced(self) -> list[str]:
+        own = [graph.name for graph in self._own if not graph.is_new]
+        return self._graphs["replace"] + self._graphs["remap"] + own
+
     def _take_in_the_rest(self, store: Store, release: str) -> None:
         """Give the stage the evidence of the graphs that stay, and the release that made them."""
-        stage, written = self._stage, {*self._graphs["replace"], *self._graphs["remap"], *self._removed}
+        stage, going = self._stage, {*self._replaced, *self._removed}
         staying = {
-            one.document: graph for graph, some in stage.held.groups() if graph not in written for one in some
+            one.document: graph for graph, some in stage.held.groups() if graph not in going for one in some
         }
         if staying:
-            stage.release = min([release, *[stage.release] * bool(len(self._entries))], key=ordinal)
+            stage.release = min(release, stage.release, key=ordinal) if len(self._entries) else release
         wanted = {document: graph for document, graph in staying.items() if not stage.evidence[document]}
         if wanted and self._is_trusted:
             stage.evidence.extend(found for found in store.cached_evidence() if wanted.pop(found[0], None))
@@ -112,18 +116,16 @@ class Delivery:
 
     def send(self, store: Store) -> None:
         if self._links or self._own:
-            replaced = [
-                *self._graphs["replace"],
-                *self._graphs["remap"],
-                *(o.name for o in self._own if not o.is_new),
-            ]
-            evidence = ((document, some[0]) for document, some in self._stage.evidence.groups())
-            held = len(self._stage.held)
-            store.revise(
-                Revision(
-                    self._named_graphs, replaced, self._removed, self._links, evidence, held, self._is_trusted
-                )
+            revision = Revision(
+                graphs=self._named_graphs,
+                replaced=self._replaced,
+                removed=self._removed,
+                links=self._links,
+                evidence=((document, some[0]) for document, some in self._stage.evidence.groups()),
+                held=len(self._stage.held),
+                is_trusted=self._is_trusted,
             )
+            store.revise(revision)
             if store.link_state() != "current":
                 raise StoreError(
                     f"{store.name}: does not show all that was sent; check that --endpoint and --graph-store "
