@@ -115,7 +115,7 @@ def _filled(
         rdf += [shard for dump in dumps if dump.base != dumped.base for shard in dump.shards]
         ours = [dump for dump in dumps if dump.base == dumped.base]
         with open_stage(scratch, documents, ours, dumped, reading) as stage, ExitStack() as filling:
-            filling.enter_context(needing_room(scratch.folder, StoreError))
+            filling.enter_context(needing_room(scratch.folder, StoreError, OSError))
             on_disk = on_disk or _size(rdf) + stage.bytes > _MOST_BYTES_IN_MEMORY
             store = (
                 filling.enter_context(open_embedded(scratch.folder / "store", base, create=True))

@@ -16,7 +16,7 @@ from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, Node, expand
 from pith2rdf.reporting import progress
-from pith2rdf.scratch import open_scratch
+from pith2rdf.scratch import needing_room, open_scratch
 from pith2rdf.stores.embedded import EmbeddedStore, open_embedded
 from pith2rdf.stores.holdings import stored_evidence, stored_snapshots
 from pith2rdf.stores.store import Store
@@ -55,7 +55,7 @@ def with_stated_facts(store: EmbeddedStore) -> AbstractContextManager[Store]:
 def _copy(store: Store, links: bool) -> Iterator[Store]:
     with open_scratch() as scratch:
         folder = scratch.folder / "store"
-        with progress("Working out the facts", None):
+        with progress("Working out the facts", None), needing_room(scratch.folder):
             _write_copy(store, folder, links)
         with open_embedded(folder) as copy:
             copy.name = store.name

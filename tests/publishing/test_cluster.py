@@ -45,6 +45,8 @@ class Cluster(ExitStack):
             "worker", self.address, "--no-nanny", "--nthreads", "2", "--local-directory", "."
         )
         (address,) = until(lambda: self.client.nthreads().keys() - known)
+        # It is listed before it takes tasks.
+        self.client.submit(int, workers=[address], pure=False).result()
         return process, address
 
 
