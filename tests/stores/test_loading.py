@@ -1,6 +1,7 @@
 """After any sequence of loads, a store answers as a fresh load of the newest documents would."""
 
 import io
+import json
 from random import Random
 
 import pyoxigraph
@@ -55,6 +56,16 @@ def content(**source):
         )
 
 
+_FRESH = {}
+
+
+def fresh(*documents):
+    """The content of a new store with these. Each kind of store is compared with the same ones."""
+    if (key := json.dumps(documents)) not in _FRESH:
+        _FRESH[key] = content(data=documents, trust_keys=[factory.TEST_KEY])
+    return _FRESH[key]
+
+
 def citers(target, work="2301.00009"):
     return [(row["paper"], row["basis"]) for row in pith2rdf.ask("who-cites", work, **source(target))]
 
@@ -78,7 +89,7 @@ def test_any_sequence_of_loads_equals_a_fresh_load(target):
     for step in range(14 if "store" in target else 5):
         loaded += [random_record(chance, day) for day in days[2 * step : 2 * step + 2]]
         pith2rdf.load(loaded[-3 if step == 0 else -2 :], trust_keys=[factory.TEST_KEY], **target)
-        assert content(**source(target)) == content(data=loaded, trust_keys=[factory.TEST_KEY])
+        assert content(**source(target)) == fresh(*loaded)
 
 
 def test_a_title_that_a_paper_has_lost_links_nothing(target):
@@ -105,7 +116,7 @@ def test_unchanged_and_older_documents_are_not_sent_unless_forced(target):
     assert pith2rdf.load([OLD, THIRD], force=True, dry_run=True, **target).replaced == again.older
     assert content(**source(target)) == before
     pith2rdf.load(OLD, force=True, **target)
-    assert content(**source(target)) == content(data=[OLD, SECOND])
+    assert content(**source(target)) == fresh(OLD, SECOND)
 
 
 def test_nothing_is_sent_if_one_document_is_bad(target):
@@ -142,8 +153,8 @@ def test_a_dump_loads_like_its_documents(target, tmp_path):
     pith2rdf.load(NEW, **target)
     done = pith2rdf.load([tmp_path / "release", THIRD], **target)
     assert (len(done.added), len(done.older)) == (2, 1)
-    assert content(**source(target)) == content(data=[NEW, SECOND, THIRD])
-    assert content(data=tmp_path / "release") == content(data=[OLD, SECOND])
+    assert content(**source(target)) == fresh(NEW, SECOND, THIRD)
+    assert content(data=tmp_path / "release") == fresh(OLD, SECOND)
 
 
 def test_other_graphs_are_neither_touched_nor_counted(server):
@@ -192,11 +203,11 @@ def test_a_lost_connection_leaves_whole_graphs_and_a_second_run_completes(server
     notes = " ".join(pith2rdf.ask("most-cited", endpoint=server.endpoint).notes)
     if isinstance(server, Fuseki):
         # It takes an upload that breaks off at a line's end for a whole one.
-        assert held <= documents(content(data=after)) and ("out of date" in notes or "are missing" in notes)
+        assert held <= documents(fresh(*after)) and ("out of date" in notes or "are missing" in notes)
     else:
-        assert held == documents(content(data=expected)) and "out of date" in notes
+        assert held == documents(fresh(*expected)) and "out of date" in notes
     pith2rdf.load(after, **direct)
-    assert content(endpoint=server.endpoint) == content(data=after)
+    assert content(endpoint=server.endpoint) == fresh(*after)
 
 
 def test_a_result_that_is_cut_without_a_word_is_paged(servers):

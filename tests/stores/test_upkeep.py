@@ -26,6 +26,7 @@ from tests.stores.test_loading import (
     SECOND,
     THIRD,
     content,
+    fresh,
     random_record,
     record,
     source,
@@ -52,7 +53,7 @@ def test_loads_removals_and_prunings_equal_a_fresh_load(tmp_path, either_way):
         prune = day % 5 == 0
         pith2rdf.load(list(offered.values()), store=tmp_path, remove=filter(None, removed), prune=prune)
         held = {paper: one for paper, one in held.items() if paper not in removed and not prune} | offered
-        assert content(store=tmp_path) == content(data=list(held.values()))
+        assert content(store=tmp_path) == fresh(*held.values())
 
 
 def test_a_paper_is_removed_with_its_bundles(target):
@@ -60,16 +61,16 @@ def test_a_paper_is_removed_with_its_bundles(target):
     pith2rdf.load([OLD, SECOND, bundle], **keys, **target)
     done = pith2rdf.load([], remove=["arXiv:2401.00001v1", bundle["source"]["id"]], **target)
     assert len(done.removed) == 2 and graph(1) in done.removed and done.relinked
-    assert content(**source(target)) == content(data=SECOND)
+    assert content(**source(target)) == fresh(SECOND)
     pith2rdf.load([NEW, THIRD], prune=True, **target)
-    assert content(**source(target)) == content(data=[NEW, THIRD])
+    assert content(**source(target)) == fresh(NEW, THIRD)
 
 
 def test_a_removal_outranks_the_input_and_names_what_it_does_not_find(tmp_path):
     factory.write(tmp_path / "in.jsonl", OLD, SECOND)
     load = "load", tmp_path / "in.jsonl", "--store", tmp_path / "store"
     assert "2401.00007" in run(*load, "--remove", "2401.00001", "--remove", "2401.00007", "-q").stderr
-    assert content(store=tmp_path / "store") == content(data=SECOND)
+    assert content(store=tmp_path / "store") == fresh(SECOND)
     assert "no arXiv id" in run(*load, "--remove", "TVM", expect=2).stderr
 
 
@@ -162,7 +163,7 @@ def test_a_server_that_takes_updates_is_sent_only_what_changed(server, monkeypat
     pith2rdf.load(later := record(2, 2, "by title"), **named)
     assert sum(text.count(b"\n") for name, text in sent if name.endswith("links")) == 2
     pith2rdf.load(NEW, **named)
-    assert content(endpoint=server.endpoint) == content(data=[NEW, later, THIRD])
+    assert content(endpoint=server.endpoint) == fresh(NEW, later, THIRD)
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"half")])
@@ -170,7 +171,7 @@ def test_the_cache_can_be_lost(tmp_path, damage):
     pith2rdf.load([OLD, SECOND], store=tmp_path)
     damage(tmp_path / "pith2rdf-evidence.zst")
     pith2rdf.load(THIRD, store=tmp_path)
-    assert content(store=tmp_path) == content(data=[OLD, SECOND, THIRD])
+    assert content(store=tmp_path) == fresh(OLD, SECOND, THIRD)
 
 
 @pytest.mark.parametrize("steps", range(0, 12, 3))
@@ -186,9 +187,9 @@ def test_a_kill_while_new_files_take_the_place_of_the_old_loses_nothing(tmp_path
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
         patched.setattr(rebuilding, "_link_or_copy", link_or_die)
         pith2rdf.load(NEW, store=tmp_path)
-    assert content(store=tmp_path) == content(data=[NEW, SECOND])
+    assert content(store=tmp_path) == fresh(NEW, SECOND)
     pith2rdf.load(THIRD, store=tmp_path)
-    assert content(store=tmp_path) == content(data=[NEW, SECOND, THIRD])
+    assert content(store=tmp_path) == fresh(NEW, SECOND, THIRD)
     assert not list(tmp_path.glob(".*"))
 
 
@@ -222,7 +223,7 @@ def test_a_correction_to_the_mapping_reaches_a_graph_when_its_document_comes_aga
     assert pith2rdf.load(SECOND, store=store).relinked
     assert made_by(store=store) == [(pith2rdf.__version__, "0.1.0")]
     assert len(pith2rdf.load([OLD, SECOND], store=store).unchanged) == 2
-    assert content(store=store) == content(data=[OLD, SECOND])
+    assert content(store=store) == fresh(OLD, SECOND)
     assert not pith2rdf.load([OLD, SECOND], store=store).relinked
 
 
