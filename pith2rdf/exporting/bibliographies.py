@@ -25,7 +25,7 @@ _BREAKS_VERBATIM = re.compile(r"[{}\\]")
 
 
 def key_of(work: str, iris: Iris) -> str:
-    """It depends on the work's name alone, so more data leaves it as it is.
+    """It depends on the work's IRI alone, and not on the base.
 
     >>> [key_of(work, Iris()) for work in (Iris().paper("hep-th/0205002"), Iris().doi("10.1000/a_b"))]
     ['arxiv:hep-th_0205002', 'doi:221ba46db37d282c']

@@ -48,6 +48,10 @@ class Selection:
     def is_directed(self) -> bool:
         return self.network == "citation"
 
+    @property
+    def centre(self) -> str | None:
+        return self.around or self.cited_by
+
 
 class Edge(NamedTuple):
     source: str
@@ -83,7 +87,7 @@ class Network:
 
 
 def select(graph: CitationGraph, selection: Selection) -> Network:
-    space, centre = graph.space, selection.around or selection.cited_by
+    space, centre = graph.space, selection.centre
     space.fill("named", [(centre,)] if centre else [], work="VARCHAR")
     space.run("""CREATE TABLE reached AS
         SELECT coalesce(representative, work) AS iri FROM named LEFT JOIN members USING (work)""")

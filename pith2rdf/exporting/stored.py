@@ -31,14 +31,11 @@ _LINK = "?link p2r:linkedWork ?given ; p2r:representative ?work ; p2r:basis ?bas
 
 class StoredFacts:
     def __init__(self, store: Store, selection: Selection) -> None:
-        self._store = store
-        self._is_whole = not (selection.is_directed and (selection.around or selection.cited_by))
-        if self._is_whole:
-            self._works = self._ours("?given p2r:standing ?standing")
-        elif selection.around:
-            self._works = self._near(selection.around, selection.hops, with_citers=True)
+        self._store, self._centre = store, {selection.centre} if selection.centre else set()
+        if self._centre and selection.is_directed:
+            self._works = self._near(selection.hops, with_citers=bool(selection.around))
         else:
-            self._works = self._near(selection.cited_by or "", 1, with_citers=False)
+            self._works = self._ours("?given p2r:standing ?standing")
 
     def works(self) -> Iterator[Node]:
         return self._nodes(self._works, _OF_WORKS)
@@ -51,13 +48,13 @@ class StoredFacts:
         return ((paper, work, word_of(basis)) for paper, work, basis in found if work in self._works)
 
     def links(self) -> Iterator[tuple[str, str, str]]:
-        """Only those of arXiv papers, as no other member of a group cites."""
-        found = self._about(self._papers(self._works), "?given ?work ?basis", _LINK)
-        return ((paper, work, word_of(basis)) for paper, work, basis in found)
+        """Only the centre's and those of arXiv papers, as no other member of a group cites."""
+        found = self._about(self._papers(self._works) | self._centre, "?given ?work ?basis", _LINK)
+        return ((member, work, word_of(basis)) for member, work, basis in found)
 
-    def _near(self, centre: str, hops: int, with_citers: bool) -> set[str]:
+    def _near(self, hops: int, with_citers: bool) -> set[str]:
         steps = ["?given p2r:citesWork ?work", *(["?work p2r:citesWork ?given"] if with_citers else [])]
-        reached = last = self._grouped({centre})
+        reached = last = self._grouped(self._centre)
         while last and hops:
             met = {work for step in steps for (work,) in self._about(last, "?work", step)}
             last, hops = self._grouped(met - reached) - reached, hops - 1
