@@ -46,6 +46,7 @@ def link_page(store: Store, site: Site, iri: str) -> Reply:
     chosen = _end(store, link["representative"], None)
     entries = [node_of(store, entry) for entry in link.get("listedEntry", ())]
     basis = word_for(link["basis"])
+    own, theirs = _identifiers(linked), _identifiers(matched)
     places = [{(seen["paper"], seen["index"]) for seen in end.mentions} for end in (linked, matched)]
     return page(
         "link.html",
@@ -56,7 +57,7 @@ def link_page(store: Store, site: Site, iri: str) -> Reply:
         representative=chosen.label,
         papers=labels_of(store, (end.source["paper"] for end in (linked, matched) if end.source)),
         onward=_onward(store, matched.label),
-        shared=sorted(_identifiers(linked) & _identifiers(matched)),
+        shared={name: (own[name], theirs[name]) for name in sorted(own.keys() & theirs.keys())},
         seen_twice=min(places[0] & places[1], default=None),
         entries=[(node_of(store, entry["listedIn"])["fileName"], entry) for entry in entries],
         sheet=_sheet(store, link, linked, chosen),
@@ -79,16 +80,23 @@ def _end(store: Store, work: str, title: str | None) -> LinkEnd:
     return LinkEnd(label_of(store, work), title, is_own, rows_for(store, query))
 
 
-def _identifiers(end: LinkEnd) -> set[str]:
-    """Those that are given for a work, without their debris."""
-    given = [end.label.identifier, *(seen[key] for seen in end.mentions for key in ("doi", "arxiv_id"))]
-    found = {f"Pith's work id {seen['work_id']}" for seen in end.mentions if seen["work_id"]}
-    for text in set(filter(None, given)):
-        if arxiv_id := clean_arxiv_id(text):
-            found.add(spell_identifier("arxiv", arxiv_id))
-        elif doi := clean_doi(text):
-            found.add(spell_identifier("doi", doi))
+def _identifiers(end: LinkEnd) -> dict[str, Row | None]:
+    """Those of a work, each with the first observation that gives it, if one does."""
+    found: dict[str, Row | None] = {}
+    for seen in end.mentions:
+        work_id = seen["work_id"] and f"Pith's work id {seen['work_id']}"
+        for name in filter(None, (work_id, _cleaned(seen["doi"]), _cleaned(seen["arxiv_id"]))):
+            found.setdefault(name, seen)
+    if name := _cleaned(end.label.identifier):
+        found.setdefault(name, None)
     return found
+
+
+def _cleaned(identifier: str | None) -> str | None:
+    if arxiv_id := clean_arxiv_id(identifier or ""):
+        return spell_identifier("arxiv", arxiv_id)
+    doi = clean_doi(identifier or "")
+    return doi and spell_identifier("doi", doi)
 
 
 def _marked(title: str | None, other: str | None) -> list[tuple[str, bool]]:

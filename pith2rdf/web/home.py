@@ -46,6 +46,7 @@ def search_page(store: Store, site: Site, *, text: str, start: int) -> Reply:
     # Only a match by identifier comes without a title.
     if len(matches) == 1 and matches[0].title is None and (path := site.path(matches[0].work)):
         return redirect(path)
+    start = start if start < len(matches) else 0
     works = [match.representative for match in matches[start : start + _MATCHES_ON_A_PAGE]]
     labels, citers = labels_of(store, works), dict(values_of(store, works, "?work p2r:citerCount ?value"))
     found = [(labels[work], citers.get(work, 0)) for work in works]

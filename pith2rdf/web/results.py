@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pith2rdf.documents.identifiers import parse_arxiv_id
 from pith2rdf.linking.facts.citations import BASES, word_for
 from pith2rdf.linking.facts.standing import STANDINGS
+from pith2rdf.linking.listed.findings import PARTIAL_CHECKS
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import is_iri
 from pith2rdf.stores.store import Store
@@ -18,6 +19,7 @@ from pith2rdf.writers.tables import Cell, Table
 _WORK_COLUMNS = ("paper", "work", "other", "via", "path")
 _TITLE_COLUMNS = ("title", "other_title")
 _BASES = {word_for(basis) for basis in BASES} | {"doi"}
+_REASONS = {"unavailable", "no_identifier", *PARTIAL_CHECKS}
 _STANDINGS = {word: name for name, word in STANDINGS.items()}
 # The least room, in rem, in which a cell can be read, and what a table has.
 _WIDTHS = {
@@ -25,6 +27,7 @@ _WIDTHS = {
     "works": 10,
     "notice": 9,
     "text": 7,
+    "reason": 7,
     "basis": 7,
     "status": 7,
     "standing": 7,
@@ -99,6 +102,8 @@ def _cells(
             shown = ShownCell("notice", *notices[cell])
         elif column == "basis" and cell in _BASES:
             shown = ShownCell("basis", cell, _evidence(store, row, works, arguments))
+        elif column == "reason" and cell in _REASONS and "work" in works:
+            shown = ShownCell("reason", (cell, works["work"][0]))
         elif column == "status" and cell in RESOLUTION_STATES:
             shown = ShownCell("status", cell)
         elif column == "standing" and cell in _STANDINGS:

@@ -7,9 +7,10 @@ from typing import Any
 
 from pyoxigraph import QueryBoolean, QueryTriples
 
+from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.questions.answering import answer, arguments_for, bind, counts_all_pairs, on_unchecked
 from pith2rdf.questions.catalogue import QUESTIONS, Question
-from pith2rdf.questions.proofreading import asks_for_notices, unknown_terms, uses_facts
+from pith2rdf.questions.proofreading import asks_for_notices, iris_in, unknown_terms, uses_facts
 from pith2rdf.questions.works import Ambiguous
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Result, cell_of, columns_of, rows_of
@@ -27,6 +28,7 @@ _MOST_CHOICES = 30
 _COUNTING_SECONDS = 3
 # With more, the pairs that are not shown may be millions.
 _MOST_RECORDS_FOR_ALL_PAIRS = 50
+_OF_LINKS = {expand(f"p2r:{name}") for name in ("citesWork", "sameWorkAs", "linkedWork", "Link")}
 _FIRST_QUERY = """SELECT ?paper (COUNT(DISTINCT ?work) AS ?works)
 WHERE {
   ?paper cito:cites ?work .
@@ -84,8 +86,9 @@ def answer_form(store: LocalStore, site: Site, *, form: Form) -> Reply:
 def _answer_question(store: LocalStore, site: Site, form: Form, question: Question) -> Reply:
     given = [text for text in form.arguments if text]
     texts = arguments_for(question, given) if given or not form.wants_editor else []
-    warnings: list[str] = []
-    arguments = bind(store, question, texts, site.links, warnings.append)
+    # The page names the works itself, in place of the warnings on part of a title.
+    on_titles, warnings = list[str](), list[str]()
+    arguments = bind(store, question, texts, site.links, on_titles.append)
     text = question.text(store.iris, arguments, links=site.links, min=form.min or 1)
     form = form._replace(sparql=f"{text}LIMIT {form.limit}\n" if form.limit else text)
     if form.wants_editor:
@@ -98,13 +101,17 @@ def _answer_question(store: LocalStore, site: Site, form: Form, question: Questi
     if form.download:
         return _download(site, form.download, question.name, table.columns, table.rows)
     shown = Table(table.columns, table.rows[:_MOST_SHOWN])
+    works = [arguments[name] for name in question.parameters if name in arguments]
+    labels = labels_of(store, works)
     return form_page(
         site,
         form,
         grid=grid_of(store, shown, arguments, fold_titles=True),
+        subjects=[labels[work] for work in works],
+        is_guess=bool(on_titles),
         total=len(table),
         is_exact=not (is_uncounted and len(table) == limit),
-        warnings=[warning for warning in dict.fromkeys(warnings) if warning not in site.warnings],
+        warnings=[warning for warning in warnings if warning not in (*site.warnings, *on_titles)],
         notes=[note for note in table.notes if note not in warnings],
     )
 
@@ -132,7 +139,7 @@ def _answer_sparql(store: LocalStore, site: Site, form: Form) -> Reply:
             return _download(site, form.download, "query", columns, rows)
         shown = Table(columns, list(islice(rows, _MOST_SHOWN)))
         more, is_exact = _count(rows, min(_COUNTING_SECONDS, site.limits.time / 4))
-    if uses_facts(form.sparql) and not site.links:
+    if not site.links and (uses_facts(form.sparql) or not _OF_LINKS.isdisjoint(iris_in(form.sparql))):
         warnings.append("this query reads the links graph, which is left out here")
     if asks_for_notices(form.sparql):
         remark, is_warning = on_unchecked(store, site.links)
