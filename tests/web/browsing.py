@@ -1,7 +1,7 @@
 """What the tests of pages do in the browser."""
 
 KPERFIR, NOVA, TVM = "2505.21661", "2608.00029", "1802.04799"
-PHONE = {"width": 375, "height": 700}
+DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 375, "height": 700}
 BOXES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
 
 

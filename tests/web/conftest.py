@@ -1,8 +1,21 @@
+import os
+import shutil
+
 import pytest
 
+import pith2rdf
 from examples.build import RECORDS
+from tests.conftest import _OFFLINE, need
 from tests.factory import TEST_KEY
+from tests.web.browsing import DESKTOP
 from tests.web.sites import served, write_awkward, write_noticed
+
+
+@pytest.fixture(scope="session")
+def examples(tmp_path_factory):
+    """A store of them, which no test changes."""
+    pith2rdf.load(RECORDS, store=(folder := tmp_path_factory.mktemp("examples")))
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -27,14 +40,26 @@ def noticed(slow, tmp_path_factory):
         yield running
 
 
-@pytest.fixture
-def tab(browser):
-    """Fails its test if a page logs an error, as a breach of the policy does, or asks another host."""
-    with browser.new_context(viewport={"width": 1200, "height": 800}) as context:
-        page, faults = context.new_page(), []
+@pytest.fixture(scope="package")
+def watched(slow):
+    """The one page of all these tests, and its faults. Opening a page costs as much as a test does."""
+    from playwright.sync_api import sync_playwright
+
+    program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")
+    with sync_playwright() as playwright:
+        page, faults = playwright.chromium.launch(executable_path=program, args=_OFFLINE).new_page(), []
         page.on("console", lambda note: "status of 4" in note.text or faults.append(note.text))
         page.on(
             "request", lambda asked: asked.url.startswith("http://127.0.0.1:") or faults.append(asked.url)
         )
-        yield page
-        assert faults == []
+        yield page, faults
+
+
+@pytest.fixture
+def tab(watched):
+    """Fails its test if a page logs an error, as a breach of the policy does, or asks another host."""
+    page, faults = watched
+    faults.clear()
+    page.set_viewport_size(DESKTOP)
+    yield page
+    assert faults == []

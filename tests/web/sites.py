@@ -1,15 +1,20 @@
 """Servers as a user starts them, and a corpus of what is hard to serve."""
 
 import subprocess
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from random import Random
 from tempfile import TemporaryFile
+from unittest.mock import patch
 
 import httpx
 import psutil
+import uvicorn
 
+import pith2rdf
 from examples.build import RECORDS
 from examples.builder import observation, paper, record
+from pith2rdf.stores.embedded import open_embedded
 from tests import factory
 from tests.conftest import COMMAND
 
@@ -74,6 +79,44 @@ def served(*arguments, program=COMMAND, **options):
                 process.terminate()
                 process.wait()
             assert "Traceback" not in site.errors()
+
+
+class _NoWorkers(ExitStack):
+    """Stands in for a pool, and does each job itself."""
+
+    def __init__(self, site, most_waiting):
+        super().__init__()
+        self._arguments = self.enter_context(open_embedded(site.folder)), site
+
+    def wait_until_ready(self):
+        pass
+
+    @asynccontextmanager
+    async def answering(self, job, has_left, is_shared):
+        yield job(*self._arguments)
+
+
+@contextmanager
+def served_here(**options):
+    """By a thread, for tests of the data rather than the processes, which take seconds to start."""
+    address, stop = Future(), Future()
+
+    async def should_stop(server, counter):
+        return stop.done()
+
+    with (
+        patch("pith2rdf.web.editions.Pool", _NoWorkers),
+        patch.object(uvicorn.Server, "on_tick", should_stop),
+        ThreadPoolExecutor(1) as thread,
+    ):
+        serving = thread.submit(pith2rdf.serve, port=0, on_listening=address.set_result, **options)
+        try:
+            wait([address, serving], return_when="FIRST_COMPLETED")
+            with Site(base_url=address.result(0), timeout=120, trust_env=False) as site:
+                yield site
+        finally:
+            stop.set_result(None)
+            serving.result()
 
 
 def _title(number):

@@ -6,9 +6,9 @@ import re
 
 import openpyxl
 import pytest
+from lxml import html
 
 import pith2rdf
-from examples.build import RECORDS
 from pith2rdf.questions.catalogue import QUESTIONS
 from tests.conftest import run
 from tests.web import sites
@@ -27,20 +27,17 @@ def test_only_web_addresses_become_links(tab, site):
         "<javascript:alert(1)> <data:text/html,x> '//example.org' '</textarea><i>' <https://example.org/>"
     )
     query = f"SELECT ?x {{ VALUES ?x {{ {values} }} }}"
-    tab.goto(f"{site.address}query")
-    tab.fill("textarea", query)
-    tab.get_by_role("button", name="Run query").click()
-    tab.wait_for_selector("#answer")
+    run_query(tab, site, query)
     assert len(texts(tab, "td")) == 5 and texts(tab, "td a") == ["https://example.org/"]
     assert tab.input_value("textarea") == query
 
 
-def test_a_question_its_csv_and_its_sparql(tab, site):
+def test_a_question_its_csv_and_its_sparql(tab, site, examples):
     tab.goto(f"{site.address}query")
     tab.get_by_role("link", name="Who cites").click()
     tab.get_by_label("Work").fill("tvm automated")
     tab.get_by_role("button", name="Ask").click()
-    expected = run("ask", "who-cites", TVM, "-d", RECORDS, "-f", "csv").stdout.encode()
+    expected = run("ask", "who-cites", TVM, "--store", examples, "-f", "csv").stdout.encode()
     assert downloaded(tab, tab.get_by_role("link", name="Download CSV")) == expected
     assert texts(tab, "td:first-child .identifier") == [
         f"arXiv:{one}" for one in (KPERFIR, "2603.23566", NOVA)
@@ -56,9 +53,9 @@ def test_every_question_runs(site, question):
     assert 'id="answer"' in site.get("/query", params={"question": question.name, "argument": arguments}).text
 
 
-def test_an_optional_argument_may_be_sent_blank(site):
+def test_an_optional_argument_may_be_sent_blank(site, examples):
     assert 'id="answer"' not in site.get("/query?question=coupling").text
-    rows = len(pith2rdf.ask("coupling", data=RECORDS))
+    rows = len(pith2rdf.ask("coupling", store=examples))
     assert f"{rows} rows" in site.get("/query?question=coupling&argument=").text
 
 
@@ -67,12 +64,12 @@ def test_a_download_holds_no_formula(awkward):
     assert f"'{HOSTILE_TITLES[1]}" in [row["title"] for row in csv.DictReader(io.StringIO(reply.text))]
 
 
-def test_a_result_is_in_view_has_labels_and_can_be_shared(tab, site):
+def test_a_result_is_in_view_has_labels_and_can_be_shared(tab, site, examples):
     tab.set_viewport_size(PHONE)
     query = f"SELECT ?work {{{chr(10) * 20} arxiv:{KPERFIR} p2r:citesWork ?work }} ORDER BY ?work"
     run_query(tab, site, query)
     assert is_in_view(tab, "#answer td")
-    titles, references = texts(tab, "td a.title"), pith2rdf.ask("references", KPERFIR, data=RECORDS)
+    titles, references = texts(tab, "td a.title"), pith2rdf.ask("references", KPERFIR, store=examples)
     assert set(titles) == {row["title"] or "Untitled reference" for row in references}
     tab.goto(tab.url)
     assert texts(tab, "td a.title") == titles and tab.input_value("textarea") == query
@@ -141,16 +138,28 @@ def test_several_matches_are_links_to_choose_from(tab, site):
     assert texts(tab, "td[data-column=path] .identifier") == [f"arXiv:{KPERFIR}", "arXiv:2407.08608"]
 
 
-@pytest.mark.parametrize("width", [1200, 900, PHONE["width"]])
-def test_no_column_is_hidden_or_filled_with_a_uuid(tab, noticed, width):
-    tab.set_viewport_size({"width": width, "height": 800})
+def test_no_column_is_hidden_or_filled_with_a_uuid(tab, noticed):
     wide = "SELECT * { ?seen cito:hasCitedEntity ?a, ?b, ?c, ?d, ?e, ?f, ?g, ?h } LIMIT 3"
     for asked in ("question=flagged", "question=resolution", "question=unchecked", f"query={wide}"):
         tab.goto(f"{noticed.address}query?{asked}")
-        cells = tab.eval_on_selector_all("td:visible", BOXES)
-        assert cells and all(box["right"] <= width for box in cells), asked
-        assert min(box["width"] for box in tab.eval_on_selector_all("td.works", BOXES)) >= 130, asked
+        for width in (PHONE["width"], 900, 1200):
+            tab.set_viewport_size({"width": width, "height": 800})
+            cells, works = (tab.eval_on_selector_all(some, BOXES) for some in ("td:visible", "td.works"))
+            assert cells and all(box["right"] <= width for box in cells), (asked, width)
+            assert min(box["width"] for box in works) >= 130, (asked, width)
         assert not re.search("[0-9a-f-]{32}", tab.inner_text("table")), asked
+
+
+def test_an_answer_names_and_marks_the_work_that_it_is_for(tab, noticed):
+    tab.goto(f"{noticed.address}query?question=who-cites&argument=tidal+heating")
+    assert texts(tab, "#subjects a") == ["Tidal heating of icy moons", "has a notice"]
+    assert "part of a title" in tab.inner_text("#subjects") and sites.BASE not in tab.inner_text("#answer")
+
+
+def test_no_reason_denies_the_identifier_beside_it(site):
+    table = html.fromstring(site.get("/query?question=unchecked").text)
+    reasons = "//tr[td[@data-column='work']//bdi]/td[@data-column='reason']//text()"
+    assert set(table.xpath(reasons)) == {"Pith did not look", "Pith did not identify it"}
 
 
 def test_a_workbook_keeps_accents_and_ids(tab, noticed):

@@ -8,13 +8,7 @@ import pytest
 import pith2rdf
 from pith2rdf.linking import SHEET_COLUMNS, read_overrides
 from tests.web.browsing import PHONE, follow, texts, visit
-from tests.web.sites import BASE, HTML, SECOND, THIRD
-
-
-def open_evidence(tab, site, paper, title):
-    visit(tab, site, paper)
-    follow(tab, tab.locator("#references li", has_text=title).locator(".inferred"))
-    assert "/id/link/" in tab.url
+from tests.web.sites import BASE, FIRST, HTML, SECOND, THIRD
 
 
 def test_both_titles_as_cited_with_their_difference(tab, noticed):
@@ -34,14 +28,15 @@ def test_both_titles_as_cited_with_their_difference(tab, noticed):
 @pytest.mark.parametrize(
     ("paper", "title", "evidence"),
     [
-        (SECOND, "1802.04730", "Shared identifier\ndoi:10.5555/rings"),
+        (SECOND, "1802.04730", f"doi:10.5555/rings, given for the first in reference 5 of arXiv:{SECOND}"),
         (SECOND, "craters", "Shared identifier\ndoi:10.5555/craters"),
         ("2699.00001", "Lunar Cheese", "library.bib, entry cheese at line 23"),
     ],
 )
 def test_a_badge_opens_the_evidence(tab, noticed, paper, title, evidence):
-    open_evidence(tab, noticed, paper, title)
-    assert evidence in tab.inner_text("#rule")
+    visit(tab, noticed, paper)
+    follow(tab, tab.locator("#references li", has_text=title).locator(".inferred"))
+    assert "/id/link/" in tab.url and evidence in tab.inner_text("#rule")
 
 
 def test_a_reference_that_two_records_saw(tab, noticed):
@@ -55,6 +50,7 @@ def test_a_badge_in_an_answer_opens_it_too(tab, noticed):
     tab.goto(f"{noticed.address}query?question=who-cites&argument=1802.04730")
     follow(tab, tab.locator("td .inferred", has_text="identifier"))
     assert tab.url.endswith("/id/link/doi/10.5555/rings")
+    assert f"for the second in reference 5 of arXiv:{FIRST}" in tab.inner_text("#rule")
 
 
 def test_each_row_undoes_its_link_when_pasted_into_a_sheet(noticed, tmp_path, caplog):

@@ -4,7 +4,6 @@ import os
 import re
 import signal
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,6 +22,7 @@ from pith2rdf.web.limits import MOST_WAITING, Limits
 from pith2rdf.web.replies import PastLimit, too_large
 from pith2rdf.web.site import Site
 from pith2rdf.web.workbench import refusal_page
+from tests.processes import until
 from tests.web.sites import ENDLESS, HTML, served
 
 PAGE = "/id/arxiv/2505.21661"
@@ -30,28 +30,14 @@ PAIRS = "SELECT * { ?a ?b ?c . ?d ?e ?f }"
 
 
 @pytest.fixture(scope="module")
-def hasty(slow):
-    with served("-d", RECORDS, "--workers", 1, "--time-limit", 2) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def patient(slow):
+def patient(slow, examples):
     limits = ("--time-limit", 600, "--size-limit", 1, "--memory-limit", 200)
-    with served("-d", RECORDS, "--workers", 1, *limits) as running:
+    with served("--store", examples, "--workers", 1, *limits) as running:
         yield running
 
 
 def is_well(site):
     return site.query("ASK { ?s ?p ?o }").json()["boolean"] and site.get(PAGE, headers=HTML).is_success
-
-
-def eventually(find):
-    for _ in range(1200):
-        if found := find():
-            return found
-        time.sleep(0.05)
-    raise AssertionError("it never came about")
 
 
 def has_ended(process):
@@ -73,33 +59,34 @@ def occupied(site):
     assert is_well(site)
     before = {worker: worker.cpu_times().user for worker in site.workers()}
     connection = sent(site, ENDLESS)
-    (worker,) = eventually(lambda: [one for one in before if one.cpu_times().user > before[one] + 0.1])
+    (worker,) = until(lambda: [one for one in before if one.cpu_times().user > before[one] + 0.1])
     return connection, worker
 
 
-def test_running_time_and_waiting_time(hasty):
-    before = hasty.workers()
-    with ThreadPoolExecutor(4) as threads:
-        replies = list(threads.map(hasty.query, [ENDLESS] * 4))
-    assert {reply.status_code for reply in replies} == {500, 503}
-    assert all("time limit of 2 s" in reply.text for reply in replies if reply.status_code == 500)
-    assert len(eventually(lambda: list(filter(has_ended, before)))) == 1
-    assert hasty.values("SELECT (1 AS ?one) {}") == ["1"]
-
-
-def test_a_body_that_never_arrives(hasty):
-    with socket.create_connection((hasty.base_url.host, hasty.base_url.port), timeout=120) as connection:
-        connection.sendall(
+@pytest.mark.slow
+def test_the_time_limit_on_running_waiting_sending_and_reading(examples):
+    """The four run out side by side."""
+    with (
+        served("--store", examples, "--workers", 1, "--time-limit", 2) as site,
+        socket.create_connection((site.base_url.host, site.base_url.port), timeout=120) as unfinished,
+        sent(site, f"{PAIRS} LIMIT 20000") as unread,
+        ThreadPoolExecutor(4) as threads,
+    ):
+        unfinished.sendall(
             b"POST /sparql HTTP/1.1\r\nHost: test\r\nContent-Type: application/sparql-query\r\n"
             b"Content-Length: 6\r\n\r\nASK"
         )
-        assert connection.recv(12) == b"HTTP/1.1 408"
+        assert unread.recv(12) == b"HTTP/1.1 200"
+        before = site.workers()
+        replies = list(threads.map(site.query, [ENDLESS] * 4))
+        assert {reply.status_code for reply in replies} == {500, 503}
+        assert all("time limit of 2 s" in reply.text for reply in replies if reply.status_code == 500)
+        assert len(until(lambda: list(filter(has_ended, before)))) == 1
+        assert site.values("SELECT (1 AS ?one) {}") == ["1"]
 
-
-def test_a_client_that_stops_reading_is_dropped(hasty):
-    with sent(hasty, f"{PAIRS} LIMIT 20000") as connection:
-        eventually(lambda: "without completing response" in hasty.errors())
-        assert not connection.makefile("rb").read().endswith(b"]}}")
+        assert unfinished.recv(12) == b"HTTP/1.1 408"
+        until(lambda: "without completing response" in site.errors())
+        assert not unread.makefile("rb").read().endswith(b"]}}")
 
 
 def test_size(patient):
@@ -168,7 +155,7 @@ def test_workers_that_are_killed_are_replaced(patient):
             worker.kill()
         assert connection.recv(12) == b"HTTP/1.1 500"
     # A process shows as ended before its last thread has.
-    eventually(lambda: all(not worker.is_running() or worker.num_threads() == 1 for worker in workers))
+    until(lambda: all(not worker.is_running() or worker.num_threads() == 1 for worker in workers))
     assert is_well(patient)
 
 
@@ -182,7 +169,7 @@ def test_a_full_queue_refuses_queries_and_still_serves_pages(patient):
             assert patient.get("/").is_success and patient.get(PAGE, headers=HTML).is_success
         # Leaving frees the worker long before the time limit.
         assert [reply.result().status_code for reply in replies] == [200] * MOST_WAITING
-    assert eventually(lambda: has_ended(worker))
+    assert until(lambda: has_ended(worker))
 
 
 @pytest.mark.parametrize("path", [PAGE, "/query?question=most-cited", "/search?q=compiler"])
@@ -216,7 +203,7 @@ def test_no_worker_outlives_the_server(number, tmp_path):
             # Ctrl-C reaches the whole group.
             (os.killpg if number == signal.SIGINT else os.kill)(site.process.pid, number)
             site.process.wait()
-            eventually(lambda: all(map(has_ended, workers)))
+            until(lambda: all(map(has_ended, workers)))
             if number == signal.SIGINT:
                 assert (site.process.returncode, connection.recv(12)) == (128 + number, b"HTTP/1.1 503")
                 assert list(tmp_path.iterdir()) == []

@@ -2,26 +2,25 @@
 
 import json
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import networkx
 import pytest
 
 import pith2rdf
-from examples.build import RECORDS
 from tests.web import sites
-from tests.web.browsing import BOXES, KPERFIR, NOVA, PHONE, TVM, downloaded, follow, texts, visit
+from tests.web.browsing import BOXES, DESKTOP, KPERFIR, NOVA, PHONE, TVM, downloaded, follow, texts, visit
 from tests.web.sites import HOSTILE, HOSTILE_TITLES, HUB
 
 
-def test_home_agrees_with_the_questions(tab, site):
+def test_home_agrees_with_the_questions(tab, site, examples):
     tab.goto(site.address)
-    most_cited = pith2rdf.ask("most-cited", data=RECORDS, limit=10)
+    most_cited = pith2rdf.ask("most-cited", store=examples, limit=10)
     assert texts(tab, "#most-cited .title") == [row["title"] for row in most_cited]
     assert [int(text.split()[0]) for text in texts(tab, "#most-cited .count")] == [
         row["citers"] for row in most_cited
     ]
-    resolution = pith2rdf.ask("resolution", data=RECORDS)
+    resolution = pith2rdf.ask("resolution", store=examples)
     totals = [sum(row[word.replace(" ", "_")] for row in resolution) for word in texts(tab, "#resolution th")]
     assert list(map(int, texts(tab, "#resolution .count"))) == totals
     widths = [box["width"] for box in tab.eval_on_selector_all("#resolution rect", BOXES)]
@@ -30,7 +29,7 @@ def test_home_agrees_with_the_questions(tab, site):
     )
 
 
-def test_from_a_search_through_the_picture(tab, site):
+def test_from_a_search_through_the_picture(tab, site, examples):
     def search(text):
         tab.get_by_role("searchbox").fill(text)
         with tab.expect_navigation():
@@ -50,13 +49,13 @@ def test_from_a_search_through_the_picture(tab, site):
     assert any(title.startswith("Triton") for title in texts(tab, "#co-cited .title")[:2])
     tab.locator(".wide .citers a", has_text="Nova").locator("text").click()
     tab.wait_for_url(f"**/id/arxiv/{NOVA}")
-    coupling = pith2rdf.ask("coupling", NOVA, data=RECORDS)
+    coupling = pith2rdf.ask("coupling", NOVA, store=examples)
     assert texts(tab, "#coupled .identifier") == [f"arXiv:{row['other']}" for row in coupling]
 
 
-def test_references_show_each_state_and_no_two_look_alike(tab, site):
+def test_references_show_each_state_and_no_two_look_alike(tab, site, examples):
     visit(tab, site, KPERFIR)
-    asked = pith2rdf.ask("references", KPERFIR, data=RECORDS)
+    asked = pith2rdf.ask("references", KPERFIR, store=examples)
     assert texts(tab, "#references .resolution") == [row["status"].replace("_", " ") for row in asked]
     words = {"checked": "checked, no notice", "not checked": "not checked"}
     assert texts(tab, "#references .standing") == [words[row["standing"]] for row in asked]
@@ -84,7 +83,7 @@ def test_a_linked_reference_says_that_it_is_inferred(tab, site):
     assert Counter(texts(tab, "#citers .badge:first-child")) == {"stated": 1, "inferred by title": 2}
 
 
-@pytest.mark.parametrize("size", [{"width": 1200, "height": 800}, PHONE])
+@pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
     tab.set_viewport_size(size)
     visit(tab, awkward, HUB)
@@ -114,17 +113,15 @@ def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
     tab.wait_for_url("**/id/doi/10.1000/99")
 
 
-@pytest.mark.parametrize("size", [{"width": 1200, "height": 800}, PHONE])
-def test_the_pictures_lines_stay_inside_it_in_any_font(tab, awkward, size):
-    tab.set_viewport_size(size)
+def test_the_pictures_lines_stay_inside_it_in_any_font(tab, awkward):
     for work in (HUB, sites.HOSTILE, "hep-th/0205002"):
         visit(tab, awkward, work)
-        for font in ("sans-serif", "serif", "monospace"):
+        for size, font in product((PHONE, DESKTOP), ("sans-serif", "serif", "monospace")):
+            tab.set_viewport_size(size)
             tab.evaluate("font => document.body.style.fontFamily = font", font)
-            (frame,) = tab.eval_on_selector_all(".picture:visible", BOXES)
-            lines = tab.eval_on_selector_all(".picture:visible text", BOXES)
-            assert frame["left"] <= min(box["left"] for box in lines), (work, font)
-            assert max(box["right"] for box in lines) <= frame["right"], (work, font)
+            frame, *lines = tab.eval_on_selector_all(".picture:visible, .picture:visible text", BOXES)
+            assert frame["left"] <= min(box["left"] for box in lines), (work, size, font)
+            assert max(box["right"] for box in lines) <= frame["right"], (work, size, font)
 
 
 def test_a_notice_in_one_record_shows_wherever_the_work_is_cited(tab, awkward):
@@ -176,6 +173,7 @@ def test_a_long_search_goes_on_to_a_next_page(tab, awkward):
     follow(tab, tab.get_by_role("link", name="Next"))
     assert texts(tab, "h1") == ["206 works found"]
     assert len({*first, *texts(tab, "#matches .identifier")}) == 200
+    assert "These are 1 to 100" in awkward.get("/search?q=study&start=900").text
 
 
 @pytest.mark.parametrize("pasted", [f"arXiv:{TVM}v3 [cs.LG]", f"https://doi.org/10.48550/arXiv.{TVM}."])
@@ -194,6 +192,7 @@ def test_a_mismatch_is_not_shown_as_checked(tab, noticed):
     visit(tab, noticed, sites.FIRST)
     row = tab.locator("#references li", has_text="metadata mismatch")
     assert texts(row, ".standing") == ["checked, in doubt"] and not row.locator(".checked").count()
+    assert "Of those checked, 1 is in doubt" in tab.inner_text(".tally")
     assert not tab.locator(".wide .neighbour", has_text="Another Work").locator(".checked").count()
 
 
@@ -209,6 +208,15 @@ def test_a_work_offers_its_neighbourhood_and_references(tab, site):
     assert len(entries) == tab.locator(".wide .references .neighbour").count()
     offers = tab.eval_on_selector_all("a[href*=export]", "links => links.map(link => link.href)")
     assert [site.get(address).status_code for address in offers] == [200] * 7
+
+
+def test_a_linked_reference_has_the_neighbourhood_of_its_work(site):
+    (member,) = site.values(f"SELECT ?member {{ ?member p2r:sameWorkAs arxiv:{TVM} }} LIMIT 1")
+    own, whole = (
+        site.get(f"/id/{name}?export=neighbourhood&format=csv").text
+        for name in (member.removeprefix(sites.BASE), f"arxiv/{TVM}")
+    )
+    assert own == whole and len(own.splitlines()) == 1 + 3
 
 
 @pytest.mark.parametrize(

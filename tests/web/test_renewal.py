@@ -21,10 +21,15 @@ FIRST, SECOND, THIRD = sorted(RECORDS.iterdir())
 RECORD_COUNT = "SELECT (COUNT(*) AS ?n) { ?record a p2r:CitationRecord }"
 
 
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    pith2rdf.load(FIRST, store=(folder := tmp_path_factory.mktemp("loaded")))
+    return folder
+
+
 @pytest.fixture
-def store(tmp_path):
-    pith2rdf.load(FIRST, store=tmp_path / "store")
-    return tmp_path / "store"
+def store(loaded, tmp_path):
+    return shutil.copytree(loaded, tmp_path / "store")
 
 
 def checkpoints(store):
@@ -91,4 +96,5 @@ def test_a_store_that_cannot_be_written_is_served_in_place(slow, impatient, stor
         assert site.values(RECORD_COUNT) == ["1"] and os.strerror(30) in site.errors()
         with pytest.raises(pith2rdf.StoreError, match="in use"):
             pith2rdf.load(SECOND, store=store)
+    assert site.process.returncode == 128 + signal.SIGTERM
     assert pith2rdf.load(SECOND, store=store).added

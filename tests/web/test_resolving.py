@@ -21,12 +21,12 @@ def graph_at(site, path, media_type="text/turtle", **options):
     return Graph().parse(data=reply.text, format=media_type)
 
 
-@pytest.mark.parametrize("media_type", FORMATS)
-def test_a_work_comes_with_what_is_said_of_it(site, media_type):
+def test_a_work_comes_with_what_is_said_of_it(site):
     whole = pith2rdf.to_graph(RECORDS, links=True)
     work = URIRef(f"{BASE}arxiv/1802.04799")
     expected = {*whole.triples((work, None, None)), *whole.triples((None, None, work))}
-    assert set(graph_at(site, "/id/arxiv/1802.04799", media_type)) == expected
+    for media_type in FORMATS:
+        assert set(graph_at(site, "/id/arxiv/1802.04799", media_type)) == expected, media_type
 
 
 @pytest.mark.parametrize("media_type", FORMATS)

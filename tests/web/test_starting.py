@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -17,7 +18,7 @@ from pith2rdf.stores.embedded import open_embedded
 from tests.conftest import COMMAND, run
 from tests.processes import command_of, has_handlers, has_interrupt_in, until, workers_of
 from tests.released.make import RELEASED
-from tests.web.sites import BASE, HTML, served
+from tests.web.sites import BASE, HTML, served_here
 
 TVM = "/id/arxiv/1802.04799"
 
@@ -34,11 +35,11 @@ def test_it_listens_on_loopback_unless_told_otherwise(site):
     ],
 )
 @pytest.mark.slow
-def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damage, state):
-    pith2rdf.load(RECORDS, store=tmp_path)
+def test_links_that_cannot_be_trusted_are_announced_and_left_out(examples, tmp_path, damage, state):
+    shutil.copytree(examples, tmp_path, dirs_exist_ok=True)
     with open_embedded(tmp_path, write=True) as store:
         store.engine.update(damage, prefixes=store.prefixes)
-    with served("--store", tmp_path) as site:
+    with served_here(store=tmp_path) as site:
         for path in ("/", "/query", TVM):
             assert f"the links are {state}" in site.get(path, headers=HTML).text
         assert "inferred by" not in site.get(TVM, headers=HTML).text
@@ -51,7 +52,7 @@ def test_links_that_cannot_be_trusted_are_announced_and_left_out(tmp_path, damag
 @pytest.mark.slow
 def test_another_base_without_links(tmp_path):
     pith2rdf.load(RECORDS, store=tmp_path, base="https://example.org/cites#")
-    with served("--store", tmp_path, "--no-links") as site:
+    with served_here(store=tmp_path, links=False) as site:
         assert "https://example.org/cites#arxiv/" in site.get(TVM).text
         page = site.get(TVM, headers=HTML).text
         assert 'href="/id/arxiv/2608.00029"' in page and "inferred by" not in page and "callout" not in page
@@ -61,6 +62,13 @@ def test_another_base_without_links(tmp_path):
             and "checked, no notice" in site.get("/id/arxiv/2603.23566", headers=HTML).text
         )
         assert site.get(f"{TVM}?export=neighbourhood&format=csv").text.count("stated") == 1
+        for term in ("citesWork", "standing"):
+            assert "left out here" in site.get("/query", params={"query": f"ASK {{ ?a p2r:{term} ?b }}"}).text
+
+
+def test_the_command_passes_no_links_on(monkeypatch):
+    monkeypatch.setattr("pith2rdf.api.serving.serve", lambda links, **rest: print(links))
+    assert run("serve", "--no-links").stdout == "False\n"
 
 
 @pytest.mark.slow
@@ -70,7 +78,7 @@ def test_a_store_of_the_first_release_that_cannot_be_written(tmp_path):
     files = {path: path.read_bytes() for path in (tmp_path / "store").iterdir()}
     for path in (*files, tmp_path / "store"):
         path.chmod(0o555)
-    with served("--store", tmp_path / "store") as site:
+    with served_here(store=tmp_path / "store") as site:
         page = site.get(TVM, headers=HTML).text
         assert (
             f"Cited by {len(pith2rdf.ask('who-cites', '1802.04799', store=tmp_path / 'store'))} papers"
@@ -87,16 +95,15 @@ def test_a_store_of_the_first_release_that_cannot_be_written(tmp_path):
 def test_rdf_without_documents(tmp_path):
     data = tmp_path / "other.nt"
     data.write_text(f"<{BASE}é> <urn:x:p> <javascript:alert(1)> .\n<{BASE}é> <urn:x:p> _:blank .\n", "utf-8")
-    with served("-d", data) as site:
+    with served_here(data=data) as site:
         assert "no Pith documents" in site.get("/").text
         page = site.get("/id/é", headers=HTML).text
         assert "<bdi>javascript:alert(1)</bdi>" in page and 'href="javascript' not in page
-    assert site.process.returncode == 128 + signal.SIGTERM
 
 
 @pytest.mark.slow
 def test_the_real_files(shared):
-    with served("-d", shared / "pith") as site:
+    with served_here(data=shared / "pith") as site:
         for paper in site.values("SELECT ?id { ?document p2r:paper/fabio:hasArXivId ?id }"):
             assert "<figure>" in site.get(f"/id/arxiv/{paper}", headers=HTML).text
         assert "not examined" in site.get("/id/arxiv/2607.22432", headers=HTML).text
@@ -137,17 +144,17 @@ def test_a_missing_extra(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_script_without_a_main_guard(tmp_path):
+def test_a_script_without_a_main_guard(examples, tmp_path):
     script = tmp_path / "script.py"
-    script.write_text(f"from pith2rdf.api.serving import serve\nserve(data={str(RECORDS)!r}, port=0)\n")
+    script.write_text(f"from pith2rdf.api.serving import serve\nserve(store={str(examples)!r}, port=0)\n")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert done.returncode == 1 and "call serve under" in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 @pytest.mark.slow
-def test_ctrl_c_while_the_workers_start():
-    command = [*COMMAND, "serve", "--port", "0", "-q", "-d", RECORDS]
+def test_ctrl_c_while_the_workers_start(examples):
+    command = [*COMMAND, "serve", "--port", "0", "-q", "--store", examples]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         first = until(lambda: workers_of(process))[0]
         until(lambda: has_handlers(first))
