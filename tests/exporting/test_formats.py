@@ -33,7 +33,27 @@ AWKWARD = [
     for paper, doi, year in zip(PAPERS, DOIS, (999, -4, 10**12, 2020), strict=True)
 ]
 FILES = {"catalogs": invented.FOLDER / "library.bib", "notices": invented.FOLDER / "notices.csv"}
-NOTICED = {"data": invented.RECORD, **FILES}
+EVERYTHING = [RECORDS, *AWKWARD, invented.RECORD]
+
+
+def _loaded(tmp_path_factory, inputs, **options):
+    pith2rdf.load(inputs, store=(folder := tmp_path_factory.mktemp("store")), **options)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    return _loaded(tmp_path_factory, EVERYTHING, **FILES)
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    return _loaded(tmp_path_factory, AWKWARD)
+
+
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory):
+    return _loaded(tmp_path_factory, RECORDS)
 
 
 def entries_in(content):
@@ -41,13 +61,13 @@ def entries_in(content):
 
 
 @pytest.mark.parametrize("format", ["turtle", "jsonld", "graphml", "gexf", "vosviewer"])
-def test_titles_stay_text(format):
-    works, _ = network_in(format, data=AWKWARD)
+def test_titles_stay_text(format, awkward):
+    works, _ = network_in(format, store=awkward)
     assert [works[f"{BASE}arxiv/{paper['arxiv_id']}"]["label"] for paper in PAPERS] == TITLES
 
 
-def test_vosviewers_description_is_text_and_every_item_has_every_key():
-    works, _ = network_in("vosviewer", data=AWKWARD)
+def test_vosviewers_description_is_text_and_every_item_has_every_key(awkward):
+    works, _ = network_in("vosviewer", store=awkward)
     for item in works.values():
         shown = html.fragment_fromstring(item["description"], create_parent=True)
         assert {element.tag for element in shown} == {"br"} and "{" not in item["description"]
@@ -56,16 +76,16 @@ def test_vosviewers_description_is_text_and_every_item_has_every_key():
 
 
 @pytest.mark.parametrize("format", ["graphml", "gexf"])
-def test_a_node_has_its_facts(format):
-    work = network_in(format, data=RECORDS)[0][f"{BASE}arxiv/1802.04799"]
+def test_a_node_has_its_facts(format, examples):
+    work = network_in(format, store=examples)[0][f"{BASE}arxiv/1802.04799"]
     assert work.pop("label").startswith("TVM: ") and work.pop("standing") in ("checked", "not checked")
     assert work == {"year": 2018, "arxiv_id": "1802.04799", "doi": "10.48550/arxiv.1802.04799", "citers": 3}
 
 
-def test_the_bibliographies_hold_the_same_works_under_unique_keys():
+def test_the_bibliographies_hold_the_same_works_under_unique_keys(awkward):
     entries, items = (
-        entries_in(exported("bibtex", data=AWKWARD)),
-        json.loads(exported("csl-json", data=AWKWARD)),
+        entries_in(exported("bibtex", store=awkward)),
+        json.loads(exported("csl-json", store=awkward)),
     )
     assert list(entries) == [item["id"] for item in items] and len(entries) == 8
     assert all(re.fullmatch(r"[a-z]+:[a-z0-9]+([._-][a-z0-9]+)*", key) for key in entries)
@@ -79,28 +99,26 @@ def test_the_bibliographies_hold_the_same_works_under_unique_keys():
     assert all(name.startswith(("text", "_")) for name in commands)
 
 
-def test_more_data_leaves_a_key_as_it_is():
-    fewer, more = (set(entries_in(exported("bibtex", data=data))) for data in (RECORDS, [RECORDS, *AWKWARD]))
-    assert (
-        fewer
-        < more
-        == set(entries_in(exported("bibtex", data=[RECORDS, *AWKWARD], base="https://example.org/")))
-    )
+def test_more_data_and_another_base_leave_a_key_as_it_is(examples, awkward):
+    keys = [set(entries_in(exported("bibtex", store=store))) for store in (examples, awkward)]
+    together = exported("bibtex", data=[RECORDS, *AWKWARD], base="https://example.org/")
+    assert all(keys) and set(entries_in(together)) == keys[0] | keys[1]
 
 
-@pytest.mark.parametrize("name", ["works.bib", "works.csl.json"])
-def test_our_bibliographies_are_catalogues(name, tmp_path, caplog):
-    pith2rdf.export([RECORDS, *AWKWARD], tmp_path / name)
-    titles = [read_title(entry.title or "") for entry in Catalog(tmp_path / name).entries()]
-    assert {read_title(title).key for title in TITLES[:3]} <= {title.key for title in titles if title}
-    assert "skipped" not in caplog.text
+def test_our_bibliographies_are_catalogues(store, tmp_path, caplog):
     # Alone, this record cites TVM by its title only.
     record, edge = RECORDS / "2505.21661.citation-record.json", ("2505.21661", "1802.04799")
-    assert edge not in edges_of(data=record) and edge in edges_of(data=record, catalogs=tmp_path / name)
+    assert edge not in edges_of(data=record)
+    for path in (tmp_path / "works.bib", tmp_path / "works.csl.json"):
+        pith2rdf.export(store, path)
+        titles = [read_title(entry.title or "") for entry in Catalog(path).entries()]
+        assert {read_title(title).key for title in TITLES[:3]} <= {title.key for title in titles if title}
+        assert edge in edges_of(data=record, catalogs=path)
+    assert "skipped" not in caplog.text
 
 
-def test_a_work_with_a_notice_has_a_note(tmp_path):
-    items = json.loads(exported("csl-json", **NOTICED))
+def test_a_work_with_a_notice_has_a_note(store):
+    items = json.loads(exported("csl-json", store=store))
     notes = {item["title"].split()[0]: item["note"] for item in items if "note" in item}
     assert re.fullmatch(
         r"Retraction, 2023-03-14 \(Invented data; .*\)\. Correction, 2023-09-02 .*", notes["Lunar"]
@@ -108,16 +126,20 @@ def test_a_work_with_a_notice_has_a_note(tmp_path):
     assert "since lifted" in notes["Scheduling"] and notes["Loop"].startswith(
         "Possible expression of concern"
     )
-    entries = entries_in(bibtex := exported("bibtex", **NOTICED))
+    entries = entries_in(bibtex := exported("bibtex", store=store))
     assert [entry.fields.get("note") for entry in entries.values()] == [item.get("note") for item in items]
-    pith2rdf.load(invented.RECORD, store=tmp_path, **FILES)
-    assert exported("bibtex", store=tmp_path) == bibtex
+    assert exported("bibtex", data=EVERYTHING, **FILES) == bibtex
 
 
 @pytest.mark.parametrize("suffix", RDF.values())
-def test_the_lean_graph_conforms(suffix, tmp_path):
-    pith2rdf.export([RECORDS, *AWKWARD, invented.RECORD], path := tmp_path / f"lean.{suffix}", **FILES)
+def test_the_lean_graph_conforms(suffix, store, tmp_path):
+    pith2rdf.export(store, path := tmp_path / f"lean.{suffix}")
     assert pith2rdf.validate(path, engine="pyshacl" if suffix == "ttl" else None).conforms
+
+
+@pytest.fixture(scope="module")
+def lean(examples):
+    return exported("ntriples", store=examples)
 
 
 @pytest.mark.parametrize(
@@ -129,19 +151,15 @@ def test_the_lean_graph_conforms(suffix, tmp_path):
         ("/cites> <", "/cites> <x"),
     ],
 )
-def test_the_shapes_notice_a_faulty_lean_graph(old, new, tmp_path):
-    (tmp_path / "lean.nt").write_text(
-        exported("ntriples", data=RECORDS).decode().replace(old, new, 1), "utf-8"
-    )
+def test_the_shapes_notice_a_faulty_lean_graph(old, new, lean, tmp_path):
+    (tmp_path / "lean.nt").write_text(lean.decode().replace(old, new, 1), "utf-8")
     run("validate", tmp_path / "lean.nt", expect=1)
 
 
-def test_the_guides_filter_removes_the_guesses():
-    rows = lean_store(exported("ntriples", data=RECORDS)).query(
-        block("docs/exporting.md", "sparql", "NOT EXISTS")
-    )
-    kept, edges = {(short(paper.value), short(work.value)) for paper, work in rows}, edges_of(data=RECORDS)
-    assert kept == edges.keys() & edges_of(data=RECORDS, links=False).keys() < edges.keys()
+def test_the_guides_filter_removes_the_guesses(lean, examples):
+    rows = lean_store(lean).query(block("docs/exporting.md", "sparql", "NOT EXISTS"))
+    kept, edges = {(short(paper.value), short(work.value)) for paper, work in rows}, edges_of(store=examples)
+    assert kept == edges.keys() & edges_of(store=examples, links=False).keys() < edges.keys()
 
 
 def test_the_real_files_give_a_third_of_the_triples_and_all_of_tvms_citers(shared):
@@ -152,8 +170,8 @@ def test_the_real_files_give_a_third_of_the_triples_and_all_of_tvms_citers(share
     assert len(list(lean.query(citers, prefixes=PREFIXES))) == 3
 
 
-def test_the_guides_picture_is_of_the_examples(tmp_path):
-    pith2rdf.export(RECORDS, tmp_path / "map.gexf", network="co-citation", min=2)
+def test_the_guides_picture_is_of_the_examples(examples, tmp_path):
+    pith2rdf.export(examples, tmp_path / "map.gexf", network="co-citation", min=2)
     drawn, shown = (
         re.sub(r' c?[xy]\d?="\d+"', "", text)
         for text in (picture(tmp_path / "map.gexf"), (ROOT / "docs/co-citation.svg").read_text("utf-8"))

@@ -110,8 +110,7 @@ def test_a_papers_references_leave_out_the_paper_and_its_citers(store):
     assert paper.encode() not in stream.getvalue()
 
 
-@pytest.mark.parametrize("links", [True, False])
-def test_every_source_gives_the_same_bytes(links, store, tmp_path):
+def test_every_source_gives_the_same_bytes(store, tmp_path):
     pith2rdf.convert(DOCUMENTS, tmp_path / "all.ttl")
     pith2rdf.dump(DOCUMENTS, tmp_path / "dump")
     sources = [
@@ -120,7 +119,8 @@ def test_every_source_gives_the_same_bytes(links, store, tmp_path):
         {"data": tmp_path / "all.ttl"},
         {"data": tmp_path / "dump"},
     ]
-    assert len({exported("gexf", links=links, **source) for source in sources}) == 1
+    for links in (True, False):
+        assert len({exported("gexf", links=links, **source) for source in sources}) == 1
 
 
 def test_a_server_gives_the_same_bytes(servers, store):
@@ -187,8 +187,8 @@ def test_too_many_pairs_are_refused_with_the_least_min_that_fits(store, tmp_path
         (["--store", "any"], 2, "in one way"),
     ],
 )
-def test_what_cannot_be_exported_is_refused(words, status, message):
-    done = run("export", RECORDS, *words, expect=status)
+def test_what_cannot_be_exported_is_refused(words, status, message, store):
+    done = run("export", RECORDS if status == 2 else store, *words, expect=status)
     assert message in done.stderr and not done.stdout
 
 

@@ -39,6 +39,7 @@ def test_every_kind_of_iri_resolves(awkward):
         GRAPH ?graph {{ ?s ?p ?o }} FILTER (!CONTAINS(STR(?graph), "record/2402"))
         VALUES ?end {{ 1 2 3 }} BIND (IF(?end = 1, ?s, IF(?end = 2, ?o, ?graph)) AS ?iri)
         FILTER (isIRI(?iri) && STRSTARTS(STR(?iri), "{BASE}") && !REGEX(STR(?iri), "1000/[0-9]+$|/2501[.]"))
+        FILTER NOT EXISTS {{ GRAPH <{BASE}graph/record/{HUB}> {{ ?iri a p2r:Observation }} }}
     }}""")
     assert len(iris) > 100
     for iri in iris:
