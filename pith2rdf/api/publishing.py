@@ -20,7 +20,7 @@ from pith2rdf.publishing.cluster import cluster_runner
 from pith2rdf.publishing.companions import write_companions
 from pith2rdf.publishing.conformance import validate_description
 from pith2rdf.publishing.data_files import DataWriter
-from pith2rdf.publishing.description import Description
+from pith2rdf.publishing.description import Description, dataset_iri
 from pith2rdf.publishing.details import Details
 from pith2rdf.publishing.folder import whole_folder
 from pith2rdf.reporting import log
@@ -95,6 +95,8 @@ def dump(
     details = Details(
         title, description, license, publisher, publisher_url, version, previous_version, issued, url
     )
+    if version is not None:
+        _require_new_version(earlier, Iris(base), version)
     written = _formats(formats)
     if compression not in _COMPRESSIONS:
         raise UsageError(f"there is no compression {compression!r}; choose from {', '.join(_COMPRESSIONS)}")
@@ -113,10 +115,7 @@ def dump(
             writer = DataWriter(stage, recipe, _COMPRESSIONS[compression], draft, runner or stage.run)
             contents = writer.write(shard_size * 10**6, advice, earlier)
         described = Description(details, contents, stage.iris, is_signed=bool(key))
-        if earlier and earlier.iri == described.iri:
-            raise UsageError(
-                f"the previous dump has the version {described.version} too; give another --version"
-            )
+        _require_new_version(earlier, stage.iris, described.version)
         write_companions(draft, described, key)
         validate_description(draft, report)
         report.require()
@@ -140,6 +139,11 @@ def _earlier(previous: str | PathLike[str] | None) -> Dump | None:
         advice = "--previous takes the folder of a dump, and --previous-version an IRI"
         raise InputError([Problem(fspath(previous), f"is no dump; {advice}")])
     return None if previous is None else open_dump(Path(previous))
+
+
+def _require_new_version(earlier: Dump | None, iris: Iris, version: str) -> None:
+    if earlier and earlier.iri == dataset_iri(iris, version):
+        raise UsageError(f"the previous dump has the version {version} too; give another --version")
 
 
 def _formats(wanted: Iterable[str]) -> tuple[str, ...]:

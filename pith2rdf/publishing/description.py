@@ -37,6 +37,10 @@ _CAUTIONS = (
 )
 
 
+def dataset_iri(iris: Iris, version: str) -> str:
+    return iris.base + part("", "dataset", version).removeprefix("/")
+
+
 class Description:
     def __init__(self, details: Details, contents: Contents, iris: Iris, is_signed: bool) -> None:
         self._details, self.contents, self.iris, self._is_signed = details, contents, iris, is_signed
@@ -44,7 +48,7 @@ class Description:
         # Two dumps of one day with other data must not share a name.
         data = sha256("".join(file.sha256 for file in contents.files).encode()).hexdigest()
         self.version = details.version or f"{self._period[1][:10]}-{data[:8]}"
-        self.iri = iris.base + part("", "dataset", self.version).removeprefix("/")
+        self.iri = dataset_iri(iris, self.version)
 
     def turtle(self) -> str:
         whole = self.contents.whole
