@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from functools import cache
 
 import networkx
 import pyoxigraph
@@ -19,9 +20,17 @@ _EDGES = """SELECT ?paper ?work ?basis { ?paper cito:cites ?work
     OPTIONAL { [] cito:hasCitingEntity ?paper ; cito:hasCitedEntity ?work ; p2r:inferenceBasis ?basis } }"""
 
 
-def exported(format, **options):
+def _exported(format, **options):
     pith2rdf.export(stream := io.BytesIO(), format=format, **options)
     return stream.getvalue()
+
+
+_from_store = cache(_exported)
+
+
+def exported(format, **options):
+    """No test changes a store once it is filled."""
+    return (_from_store if "store" in options else _exported)(format, **dict(sorted(options.items())))
 
 
 def rows_in(content):

@@ -111,12 +111,12 @@ def test_a_papers_references_leave_out_the_paper_and_its_citers(store):
 
 
 def test_every_source_gives_the_same_bytes(store, tmp_path):
-    pith2rdf.convert(DOCUMENTS, tmp_path / "all.ttl")
-    pith2rdf.dump(DOCUMENTS, tmp_path / "dump")
+    pith2rdf.dump(DOCUMENTS, tmp_path / "dump", formats="turtle")
+    (turtle,) = tmp_path.glob("dump/turtle/pith-*")
     sources = [
         {"data": DOCUMENTS[::-1]},
         {"store": store},
-        {"data": tmp_path / "all.ttl"},
+        {"data": shutil.copy(turtle, tmp_path)},
         {"data": tmp_path / "dump"},
     ]
     for links in (True, False):
@@ -126,7 +126,7 @@ def test_every_source_gives_the_same_bytes(store, tmp_path):
 def test_a_server_gives_the_same_bytes(servers, store):
     server = servers(Oxigraph)
     pith2rdf.load(DOCUMENTS, endpoint=server.endpoint, graph_store=server.graph_store)
-    for options in ({}, {"links": False}, {"around": CENTRE, "hops": 2}):
+    for options in ({"links": True}, {"links": False}, {"around": CENTRE, "hops": 2}):
         assert exported("gexf", endpoint=server.endpoint, **options) == exported(
             "gexf", store=store, **options
         )
@@ -140,7 +140,7 @@ def test_a_source_may_be_a_path_and_the_extension_chooses_the_format(store, tmp_
     assert re.search(r"wrote \d+ works and \d+ citations.* [1-9]\d* were not checked", done.stderr)
     piped = run("export", "-", "-f", "csv", stdin=documents.read_bytes()).stdout
     assert piped.encode() == exported("csv", store=store)
-    done = pith2rdf.export(documents, tmp_path / "out.csv")
+    done = pith2rdf.export(store, tmp_path / "out.csv")
     assert (done.format, done.edges) == ("csv", len(rows_in(piped.encode())))
     assert "choose among" in run("export", store, "-o", tmp_path / "out.json").stderr
 

@@ -78,12 +78,15 @@ def test_a_lost_worker_changes_no_byte(running, release, inputs, keys, tmp_path)
     assert [*tmp_path.iterdir()] == [tmp_path / "r"]
 
 
-def test_the_command_spools_standard_input_where_workers_see_it_and_names_bad_documents(running, tmp_path):
+def test_the_command_spools_standard_input_where_workers_see_it_and_names_bad_documents(
+    running, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
     text = next(RECORDS.iterdir()).read_bytes()
     arguments = ("dump", "-", "-o", "r", "--scheduler", running.address)
-    refused = run(*arguments, stdin=text.replace(b"pdf", b"ps"), expect=1, cwd=tmp_path)
+    refused = run(*arguments, stdin=text.replace(b"pdf", b"ps"), expect=1)
     assert "<stdin>" in refused.stderr and "has changed" in refused.stderr and not [*tmp_path.iterdir()]
-    assert "1 record" in run(*arguments, stdin=text, cwd=tmp_path).stderr
+    assert "1 record" in run(*arguments, stdin=text).stderr
 
 
 def test_results_keep_their_order_and_a_workers_disk_error_stays_one(running, tmp_path):
@@ -107,9 +110,10 @@ def test_no_worker_a_lost_scheduler_and_no_scheduler_are_errors_not_hangs(
     tmp_path_factory, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr(cluster, "_POLL_SECONDS", 0.05)
     with Cluster(tmp_path_factory.mktemp("dask")) as empty, ThreadPoolExecutor() as thread:
         with monkeypatch.context() as impatient, pytest.raises(Pith2RdfError, match="no worker"):
-            impatient.setattr(cluster, "WAIT_FOR_WORKERS_SECONDS", 0.5)
+            impatient.setattr(cluster, "WAIT_FOR_WORKERS_SECONDS", 0.1)
             dump(RECORDS, tmp_path / "r", scheduler=empty.address)
         until(lambda: not empty.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
         done = thread.submit(dump, RECORDS, tmp_path / "r", scheduler=empty.address)
@@ -118,6 +122,7 @@ def test_no_worker_a_lost_scheduler_and_no_scheduler_are_errors_not_hangs(
         empty.scheduler.kill()
         with pytest.raises(Pith2RdfError, match="the cluster failed"):
             done.result(timeout=100)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.1)
     with pytest.raises(Pith2RdfError, match="cannot reach a Dask scheduler"):
         dump(RECORDS, tmp_path / "r", scheduler=empty.address)
     assert not [*tmp_path.iterdir()]

@@ -99,7 +99,8 @@ def test_the_command_warns_of_no_licence_and_no_base_and_reads_standard_input(tm
     done = run("dump", "-", "-o", tmp_path / "r", stdin=json.dumps(citing()).encode())
     assert "states no licence" in done.stderr and "will not resolve" in done.stderr and not done.stdout
     assert "licen" not in (tmp_path / "r/dataset.ttl").read_text()
-    assert "None is stated" in (tmp_path / "r/index.html").read_text()
+    page = (tmp_path / "r/index.html").read_text()
+    assert "None is stated" in page and "publisher.pub" not in page
     assert {path.name for path in (tmp_path / "r").glob("*/")} >= {"data", "ontology", "queries", "shapes"}
     assert [*tmp_path.iterdir()] == [tmp_path / "r"]
 

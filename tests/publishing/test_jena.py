@@ -6,11 +6,9 @@ import subprocess
 import httpx
 import pytest
 
-from pith2rdf import convert
 from pith2rdf.resources import ONTOLOGY, SHAPES
 from pith2rdf.writers import WRITERS
 from tests.conversion.parsers import by_oxigraph, converted
-from tests.factory import TEST_KEY
 from tests.publishing.test_loading import assert_holds
 from tests.servers import Fuseki
 
@@ -25,19 +23,24 @@ def jena(main, *arguments):
     return logged.sub(b"", done.stdout)
 
 
-def test_its_parsers_read_the_same_triples_from_every_format(inputs, tmp_path):
+@pytest.fixture(scope="module")
+def texts(inputs):
+    return {format: converted(inputs, format, links=True) for format in WRITERS}
+
+
+def test_its_parsers_read_the_same_triples_from_every_format(texts, tmp_path):
     paths = [tmp_path / f"all{writer.suffix}" for writer in WRITERS.values()]
-    for path in paths:
-        convert(inputs, path, links=True, trust_keys=[TEST_KEY])
+    for path, text in zip(paths, texts.values(), strict=True):
+        path.write_bytes(text)
     read = jena("riotcmd.riot", "--strict", "--check", "--output=nquads", *paths)
-    triples = by_oxigraph(converted(inputs, links=True))
+    triples = by_oxigraph(texts["ntriples"])
     assert by_oxigraph(read, "nquads") == triples
     assert read.count(b"\n") >= len(paths) * len(triples)
 
 
-def test_its_shacl_engine_finds_only_the_fault_that_was_planted(inputs, tmp_path):
+def test_its_shacl_engine_finds_only_the_fault_that_was_planted(texts, tmp_path):
     planted = b"<urn:test:planted> a <https://w3id.org/pith2rdf/ontology#StandingEvent> .\n"
-    (tmp_path / "all.ttl").write_bytes(converted(inputs, links=True) + planted + ONTOLOGY.read_bytes())
+    (tmp_path / "all.ttl").write_bytes(texts["ntriples"] + planted + ONTOLOGY.read_bytes())
     report = jena("shacl.shacl", "validate", "--shapes", SHAPES, "--data", tmp_path / "all.ttl")
     assert [o for _, p, o in by_oxigraph(report, "turtle") if p.endswith("#focusNode>")] == [
         "<urn:test:planted>"

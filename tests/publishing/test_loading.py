@@ -53,15 +53,15 @@ def test_oxigraphs_bulk_loader_takes_the_dump_and_every_query_runs(oxigraph, rel
     assert all(answers[name] for name in ("references", "most-cited", "shared-references", "resolution"))
 
 
-@pytest.mark.slow
-def test_virtuosos_bulk_loader_takes_the_dump(copy):
-    with Virtuoso(copy.parent) as server:
-        statements = "\n".join(_advice(copy, ("ld_dir", "rdf_loader_run", "checkpoint")))
-        server.isql(statements.replace("/path/to/this/folder", str(copy)))
-        assert "\n0 Rows." in server.isql(
-            "SELECT ll_file, ll_error FROM DB.DBA.load_list WHERE ll_error IS NOT NULL"
-        )
-        assert_holds(server, copy)
+def test_virtuosos_bulk_loader_takes_the_dump(release, servers):
+    server = servers(Virtuoso)
+    copy = shutil.copytree(release.folder, server.folder / "release")
+    statements = "\n".join(_advice(copy, ("ld_dir", "rdf_loader_run", "checkpoint")))
+    server.isql(statements.replace("/path/to/this/folder", str(copy)))
+    assert "\n0 Rows." in server.isql(
+        "SELECT ll_file, ll_error FROM DB.DBA.load_list WHERE ll_error IS NOT NULL"
+    )
+    assert_holds(server, copy)
 
 
 def test_the_guide_gives_the_landing_pages_commands_for_bulk_loaders(release):

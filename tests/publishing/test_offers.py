@@ -3,6 +3,7 @@
 The commands for Virtuoso run in test_loading.py.
 """
 
+import shlex
 import shutil
 import subprocess
 
@@ -11,7 +12,7 @@ from lxml import html
 
 import pith2rdf
 from pith2rdf.questions.catalogue import QUESTIONS
-from tests.conftest import need
+from tests.conftest import need, run
 from tests.factory import write
 from tests.pages import reader_environment
 from tests.questions import world
@@ -19,7 +20,7 @@ from tests.servers import Oxigraph
 
 
 @pytest.mark.slow
-def test_the_landing_pages_commands_and_the_queries_run(tmp_path):
+def test_the_landing_pages_commands_and_the_queries_run(tmp_path, monkeypatch):
     for program in ("minisign", "sha256sum", "zstd"):
         need(shutil.which(program), program)
     (tmp_path / "downloads").mkdir()
@@ -34,19 +35,15 @@ def test_the_landing_pages_commands_and_the_queries_run(tmp_path):
     )
     commands = [line for text in offered for line in text.splitlines() if not line.startswith("#")]
     assert len(commands) > 10
+    monkeypatch.chdir(folder)
     for command in commands:
         if command.startswith("oxigraph serve"):
             assert command == "oxigraph serve --location ../oxigraph --union-default-graph"
-            continue
-        done = subprocess.run(command, shell=True, cwd=folder, env=reader_environment(), capture_output=True)
-        assert done.returncode == 0, (command, done.stderr)
-        assert " ask " not in command or done.stdout.count(b"\n") > 2
+        elif command.startswith("pith2rdf "):
+            assert run(*shlex.split(command)[1:]).stdout.count("\n") > 2 or " ask " not in command
+        else:
+            subprocess.run(command, shell=True, env=reader_environment(), check=True)
     with Oxigraph(tmp_path / "oxigraph") as server:
         answers = {path.stem: server.select(path.read_text()) for path in folder.glob("queries/*")}
     assert {name for name, rows in answers.items() if rows} == QUESTIONS.keys()
     assert pith2rdf.verify(folder)[0].ok
-
-
-def test_an_unsigned_dump_offers_no_check_of_a_signature(tmp_path):
-    folder = pith2rdf.dump(world.documents()[0], tmp_path / "release").folder
-    assert "publisher.pub" not in (folder / "index.html").read_text("utf-8")

@@ -81,7 +81,8 @@ def test_a_corrected_reference_replaces_no_paper_but_a_new_base_does(tmp_path):
 
 
 def test_the_previous_dump_must_be_whole_and_of_another_version(copy, tmp_path):
-    words = "dump", RECORDS, "-o", tmp_path / "next", "--previous"
+    # No input is read before these refusals.
+    words = "dump", tmp_path / "absent.json", "-o", tmp_path / "next", "--previous"
     assert "is no dump" in run(*words, RECORDS, expect=1).stderr
     assert "another --version" in run(*words, copy, "--version", OPTIONS["version"], expect=2).stderr
     (copy / "sources.csv").unlink()
@@ -90,17 +91,9 @@ def test_the_previous_dump_must_be_whole_and_of_another_version(copy, tmp_path):
 
 def test_a_following_dump_warns_once_and_has_the_same_bytes_each_time(release, tmp_path):
     (tmp_path / "broken.json").write_text("{")
+    words = "dump", min(RECORDS.iterdir()), tmp_path / "broken.json", "--skip-bad"
     for name in "ab":
-        done = run(
-            "dump",
-            RECORDS,
-            tmp_path / "broken.json",
-            "--skip-bad",
-            "--previous",
-            release.folder,
-            "-o",
-            tmp_path / name,
-        )
+        done = run(*words, "--previous", release.folder, "-o", tmp_path / name)
         assert done.stderr.count("skipped") == 1
     assert snapshot(tmp_path / "a") == snapshot(tmp_path / "b")
 

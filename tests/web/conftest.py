@@ -8,7 +8,7 @@ from examples.build import RECORDS
 from tests.conftest import _OFFLINE, need
 from tests.factory import TEST_KEY
 from tests.web.browsing import DESKTOP
-from tests.web.sites import served, write_awkward, write_noticed
+from tests.web.sites import served, served_here, write_awkward, write_noticed
 
 
 @pytest.fixture(scope="session")
@@ -24,18 +24,17 @@ def site(slow):
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def awkward(slow, tmp_path_factory):
     data = write_awkward(tmp_path_factory.mktemp("awkward"))
-    with served("-d", data, "--keep-unverified", "--trust-key", TEST_KEY) as running:
+    with served_here(data=data, keep_unverified=True, trust_keys=[TEST_KEY]) as running:
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def noticed(slow, tmp_path_factory):
     source = write_noticed(tmp_path_factory.mktemp("noticed"))
-    options = [f"--data={path}" for path in source["data"]] + ["--overrides", source["overrides"]]
-    with served(*options, "--catalog", *source["catalogs"], "--notices", *source["notices"]) as running:
+    with served_here(**source) as running:
         running.source = source
         yield running
 

@@ -99,23 +99,23 @@ class _NoWorkers(ExitStack):
 @contextmanager
 def served_here(**options):
     """By a thread, for tests of the data rather than the processes, which take seconds to start."""
-    address, stop = Future(), Future()
+    address, servers, startup = Future(), [], uvicorn.Server.startup
 
-    async def should_stop(server, counter):
-        return stop.done()
+    def noting(server, sockets):
+        servers.append(server)
+        return startup(server, sockets)
 
-    with (
-        patch("pith2rdf.web.editions.Pool", _NoWorkers),
-        patch.object(uvicorn.Server, "on_tick", should_stop),
-        ThreadPoolExecutor(1) as thread,
-    ):
-        serving = thread.submit(pith2rdf.serve, port=0, on_listening=address.set_result, **options)
+    with patch("pith2rdf.web.editions.Pool", _NoWorkers), ThreadPoolExecutor(1) as thread:
         try:
-            wait([address, serving], return_when="FIRST_COMPLETED")
+            with patch.object(uvicorn.Server, "startup", noting):
+                serving = thread.submit(pith2rdf.serve, port=0, on_listening=address.set_result, **options)
+                wait([address, serving], return_when="FIRST_COMPLETED")
             with Site(base_url=address.result(0), timeout=120, trust_env=False) as site:
+                site.address = address.result()
                 yield site
         finally:
-            stop.set_result(None)
+            for server in servers:
+                server.should_exit = True
             serving.result()
 
 

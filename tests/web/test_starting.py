@@ -66,9 +66,18 @@ def test_another_base_without_links(tmp_path):
             assert "left out here" in site.get("/query", params={"query": f"ASK {{ ?a p2r:{term} ?b }}"}).text
 
 
-def test_the_command_passes_no_links_on(monkeypatch):
-    monkeypatch.setattr("pith2rdf.api.serving.serve", lambda links, **rest: print(links))
-    assert run("serve", "--no-links").stdout == "False\n"
+def test_the_command_passes_its_options_on(monkeypatch):
+    given = {}
+    monkeypatch.setattr("pith2rdf.api.serving.serve", given.update)
+    run("serve", "--no-links", "--keep-unverified", "--overrides=a", "--catalog=b", "--notices=c")
+    expected = {
+        "links": False,
+        "keep_unverified": True,
+        "overrides": "a",
+        "catalogs": ("b",),
+        "notices": ("c",),
+    }
+    assert {name: given[name] for name in expected} == expected
 
 
 @pytest.mark.slow
