@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 import msgspec
@@ -20,9 +20,11 @@ from pith2rdf.stores.paging import Pages, Row
 from pith2rdf.stores.store import NamedGraph, Result, Store, cell_of, columns_of, solutions_of
 from pith2rdf.writers.ntriples import NTriples
 
+T = TypeVar("T")
+
 _ROWS = "application/sparql-results+json"
 _PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|PREFIX\s*[\w.-]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+", re.IGNORECASE)
-_GRAPHS_AT_ONCE = 50
+_PARTS_AT_ONCE = 50
 _NO_UNION = (
     "the server's default graph is not the union of its named graphs, so queries do not see the data; "
     "turn that on (Oxigraph: --union-default-graph; Fuseki: tdb2:unionDefaultGraph true)"
@@ -132,7 +134,7 @@ class RemoteStore(Store):
 
     def doubtful_sizes(self, graphs: Iterable[str]) -> Iterator[tuple[str, int]]:
         # Virtuoso's PUT clears the graph and commits before it loads, and other servers may too.
-        for some in batched(graphs, _GRAPHS_AT_ONCE):
+        for some in batched(graphs, _PARTS_AT_ONCE):
             named = (
                 f"VALUES ?graph {{ {' '.join(f'<{graph}>' for graph in some)} }} GRAPH ?graph {{ ?s ?p ?o }}"
             )
@@ -140,18 +142,25 @@ class RemoteStore(Store):
                 f"SELECT ?graph (COUNT(*) AS ?triples) WHERE {{ {named} }} GROUP BY ?graph", limit=len(some)
             )
 
+    def _at_once(self, parts: Iterable[T]) -> Iterator[list[T]]:
+        # A write costs TDB2 megabytes of disk, however small, and Fuseki takes large ones.
+        return batched(parts, _PARTS_AT_ONCE if self._is_fuseki else 1)
+
     def put(self, graphs: Iterable[NamedGraph]) -> None:
-        for some in batched(graphs, _GRAPHS_AT_ONCE if self._is_fuseki else 1):
-            if len(some) == _GRAPHS_AT_ONCE and self._lacks(some):
-                # A write costs TDB2 megabytes of disk, however small, and Fuseki takes quads in one.
-                trig = b"".join(b"<%b> {\n%b}\n" % (name.encode(), ntriples) for name, ntriples, _ in some)
-                assert self._graph_store
-                self._http.request(
-                    "POST", self._graph_store, content=trig, headers={"Content-Type": "application/trig"}
-                )
+        for some in self._at_once(graphs):
+            if len(some) > 1 and self._lacks(some):
+                self._post(self._graph_store, "application/trig", _trig(some))
+            elif len(some) > 1 and self._update_endpoint:
+                drops = "".join(f"DROP SILENT GRAPH <{graph.name}> ;\n" for graph in some).encode()
+                update = b"%bINSERT DATA {\n%b}" % (drops, _trig(some))
+                self._post(self._update_endpoint, "application/sparql-update", update)
             else:
                 for name, ntriples, _ in some:
                     self._upload("PUT", name, ntriples)
+
+    def _post(self, url: str | None, media_type: str, content: bytes) -> None:
+        assert url
+        self._http.request("POST", url, content=content, headers={"Content-Type": media_type})
 
     def _lacks(self, graphs: list[NamedGraph]) -> bool:
         """A graph that is new may still have the first lines of a failed upload."""
@@ -167,8 +176,8 @@ class RemoteStore(Store):
         self.add_links(chunks)
 
     def add_links(self, chunks: Iterable[bytes]) -> None:
-        for chunk in chunks:
-            self._upload("POST", self.iris.links_graph, chunk)
+        for some in self._at_once(chunks):
+            self._upload("POST", self.iris.links_graph, b"".join(some))
 
     def update(self, text: str) -> None:
         assert self._update_endpoint
@@ -188,6 +197,11 @@ class RemoteStore(Store):
         self._http.request(
             method, self._graph_store, params={"graph": graph}, content=ntriples, headers=headers
         )
+
+
+def _trig(graphs: Iterable[NamedGraph]) -> bytes:
+    """It is also what SPARQL takes as data."""
+    return b"".join(b"GRAPH <%b> {\n%b}\n" % (name.encode(), ntriples) for name, ntriples, _ in graphs)
 
 
 def _is_time_out(refusal: httpx.Response) -> bool:

@@ -186,7 +186,7 @@ def test_missing_and_stale_links_are_reported_and_not_used(server):
     assert "2401.00002" not in stale.stdout
 
 
-@pytest.mark.parametrize("uploads", [1, 2, 4])
+@pytest.mark.parametrize("uploads", [1, 2, 3])
 def test_a_lost_connection_leaves_whole_graphs_and_a_second_run_completes(server, uploads, monkeypatch):
     monkeypatch.setattr("pith2rdf.network.FIRST_WAIT", 0)
     direct = {"endpoint": server.endpoint, "graph_store": server.graph_store}

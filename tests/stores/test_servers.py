@@ -16,7 +16,7 @@ from tests.factory import TEST_KEY, full_bundle
 from tests.publishing.dumps import awkward_record
 from tests.servers import Fuseki, Oxigraph, Virtuoso
 from tests.stores.qlever import TOKEN, QLever
-from tests.stores.test_loading import BASE, OLD, SECOND, THIRD, content, record
+from tests.stores.test_loading import BASE, NEW, OLD, SECOND, THIRD, content, fresh, record
 from tests.strategies import full_record
 from tests.stub_server import Reply, in_turn, serving
 
@@ -83,7 +83,7 @@ def test_fuseki_refuses_a_wrong_password_and_keeps_its_data(servers, monkeypatch
 
 
 def test_fuseki_gets_new_graphs_together_unless_one_has_been_begun(servers, monkeypatch):
-    monkeypatch.setattr("pith2rdf.stores.remote._GRAPHS_AT_ONCE", 2)
+    monkeypatch.setattr("pith2rdf.stores.remote._PARTS_AT_ONCE", 2)
     server, documents = servers(Fuseki), [OLD, SECOND, THIRD, record(4, 1, "other")]
     server.put(f"{BASE}graph/record/2401.00003", f"<{BASE}record/begun> <urn:p> 1 .")
     with server.logged_in(), patch.object(Http, "request", autospec=True, side_effect=Http.request) as sent:
@@ -92,6 +92,17 @@ def test_fuseki_gets_new_graphs_together_unless_one_has_been_begun(servers, monk
         "application/trig"
     ) == 1
     assert content(endpoint=server.endpoint) == content(data=documents)
+
+
+def test_fuseki_replaces_graphs_together_where_it_takes_updates(servers):
+    server, newer = servers(Fuseki), [NEW, record(2, 5, "by id", "other")]
+    named = target(server) | {"update_endpoint": server.update_endpoint}
+    with server.logged_in():
+        pith2rdf.load([OLD, SECOND], **named)
+        with patch.object(Http, "request", autospec=True, side_effect=Http.request) as sent:
+            pith2rdf.load(newer, **named)
+    assert "PUT" not in [call.args[1] for call in sent.call_args_list]
+    assert content(endpoint=server.endpoint) == fresh(*newer)
 
 
 @pytest.mark.parametrize("kind", [Oxigraph, Virtuoso, Fuseki])
@@ -113,7 +124,7 @@ def test_the_half_graph_that_virtuoso_keeps_of_a_failed_put_is_sent_again(force,
             server.put(graph, b"".join(most) + b"<cut")
         assert 0 < len(server.select(f"SELECT * {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")) <= len(most)
         assert pith2rdf.load([OLD, SECOND], force=force, **target(server)).replaced == [graph]
-    assert content(endpoint=server.endpoint) == content(data=[OLD, SECOND])
+    assert content(endpoint=server.endpoint) == fresh(OLD, SECOND)
 
 
 def test_pages_are_ordered_and_sliced_by_the_outer_query(qlever, monkeypatch):
