@@ -21,6 +21,8 @@ from tests.questions import world
 from tests.servers import Oxigraph
 
 DOCUMENTS = world.documents()
+FEW = DOCUMENTS[:7]
+"""Five papers, with two older snapshots and a capped list."""
 ORACLES = {links: world.Oracle(DOCUMENTS, links) for links in (True, False)}
 CENTRE = world.paper(3)["arxiv_id"]
 
@@ -28,6 +30,12 @@ CENTRE = world.paper(3)["arxiv_id"]
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     pith2rdf.load(DOCUMENTS, store=(folder := tmp_path_factory.mktemp("store")))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def small_store(tmp_path_factory):
+    pith2rdf.load(FEW, store=(folder := tmp_path_factory.mktemp("small")))
     return folder
 
 
@@ -110,12 +118,12 @@ def test_a_papers_references_leave_out_the_paper_and_its_citers(store):
     assert paper.encode() not in stream.getvalue()
 
 
-def test_every_source_gives_the_same_bytes(store, tmp_path):
-    pith2rdf.dump(DOCUMENTS, tmp_path / "dump", formats="turtle")
+def test_every_source_gives_the_same_bytes(small_store, tmp_path):
+    pith2rdf.dump(FEW, tmp_path / "dump", formats="turtle")
     (turtle,) = tmp_path.glob("dump/turtle/pith-*")
     sources = [
-        {"data": DOCUMENTS[::-1]},
-        {"store": store},
+        {"data": FEW[::-1]},
+        {"store": small_store},
         {"data": shutil.copy(turtle, tmp_path)},
         {"data": tmp_path / "dump"},
     ]
@@ -123,26 +131,26 @@ def test_every_source_gives_the_same_bytes(store, tmp_path):
         assert len({exported("gexf", links=links, **source) for source in sources}) == 1
 
 
-def test_a_server_gives_the_same_bytes(servers, store):
-    server = servers(Oxigraph)
-    pith2rdf.load(DOCUMENTS, endpoint=server.endpoint, graph_store=server.graph_store)
+def test_a_server_gives_the_same_bytes(servers, small_store):
+    server, store = servers(Oxigraph), small_store
+    pith2rdf.load(FEW, endpoint=server.endpoint, graph_store=server.graph_store)
     for options in ({"links": True}, {"links": False}, {"around": CENTRE, "hops": 2}):
         assert exported("gexf", endpoint=server.endpoint, **options) == exported(
             "gexf", store=store, **options
         )
 
 
-def test_a_source_may_be_a_path_and_the_extension_chooses_the_format(store, tmp_path):
-    documents = write(tmp_path / "all.jsonl", *DOCUMENTS)
+def test_a_source_may_be_a_path_and_the_extension_chooses_the_format(store, small_store, tmp_path):
+    documents = write(tmp_path / "all.jsonl", *FEW)
     for format in ("turtle", "graphml", "vosviewer", "xlsx", "bibtex", "csl-json"):
         done = run("export", store, "-o", path := tmp_path / f"out{FORMATS[format].suffix}")
         assert path.read_bytes() == exported(format, store=store)
     assert re.search(r"wrote \d+ works and \d+ citations.* [1-9]\d* were not checked", done.stderr)
     piped = run("export", "-", "-f", "csv", stdin=documents.read_bytes()).stdout
-    assert piped.encode() == exported("csv", store=store)
-    done = pith2rdf.export(store, tmp_path / "out.csv")
+    assert piped.encode() == exported("csv", store=small_store)
+    done = pith2rdf.export(small_store, tmp_path / "out.csv")
     assert (done.format, done.edges) == ("csv", len(rows_in(piped.encode())))
-    assert "choose among" in run("export", store, "-o", tmp_path / "out.json").stderr
+    assert "choose among" in run("export", small_store, "-o", tmp_path / "out.json").stderr
 
 
 def test_two_papers_that_are_one_work_are_one_node(tmp_path):

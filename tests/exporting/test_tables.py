@@ -43,8 +43,8 @@ def test_numbers_and_truth_values_keep_their_types():
 
 def test_the_same_rows_give_the_same_workbook(tmp_path):
     query = "SELECT ?id { ?paper fabio:hasArXivId ?id } ORDER BY ?id"
-    run("query", query, "-d", RECORDS, "-o", tmp_path / "ids.xlsx")
-    table = pith2rdf.query(query, data=RECORDS)
+    run("query", query, "-d", RECORDS, "--no-links", "-o", tmp_path / "ids.xlsx")
+    table = pith2rdf.query(query, data=RECORDS, links=False)
     assert (tmp_path / "ids.xlsx").read_bytes() == workbook_of(table.columns, table.rows)
     assert openpyxl.load_workbook(tmp_path / "ids.xlsx").properties.modified.year == 1980
 

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 from functools import partial
 
 import pytest
@@ -93,7 +92,8 @@ def test_keys_and_unverified_documents(tmp_path):
 
 
 def test_what_the_publisher_skipped_is_a_warning(tmp_path):
-    downloads = shutil.copytree(RECORDS, tmp_path / "downloads")
+    (downloads := tmp_path / "downloads").mkdir()
+    write(downloads / "sound.json", citing(arxiv_id_of_paper="2401.00002"))
     (downloads / "cut.json").write_text("{")
     (downloads / "unsigned.json").write_text(json.dumps(full_bundle()))
     pith2rdf.dump(downloads, tmp_path / "dump", skip_bad=True)

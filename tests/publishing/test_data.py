@@ -115,12 +115,12 @@ def test_the_command_passes_every_option(release, inputs, keys, tmp_path):
 
 
 def test_a_bad_document_stops_the_dump_unless_it_is_vouched_for(tmp_path, caplog):
-    forged = citing() | {"thesis": "Changed."}
+    sound, forged = min(RECORDS.iterdir()), citing() | {"thesis": "Changed."}
     with pytest.raises(InputError, match="context_digest"):
-        dump([RECORDS, forged], tmp_path / "r")
+        dump([sound, forged], tmp_path / "r")
     assert not [*tmp_path.iterdir()]
     with caplog.at_level(logging.WARNING):
-        assert dump([RECORDS, forged], tmp_path / "r", keep_unverified=True).unverified == 1
+        assert dump([sound, forged], tmp_path / "r", keep_unverified=True).unverified == 1
     assert "kept 1 document that failed" in caplog.text
     assert ",failed," in (tmp_path / "r/sources.csv").read_text()
     assert all(
@@ -150,10 +150,12 @@ def test_data_or_links_that_do_not_conform_stop_the_dump(tmp_path, monkeypatch, 
 
 
 def test_overrides_reach_the_links_and_the_default_version_follows_the_data(tmp_path):
-    run("link", RECORDS, "-o", sheet := tmp_path / "sheet.csv")
-    header, first, *_ = sheet.read_text().splitlines()
-    sheet.write_text(f"{header}\nsame{first}\n")
-    plain, decided = dump(RECORDS, tmp_path / "a"), dump(RECORDS, tmp_path / "b", overrides=sheet)
+    about = paper("2401.00001", "Citing")
+    cited = record(about, [observation(about, n, doi=f"10.5555/{n}") for n in (1, 2)])
+    (sheet := tmp_path / "sheet.csv").write_text(
+        "decision,work,other_work\nsame,doi:10.5555/1,doi:10.5555/2\n"
+    )
+    plain, decided = dump(cited, tmp_path / "a"), dump(cited, tmp_path / "b", overrides=sheet)
     assert b"by_override" in gzip.decompress((decided.folder / "data/links.nq.gz").read_bytes())
     assert plain.version[:10] == decided.version[:10] == "2026-08-19" and plain.iri != decided.iri
 

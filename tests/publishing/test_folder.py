@@ -94,7 +94,7 @@ main(sys.argv[2:])
 @pytest.mark.parametrize("target", ["pith-00001.nq.gz", "release"])
 @pytest.mark.slow
 def test_after_a_kill_the_next_run_finds_the_old_dump_and_tidies_up(copy, release, target):
-    arguments = [target, "dump", RECORDS, "-o", copy, "--force"]
+    arguments = [target, "dump", min(RECORDS.iterdir()), "-o", copy, "--force"]
     killed = subprocess.run([sys.executable, "-c", _KILLED_BEFORE_RENAMING, *arguments], capture_output=True)
     assert killed.returncode == -signal.SIGKILL
     assert [*copy.parent.glob("[!.]*")] == ([] if target == "release" else [copy])

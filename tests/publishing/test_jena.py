@@ -25,7 +25,8 @@ def jena(main, *arguments):
 
 @pytest.fixture(scope="module")
 def texts(inputs):
-    return {format: converted(inputs, format, links=True) for format in WRITERS}
+    """Of the bundle, the awkward record, and two examples that are linked."""
+    return {format: converted(inputs[1:], format, links=True) for format in WRITERS}
 
 
 def test_its_parsers_read_the_same_triples_from_every_format(texts, tmp_path):

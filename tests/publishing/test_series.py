@@ -3,6 +3,7 @@
 import gzip
 from urllib.parse import urlparse
 
+import pytest
 from cffconvert import Citation
 from lxml import html
 from rdflib import DCAT, DCTERMS, VOID, URIRef
@@ -11,6 +12,7 @@ import pith2rdf
 from examples import builder
 from examples.build import RECORDS
 from tests.conftest import run
+from tests.factory import write
 from tests.publishing.dumps import BASE, OPTIONS, description_of, snapshot, triples_in
 
 ONE, TWO = (builder.paper(f"2401.0000{number}", f"Citing paper {number}") for number in (1, 2))
@@ -73,11 +75,27 @@ def test_a_series_lists_its_changes_and_leads_from_every_old_iri(tmp_path):
     assert set(description_of(second.folder).objects(None, PREVIOUS)) == {URIRef(doi)}
 
 
-def test_a_corrected_reference_replaces_no_paper_but_a_new_base_does(tmp_path):
+@pytest.fixture(scope="module")
+def moved(tmp_path_factory):
+    """The command for a dump under a new base, with a corrected reference and a file to skip."""
+    folder = tmp_path_factory.mktemp("moved")
     old, new = (week(day, (TITLES[0], {"arxiv_id": f"2301.0000{day}"})) for day in (1, 2))
-    pith2rdf.dump(old, tmp_path / "1", base="https://old.example/it's/")
-    pith2rdf.dump(new, tmp_path / "2", base=BASE, previous=tmp_path / "1")
-    assert replacements(tmp_path / "2") == {("https://old.example/it's/arxiv/2401.00001", "arxiv/2401.00001")}
+    pith2rdf.dump(old, folder / "old", base="https://old.example/it's/")
+    (folder / "broken.json").write_text("{")
+    inputs = write(folder / "new.json", new), folder / "broken.json"
+    words = "dump", *inputs, "--skip-bad", "--base", BASE, "--previous", folder / "old", "-o"
+    run(*words, folder / "new")
+    return words, folder / "new"
+
+
+def test_a_corrected_reference_replaces_no_paper_but_a_new_base_does(moved):
+    assert replacements(moved[1]) == {("https://old.example/it's/arxiv/2401.00001", "arxiv/2401.00001")}
+
+
+def test_a_following_dump_warns_once_and_has_the_same_bytes_each_time(moved, tmp_path):
+    words, first = moved
+    assert run(*words, tmp_path / "again").stderr.count("skipped") == 1
+    assert snapshot(tmp_path / "again") == snapshot(first)
 
 
 def test_the_previous_dump_must_be_whole_and_of_another_version(copy, tmp_path):
@@ -87,15 +105,6 @@ def test_the_previous_dump_must_be_whole_and_of_another_version(copy, tmp_path):
     assert "another --version" in run(*words, copy, "--version", OPTIONS["version"], expect=2).stderr
     (copy / "sources.csv").unlink()
     assert "is missing" in run(*words, copy, expect=1).stderr and not (tmp_path / "next").exists()
-
-
-def test_a_following_dump_warns_once_and_has_the_same_bytes_each_time(release, tmp_path):
-    (tmp_path / "broken.json").write_text("{")
-    words = "dump", min(RECORDS.iterdir()), tmp_path / "broken.json", "--skip-bad"
-    for name in "ab":
-        done = run(*words, "--previous", release.folder, "-o", tmp_path / name)
-        assert done.stderr.count("skipped") == 1
-    assert snapshot(tmp_path / "a") == snapshot(tmp_path / "b")
 
 
 def test_the_lean_graph_is_that_of_export_and_is_described(release, tmp_path):
