@@ -69,13 +69,16 @@ def test_the_time_limit_on_running_waiting_sending_and_reading(examples):
     with (
         served("--store", examples, "--workers", 1, "--time-limit", 2) as site,
         socket.create_connection((site.base_url.host, site.base_url.port), timeout=120) as unfinished,
-        sent(site, f"{PAIRS} LIMIT 20000") as unread,
         ThreadPoolExecutor(4) as threads,
+        ExitStack() as held,
     ):
         unfinished.sendall(
             b"POST /sparql HTTP/1.1\r\nHost: test\r\nContent-Type: application/sparql-query\r\n"
             b"Content-Length: 6\r\n\r\nASK"
         )
+        # A worker's first job also pays for its imports.
+        site.query("ASK {}")
+        unread = held.enter_context(sent(site, f"{PAIRS} LIMIT 20000"))
         assert unread.recv(12) == b"HTTP/1.1 200"
         before = site.workers()
         replies = list(threads.map(site.query, [ENDLESS] * 4))
