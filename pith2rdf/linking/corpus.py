@@ -82,6 +82,11 @@ GROUP BY named.work, clean.work;
 CREATE VIEW arxiv_ids AS
 SELECT work, identifier[7:] AS arxiv_id FROM works WHERE clean AND identifier LIKE 'arXiv:%';
 
+-- References whose identifier may be another work's, so that looking it up clears nothing.
+CREATE VIEW doubted AS
+SELECT DISTINCT work, citing, position FROM mentions JOIN works USING (work)
+WHERE NOT trusted AND citing IS NOT NULL AND identifier IS NOT NULL;
+
 DROP TABLE spooled;
 """
 

@@ -10,19 +10,31 @@ from pith2rdf.linking.rules import rule
 
 MarkKind = Literal["retracted", "withdrawn", "removed"]
 
-_WORD = r"(?:retracted|withdrawn|(?-i:REMOVED)|temporary\ removal)"
-_NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book)"
+_KINDS: dict[str, MarkKind] = {
+    **dict.fromkeys(("retracted", "retractado", "retratado", "撤稿"), "retracted"),
+    "withdrawn": "withdrawn",
+    "remov": "removed",
+}
+CUES = tuple(_KINDS)
+"""Every mark holds one of these, in either case. The gravest come first."""
+
+_WORD = r"(?:retracted|retrac?tado|已?撤稿|withdrawn|(?-i:REMOVED)|temporary\ removal)"
+_NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book|art[ií]culo|artigo)"
 _MARK = rf"(?:(?:this\ )?{_NOUN}\ (?:has\ been\ |was\ |is\ )?)?{_WORD}(?:\ {_NOUN})?"
-_BRACKETED = rf"""[\[(【]\s*(?:{_MARK}|removed)
-    (?:\s*(?:[.:;,]|\ (?:in|on|by|see)\b)(?:[^\[\]()]|\([^()]*\))*)? \s*[\])】]"""
+_BRACKETED = rf"""[\[(【]\s*(?:(?:now\ |later\ |since\ )?{_MARK}|removed)
+    (?:\s*(?:[.:;,]|\ (?:in|on|by|see|\d+)\b)(?:[^\[\]()]|\([^()]*\))*)? \s*[\])】]"""
+# Before the title, after its authors, and in three forms after it
 _AROUND = re.compile(
-    rf"""^\s*(?: {_BRACKETED}[\s:.–—-]* | \*+\s*{_MARK}\s*\*+[\s:]* | {_MARK}\s*(?:[:：.|–—]|-+\s)\s*
-               | (?-i:(?:RETRACTED|WITHDRAWN)(?:\ ARTICLE)?\ (?=\S*[a-z]|A\ \S*[a-z])) )
-    | \s*{_BRACKETED}(?=\s*(?:[.,;]|$))
+    rf"""(?: ^\s* | (?<=^["“‘'`]) | (?<=^``) )
+      (?: {_BRACKETED}[\s:.–—-]* | \*+\s*{_MARK}\s*\*+[\s:]* | {_MARK}\s*(?:[:：.|–—]|-+\s)\s*
+        | (?-i:(?:RETRACTED|WITHDRAWN)(?:\ ARTICLE)?\ (?=\S*[a-z]|A\ \S*[a-z])) )
+    | (?: (?<=[.)]\ ) | (?<=[.,:)]\ ["“]) ) (?:(?-i:(?=[A-Z])){_MARK}\s*:|{_BRACKETED})\s*(?=\w)
+    | \s*{_BRACKETED}(?=\s*(?:[.,;"”]|$))
+    | \.\ retracted\ in\s*:.*
     | (?: (?:\s*[:.|–—]|\ -+)\s*{_MARK} | (?-i:(?<=[a-z])\ (?:RETRACTED|WITHDRAWN)) )[\s.]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_KINDS: dict[str, MarkKind] = {"retracted": "retracted", "withdrawn": "withdrawn", "remov": "removed"}
+_HAS_CUE = re.compile("|".join(CUES))
 
 
 @rule(
@@ -37,8 +49,7 @@ def split_mark(title: str) -> tuple[str, MarkKind | None]:
     >>> split_mark("RETRACTED ARTICLE: Cold fusion"), split_mark("Retracted papers in oncology")
     (('Cold fusion', 'retracted'), ('Retracted papers in oncology', None))
     """
-    lower = title.lower()
-    if "retracted" not in lower and "withdrawn" not in lower and "remov" not in lower:
+    if not _HAS_CUE.search(title.lower()):
         return title, None
     marks = ""
     while (mark := _AROUND.search(title)) and mark[0] != title:

@@ -10,7 +10,9 @@ from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
 from pith2rdf.outside.files import one_line
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_SEPARATOR = re.compile(r"\s+|\|")
+_SEPARATOR = re.compile(r"\s+|\||[,;](?=10\.\d{4,9}/|https?:|doi:)", re.IGNORECASE)
+# Where a line broke or a typist slipped: "10.1000/ abc", "10. 1000/abc", "10.1000/s12- 34"
+_SPACE_IN_A_DOI = re.compile(r"(?<=\b10\.) +(?=\d{4})|(?<=\d) +(?=/)|(?<=[/_-]) +(?!10\.|https?:|doi:)")
 _ARXIV_ID = r"(?:\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z-]+)?/\d{7})(?!\d)"
 _MENTIONED_ARXIV_ID = re.compile(
     rf"""(?: arxiv(?:\.org/(?:abs|pdf|html)/|\.org:|\ e-?prints?|\ preprint|\ id)?[\s:.,{{}}~]*
@@ -75,6 +77,16 @@ def year_in(text: str) -> int | None:
     return int(found[0]) if found else None
 
 
+def dois_in(text: str) -> list[str]:
+    """The clean DOIs in a cell or a field, arXiv's too.
+
+    >>> dois_in("10.1000/A1,10.1000/ b2; see also doi:10.1000/c3.")
+    ['10.1000/a1', '10.1000/b2', '10.1000/c3']
+    """
+    words = _SEPARATOR.split(_SPACE_IN_A_DOI.sub("", text) if " " in text else text)
+    return list(filter(None, (clean_doi(word) for word in words if "10." in word)))
+
+
 def identifiers_in(doi: str, arxiv_id: str, elsewhere: Iterable[str] = ()) -> tuple[str | None, str | None]:
     """The publisher's DOI and the arXiv id. Of several DOIs, those after the first are of errata.
 
@@ -85,8 +97,7 @@ def identifiers_in(doi: str, arxiv_id: str, elsewhere: Iterable[str] = ()) -> tu
         raise ValueError(f"{arxiv_id!r} looks like an arXiv id that was turned into a number")
     places = [text.strip().lower() for text in elsewhere if text]
     addresses = [text for text in places if text.startswith("http") and "doi.org/" in text]
-    spellings = [word for text in (doi, *addresses) for word in _SEPARATOR.split(text) if "10." in word]
-    dois = list(filter(None, map(clean_doi, spellings)))
+    dois = [found for text in (doi, *addresses) for found in dois_in(text)]
     arxiv_ids = [arxiv_id and clean_arxiv_id(arxiv_id), *map(clean_arxiv_id, dois), *map(_mentioned, places)]
     return (
         next((doi for doi in dois if not doi.startswith("10.48550/")), None),

@@ -5,12 +5,13 @@ import re
 from os import PathLike
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
 from pith2rdf.errors import Problem
 from pith2rdf.outside.csv_catalogs import ARXIV_ID, DOI, TITLE
 from pith2rdf.outside.dates import date_in, is_day_first
-from pith2rdf.outside.entries import identifiers_in, year_in
+from pith2rdf.outside.entries import dois_in, identifiers_in, year_in
 from pith2rdf.outside.files import OutsideFile, one_line
 from pith2rdf.outside.sheets import Header, Sheet, column_name, find_header
 from pith2rdf.reporting import counted, log
@@ -101,7 +102,7 @@ class NoticeList:
         undated = []
         for line, row in rows:
             try:
-                self.rows.append(_notice(line, row, kinds[row["kind"]], day_first))
+                self.rows += _for_each_doi(_notice(line, row, kinds[row["kind"]], day_first), row)
             except ValueError as error:
                 self.file.skip(line, error)
                 self._note_unreadable(" ".join(row.values()))
@@ -135,12 +136,18 @@ class NoticeList:
 
     def _note_unreadable(self, text: str) -> None:
         for found in _DOI_IN_TEXT.findall(text):
-            self._unreadable.update(
-                filter(None, (identifiers_in(doi, "")[0] for doi in (found, *found.split(";"))))
-            )
+            self._unreadable.update(dois_in(f"{found} {found.replace(';', ' ')}"))
 
     def _warn(self, message: str, line: int | None = None) -> None:
         log.warning("%s", Problem(str(self.file.path), message, line))
+
+
+def _for_each_doi(notice: NoticeRow, row: dict[str, str]) -> list[NoticeRow]:
+    """A cell may hold several DOIs, and one that was passed over would count as checked."""
+    cell = row.get("doi", "")
+    dois = dict.fromkeys(dois_in(cell)) if cell.count("/") > 1 else ()
+    others = (doi for doi in dois if doi != notice.doi and not doi.startswith(ARXIV_DOI_PREFIX))
+    return [notice, *(structs.replace(notice, doi=doi) for doi in others)]
 
 
 def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: bool) -> NoticeRow:

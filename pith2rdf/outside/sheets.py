@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -16,7 +17,7 @@ _LONGEST_OPEN_QUOTE = 2000
 
 def column_name(cell: str) -> str:
     """Letters and digits only, so that `Publication Year` is `publication_year`."""
-    return re.sub(r"[\W_]", "", cell.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).casefold())
 
 
 class Header(NamedTuple):

@@ -282,6 +282,11 @@ def test_a_title_that_resembles_one_has_a_key(text):
     {} (Retracted article. See vol. 12, pg. 3, 2011) | retracted
     {} [retracted in: Lancet 2010 Feb 6;375(9713):445] | retracted
     {}: RETRACTED | retracted
+    {} (now retracted) | retracted
+    {} (retracted 2021) | retracted
+    {}. Retracted in: Lancet 2010 | retracted
+    [ARTIGO RETRATADO] {} | retracted
+    【撤稿】{} | retracted
     WITHDRAWN: RETRACTED: {} | retracted
     ARTICLE WITHDRAWN: {} | withdrawn
     {} (Withdrawn) | withdrawn
@@ -299,6 +304,7 @@ def test_a_mark_is_split_from_its_title(marked, kind):
     Retracted papers keep being cited | Withdrawn children at school | Why was this paper retracted
     RETRACTED PAPERS IN ONCOLOGY | Retraction note: Cold fusion | Twice removed | Retracted
     Removed: the lives of foster children | Drugs (withdrawn or not) in Europe
+    Published, cited, retracted: the life of a paper | Shy, withdrawn: children at school
     """),
 )
 def test_a_title_about_retraction_has_no_mark(text):

@@ -87,6 +87,36 @@ CASES = {
         [],
         ("not checked", "unavailable"),
     ),
+    "a DOI that Pith doubts": (
+        cited(doi="10.5555/a11", status="metadata_mismatch"),
+        [],
+        [],
+        ("not checked", "doubtful_doi"),
+    ),
+    "a DOI that Pith doubts in this reference only": (
+        cited(doi="10.5555/a6", status="metadata_mismatch"),
+        [],
+        [],
+        ("checked", "doubtful_doi"),
+    ),
+    "the second DOI of a cell, with a space in it": (
+        cited(doi="10.5555/a13"),
+        [notice("", "10.5555/a12,10.5555/ a13", reason="")],
+        [("retraction on 2023-07-03", "doi")],
+        ("has a notice", None),
+    ),
+    "the title with its notice's DOI": (
+        cited("Dust storms on a tidally locked planet", doi="10.5555/n14"),
+        [notice("Dust storms on a tidally locked planet", "10.5555/a14") | {"RetractionDOI": "10.5555/n14"}],
+        [("possible retraction on 2023-07-03: Invented (doi:10.5555/n14)", "title")],
+        ("checked", None),
+    ),
+    "a mark behind the authors": (
+        cited("A. Vega and B. Roy, “RETRACTED: Herbs shorten recovery from surgery,”"),
+        [],
+        [("retraction: the title is marked RETRACTED", "stated")],
+        ("has a notice", "title_only"),
+    ),
     "nothing to look up": (cited(), [], [], ("not checked", "unavailable")),
 }
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pith2rdf.linking.fronts import without_authors
 from pith2rdf.linking.glued import without_venue
-from pith2rdf.linking.marks import split_mark
+from pith2rdf.linking.marks import CUES, split_mark
 from pith2rdf.linking.markup import plain_text
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ SELECT target, title, text, count(DISTINCT citing) AS citers, bool_or(citing IS 
 FROM mentions JOIN members USING (work) JOIN titles USING (title)
 WHERE target NOT IN (SELECT work FROM works JOIN own_titles USING (iri)) GROUP BY ALL;
 """
-_UNTIDY = r"""
+_UNTIDY = rf"""
 SELECT DISTINCT title, text FROM cited_titles WHERE regexp_matches(
-    text, '(?i)[^\pL\pN :''/+-]|^ |[ :]$|  |retracted|withdrawn|remov|arxiv|proceedings'
+    text, '(?i)[^\pL\pN :''/+-]|^ |[ :]$|  |{"|".join(CUES)}|arxiv|proceedings'
 )
 """
 # The wording that most papers cite, then its least damaged spelling.

@@ -12,6 +12,7 @@ import msgspec
 
 from pith2rdf.linking.facts.citations import BASES
 from pith2rdf.linking.facts.notices import NOTICE_KINDS, Notice, notice_in_event, notice_in_title
+from pith2rdf.linking.marks import CUES
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node, expand
 
@@ -28,9 +29,9 @@ LOOKUP_COLUMNS = {"work": "INTEGER", "list_iri": "VARCHAR", "reason": "VARCHAR"}
 
 _EVENTS = "SELECT work, citing, position, unnest(events) FROM seen"
 # Where a reference's identifier and its description disagree, the title may be another work's.
-_MARKED = """
+_MARKED = f"""
 SELECT work, citing, position, text FROM mentions JOIN works USING (work)
-JOIN (FROM titles WHERE regexp_matches(text, '(?i)retracted|withdrawn|remov')) USING (title)
+JOIN (FROM titles WHERE regexp_matches(text, '(?i){"|".join(CUES)}')) USING (title)
 WHERE trusted OR identifier IS NULL
 """
 
@@ -70,14 +71,16 @@ SELECT target, min(reason) AS reason,
 FROM lookups JOIN members USING (work) GROUP BY target;
 
 CREATE TABLE unchecked AS
-SELECT citing, position, target, coalesce(looked_up.reason, decided.reason) AS reason
+SELECT citing, position, target,
+       if(lists IS NULL, coalesce(looked_up.reason, decided.reason), 'doubtful_doi') AS reason
 FROM (
-    SELECT citing, position, target, reason FROM checks WHERE stands
+    SELECT citing, position, target, reason, doubted.work IS NOT NULL AS is_doubted
+    FROM checks LEFT JOIN doubted USING (work, citing, position) WHERE stands
     QUALIFY row_number() OVER (
         PARTITION BY citing, position ORDER BY inbound_as_of IS NOT NULL, reason NULLS FIRST, target
     ) = 1
 ) AS decided LEFT JOIN looked_up USING (target)
-WHERE decided.reason IS NOT NULL AND lists IS NULL;
+WHERE decided.reason IS NOT NULL AND (lists IS NULL OR is_doubted);
 
 CREATE TABLE standings AS
 SELECT target, notices, lists,

@@ -21,7 +21,7 @@ KIND = "outside"
 """What follows the base in the IRIs of the files and their entries."""
 FINDING_PROPERTIES = ("fileName", "fileDigest", "newestNotice", "lookedUp", "listedIn", "entryText")
 """With the types, all that `findings_in` reads."""
-PARTIAL_CHECKS = ("title_only", "preprint", "shared_doi")
+PARTIAL_CHECKS = ("title_only", "preprint", "shared_doi", "doubtful_doi")
 """The reasons for which a work that was looked up in a list stays unchecked."""
 _TERMS_IN_A_NODE = 20
 

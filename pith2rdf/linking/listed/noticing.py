@@ -37,13 +37,15 @@ WITH placed AS (
     JOIN placed AS stranger ON stranger.work = other JOIN (FROM named JOIN placed USING (work)) AS theirs
     ON theirs.target = stranger.target GROUP BY ALL
 )
-SELECT target, is_cited, coalesce(identifiers, []), coalesce(is_shared, false), coalesce(keys, []),
-       coalesce(years, []), coalesce(texts, []), coalesce(apart.terms, [])
+SELECT target, is_cited, coalesce(is_doubted, false), coalesce(identifiers, []), coalesce(is_shared, false),
+       coalesce(keys, []), coalesce(years, []), coalesce(texts, []), coalesce(apart.terms, [])
 FROM (
     SELECT target, list(DISTINCT year) FILTER (trusted AND year IS NOT NULL) AS years,
            list(DISTINCT text) FILTER (trusted AND text IS NOT NULL) AS texts,
-           bool_or(citing IS NOT NULL) AS is_cited
+           bool_or(citing IS NOT NULL) AS is_cited,
+           bool_and(doubted.work IS NOT NULL) FILTER (citing IS NOT NULL) AS is_doubted
     FROM mentions JOIN placed USING (work) LEFT JOIN titles USING (title)
+    LEFT JOIN doubted USING (work, citing, position)
     GROUP BY target HAVING bool_or(entry IS NULL)
 )
 LEFT JOIN (
@@ -63,6 +65,8 @@ class _Work(NamedTuple):
 
     target: int
     is_cited: bool
+    is_doubted: bool
+    """Pith doubts the identifier of every reference to it."""
     identifiers: list[tuple[str, int]]
     """Each with a member that has it."""
     has_shared_doi: bool
@@ -144,8 +148,10 @@ class _Search:
         schemes = {term.partition(":")[0] for term in own}
         for key, edition in work.keys:
             for row, its_edition in self._by_key.get(key, ()):
+                # A resolver that goes by titles often gives a work the DOI of its notice.
+                rivals = schemes - {"doi"} if f"doi:{row.notice_doi}" in own else schemes
                 names_another = any(
-                    term in work.different_from or (term not in own and term.partition(":")[0] in schemes)
+                    term in work.different_from or (term not in own and term.partition(":")[0] in rivals)
                     for term in _terms_of(row)
                 )
                 is_distant = row.year and work.years and all(abs(row.year - year) > 1 for year in work.years)
@@ -167,6 +173,8 @@ class _Search:
         if dois and dois <= searched:
             if work.has_shared_doi or any(hit.basis is Basis.by_identifier for hit in hits):
                 return "shared_doi"
+            if work.is_doubted:
+                return "doubtful_doi"
             self._checked += 1
             return None
         self._added_since += work.is_cited and bool(dois or ((identifiers or titles) and not searched))

@@ -13,7 +13,7 @@ from itertools import compress, count
 
 from rapidfuzz import fuzz, process
 
-from pith2rdf.linking.marks import split_mark
+from pith2rdf.linking.marks import CUES, split_mark
 from pith2rdf.linking.markup import plain_text
 from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
 from pith2rdf.outside.catalogs import Catalog
@@ -35,7 +35,7 @@ _UNUSUAL = b"\\<>&" + bytes(range(128, 256))
 _SPACES_AND_SIGNS = bytes(set(range(1, 128)) - set(_LETTERS + _UNUSUAL))
 _LOWER_OR_FLAG = bytes.maketrans(_LETTERS + _UNUSUAL, _LETTERS.lower() + b"?" * len(_UNUSUAL))
 _FLAG = ord("?")
-_MARKS = (b"retracted", b"withdrawn", b"remov")
+_MARKS = [cue.encode() for cue in CUES if cue.isascii()]
 
 # Gives the identifier of a cell that holds one without debris, and "" for any other cell.
 _PLAIN_IDENTIFIER = re.compile(
