@@ -27,9 +27,15 @@ _PITH_NUMBER = re.compile(
     r"([A-Z2-7]{26})(?:/(?:BUNDLE\.JSON)?)?"
 )
 
-_PLAIN_DOI = re.compile(r"10\.\d{4,9}/(?:[a-z]+/)?[a-z\d._-]*[\d.]\d", re.ASCII)
+_PLAIN_DOI = re.compile(r"(?!.*--)10\.\d{4,9}/(?:[a-z]+/)?[a-z\d._-]*[\d.]\d", re.ASCII)
 _DOI_START = re.compile(r"""[\s(\[<"'“‘]*(?:doi\b[\s:.]*)*(?:\S*?[/:=])??(?=10\.\d{4})""")
-_ARXIV_START = re.compile(r"""[\s(\[<"'“‘]*(?:(?:arxiv|corr|preprint|e-?prints?|abs|pdf)[\s:,/]+)*""")
+# Around an id: "CoRR abs/", any mirror's address, a subject before a new id, and the year after it
+_AROUND_ARXIV_ID = re.compile(
+    r"""^[\s(\[<"'“‘]* (?:\S+/(?=abs/))? (?:(?:oai|arxiv(?:\.org)?|id|corr|preprint|e-?prints?|abs|pdf)[\s:,/]+)*
+      (?:[a-z-]+(?:\.[a-z-]+)?/(?=\d{4}\.\d))?
+    | (?<=\d{4}\.)\ (?=\d{4}) | (?<=[\d\]])(?:,\ ?|\ ?\(|\ )(?:19|20)\d\d[).]*$""",
+    re.VERBOSE,
+)
 _TEX_SIGNS = {"underscore": "_", "less": "<", "greater": ">", "endash": "-", "emdash": "-", "slash": "/"}
 _TEX = re.compile(
     rf"""\\text({"|".join(_TEX_SIGNS)})\ ? | \\(?:url|doi|allowbreak|-)\ ?
@@ -40,10 +46,14 @@ _TEX = re.compile(
 _PERCENT_ESCAPES = re.compile(r"%(?:2[1-9a-f]|3[a-f]|[57][b-f])|%[c-e][\da-f](?:%[89ab][\da-f])+")
 _ENTITY = re.compile(r"&#?\w+;")
 _SELECTOR = re.compile("[\u034f\ufe00-\ufe0f]")
-_DASH = re.compile("[\u2010-\u2015\u2043\u2212]")
+# TeX's first font encoding prints < and > as ¡ and ¿.
+_LOOK_ALIKES = str.maketrans({**dict.fromkeys("‐‑‒–—―⁃−", "-"), "⁄": "/", "∕": "/", "¡": "<", "¿": ">"})
+_TEX_DASH = re.compile(r"(?<=\d)--(?=\d)")
+_HAS_DOUBLE_HYPHENS = "10.18260/"
 _CLOSING = {")": "(", "]": "[", ">": "<"}
 _TAIL = re.compile(
-    r"""(?: [\s.,;:!?/&*|`(\["'”’»。、] | (?<!-)\# | %20 | %0[ad]
+    r"""(?: [\s.,;:!?/&*|`(\["'] | [^\w\0-~\ufffd] | (?<!-)\# | %20 | %0[ad] | </[a-z]+> | \[doi\]
+      | [.,;](?:url|(?:pmid|pmcid|arxiv|issn|isbn):\S*) | (?<=\d),(?:19|20)\d\d | /\d{5,9}/[\w.-]+\.pdf
       | (?:[?&][\w.-]+|;jsessionid)=\S* | \?[a-z_]{3,} | (?<!-)\#\.?\w[\w.=:~-]+
       | /(?:abstract|abs|full(?:-?text)?|e?pdf|pdfdirect|epub|html?|xml|meta|summary|references|citedby
            |metrics|download|suppinfo|short|toc|tab-[a-z-]+|(?:figures|tables)(?:/\d+)?
@@ -54,13 +64,17 @@ _TAIL = re.compile(
 )
 _MOST_TAILS = 12
 _LONGEST_IDENTIFIER = 1000
-_PREPRINT_PAGE = re.compile(r"(10\.1101/[\d.]+)v\d+")
+# A version at bioRxiv, and the number that follows the DOI in Oxford's, AIP's and MIT's addresses
+_PAGE = re.compile(
+    r"(10\.1101/[\d.]+)v\d+|(10\.1093/[a-z]+/[a-z]+\d+|10\.1063/\d\.\d+|10\.1162/[a-z]+_[a-z]_\d+)/\d{5,9}"
+)
 
 _PLACEHOLDER = re.compile(
     r"""10\.0+/.* | 10\.1145/(?:1122445\.1122456|1234567(?:890?)?(?:\.1234567(?:890?)?)?)
+    | 10\.1145/(?:8888888\.7777777|0000001\.0000001) | 10\.4230/(?:lipics|oasics)\.cvit\.2016\.23
     | 10\.1109/access\.20(?:23\.0322000|24\.0429000) | 10\.1109/.*\.(?:doi(?:\.?number)?|1234567)
     | [^/]+/(?: (?:.*[./_-])? (?:x{4,}|n{4,}|y{4,}|z{4,}) (?:[./_-].*)? | (?:.*[./_-])?x{3}
-              | [xn\#?*._-]{3,} | 0{5,}(?:\.0+)? | [\W_]*
+              | .*\.20\d\d\.xx | [xn\#?*./_-]{3,} | 0{5,}(?:\.0+)? | [\W_]*
               | (?:(?:your|insert)[_-]?)?(?:doi|tb[ad]|todo|placeholder)(?:[_-]?here)? )""",
     re.VERBOSE,
 )
@@ -75,6 +89,12 @@ _CUT_OFF = re.compile(
     rf"""10\.(?:{_NUMBERING_PUBLISHERS})/(?:(?:b?97[89](?:-\d)?|v1|m9)?[a-z()./_-]* | .*[_-])
     | 10\.1103/(?:p|phys[a-z]*|revmod[a-z]*|prx[a-z]*) | 10\.10(?:07|38)/s\d{{5}}
     | 10\.1016/j\.[a-z]+\.\d{{4}} | [^/]+/(?:j|arxiv)""",
+    re.VERBOSE,
+)
+_ENDS_AT_THE_VOLUME = re.compile(
+    r"""10\.(?: (?:1007|1038|1186|1140/epj[a-z]*)/s\d{5}(?:-\d{3})? | 1103/(?:phys|revmod)[a-z]+\.\d+
+    | (?:1016|1051|1088|3847)/s?\d{4}-\d{3}[\dx](?:\(\d\d\))? | 1111/j\.\d{4}(?:-\d{3}[\dx])?
+    | 1007/jhep\d\d(?:\(\d{4}\))? | 1101/20\d\d(?:\.\d\d){0,2} | 48550/arxiv\.\d{4} )""",
     re.VERBOSE,
 )
 
@@ -118,6 +138,15 @@ def clean_doi(text: str) -> str | None:
     return doi if _DOI.fullmatch(doi) and not _names_nothing(doi) else None
 
 
+def names_a_volume(doi: str) -> bool:
+    """Whether a clean DOI was cut off after its journal's code, volume or year.
+
+    >>> names_a_volume("10.1103/physrevd.98"), names_a_volume("10.1103/physrevd.98.030001")
+    (True, False)
+    """
+    return bool(_ENDS_AT_THE_VOLUME.fullmatch(doi))
+
+
 def _names_nothing(doi: str) -> bool:
     return doi.startswith("10.") and bool(_PLACEHOLDER.fullmatch(doi) or _CUT_OFF.fullmatch(doi))
 
@@ -132,8 +161,10 @@ def _doi_without_debris(text: str) -> str:
     if start := _DOI_START.match(doi):
         doi = doi[start.end() :]
     prefix, slash, suffix = doi.partition("/")
+    if "--" in suffix and not doi.startswith(_HAS_DOUBLE_HYPHENS):
+        suffix = _TEX_DASH.sub("-", suffix)
     doi = prefix + slash + _without_tail(suffix)
-    return page[1] if (page := _PREPRINT_PAGE.fullmatch(doi)) else doi
+    return page[1] or page[2] if (page := _PAGE.fullmatch(doi)) else doi
 
 
 def _unescaped(text: str) -> str:
@@ -148,7 +179,7 @@ def _unescaped(text: str) -> str:
     if text.isascii():
         return text
     visible = "".join(letter for letter in _SELECTOR.sub("", text) if unicodedata.category(letter) != "Cf")
-    return _DASH.sub("-", unicodedata.normalize("NFKC", visible)).lower()
+    return unicodedata.normalize("NFKC", visible).translate(_LOOK_ALIKES).lower()
 
 
 def _without_tail(text: str) -> str:
@@ -184,7 +215,7 @@ def clean_arxiv_id(text: str) -> str | None:
     """
     found = parse_arxiv_id(text)
     if not found and len(text) <= _LONGEST_IDENTIFIER:
-        rest = _ARXIV_START.sub("", _unescaped(text.lower()), count=1)
+        rest = _AROUND_ARXIV_ID.sub("", _unescaped(text.lower()))
         found = parse_arxiv_id(clean_doi(text) or _without_tail(rest))
     if found and len(found) == 10 and found < "1501" and found[5] == "0":
         return found[:5] + found[6:]

@@ -24,6 +24,7 @@ DOIS = [
     "10.1000/a#b?c",
 ]
 ENDINGS = [*".,;:)]}>\"'”。", ").", "/", "/abstract", "/full", "/epdf", ".pdf", ".full.pdf", "/meta"]
+ENDINGS += [*"」】।،↩†", "</a>", "[doi]", ".PMID:123", ".arXiv:1602.03837", ".URL", "/5301234/paper.pdf"]
 QUERIES = ["?via=ihub", "?casa_token=a-1&b=2", "#sec2", "?via%3Dihub"]
 
 
@@ -36,6 +37,7 @@ def with_debris(doi, chance):
         doi[:place] + chance.choice("\u200b\u00ad\ufeff\u2060\u200e") + doi[place:],
         doi.replace("_", chance.choice(["\\_", "{\\_}", "\\textunderscore "])).replace("%", "\\%"),
         doi.replace("<", "{\\textless}").replace(">", "$>$"),
+        doi.replace("<", "¡").replace(">", "¿"),
         doi.replace("<", "&lt;").replace(">", "&gt;"),
         quote(doi, safe=chance.choice(["", "/"])),
     ]
@@ -50,6 +52,22 @@ def test_debris_never_changes_a_dois_group():
     some = spellings[::10]
     works = works_of([Cited(year=chance.randint(1990, 2020), doi=text) for _, text in some])
     assert [IRIS.base + work for work in works] == [IRIS.doi(doi) for doi, _ in some]
+
+
+@pytest.mark.parametrize(
+    ("text", "doi"),
+    [
+        ("10.1093/mnras/stz123/5301234", "10.1093/mnras/stz123"),
+        ("10.1063/5.0012345/2871234", "10.1063/5.0012345"),
+        ("10.1007/s00222--020--01000--1", "10.1007/s00222-020-01000-1"),
+        ("10.5194/acp-20-1-2020,2020.", "10.5194/acp-20-1-2020"),
+        ("10.18260/1-2--12345", "10.18260/1-2--12345"),
+        ("10.1051/0004-6361/201833910", "10.1051/0004-6361/201833910"),
+        ("10.1093/oso/9780198520115.001.0001", "10.1093/oso/9780198520115.001.0001"),
+    ],
+)
+def test_debris_that_only_a_publishers_habits_show(text, doi):
+    assert clean_doi(text) == doi
 
 
 def test_debris_is_joined_by_identifier_even_where_papers_dispute_the_doi():
@@ -77,6 +95,11 @@ def test_a_person_can_keep_a_doi_that_ends_in_a_full_stop_apart():
         ("abs/hep–th/9711200)", "hep-th/9711200"),
         ("https://doi.org/10.48550/arXiv.math/0211159.", "math/0211159"),
         ("10.48550/ARXIV.1412.06980", "1412.6980"),
+        ("arXiv preprint arXiv:2001.00456 (2020).", "2001.00456"),
+        ("arXiv:astro-ph.CO/2001.00456, 2020", "2001.00456"),
+        ("oai:arXiv.org:2001. 00456", "2001.00456"),
+        ("http://xxx.lanl.gov/abs/hep-th/9711200", "hep-th/9711200"),
+        ("1412.2020", "1412.2020"),
         ("2001.007", None),
     ],
 )
@@ -114,6 +137,15 @@ def test_a_paper_cited_only_in_other_spellings_represents_them():
         "10.48550/arXiv.",
         "10.18653/v1/",
         "10.4321/...",
+        "10.1103/PhysRevD.98.",
+        "10.1051/0004-6361/",
+        "10.1016/S0140-6736(20)",
+        "10.1111/j.1365-2966.",
+        "10.1140/epjc/s10052",
+        "10.1007/JHEP01",
+        "10.1101/2020.03.",
+        "10.4230/LIPIcs.CVIT.2016.23",
+        "10.14778/XX.XX/XXX.XX",
     ],
 )
 def test_a_placeholder_is_no_doi(text):

@@ -40,7 +40,8 @@ _MARKS = [cue.encode() for cue in CUES if cue.isascii()]
 # Gives the identifier of a cell that holds one without debris, and "" for any other cell.
 _PLAIN_IDENTIFIER = re.compile(
     r"""(?: https?://(?:doi\.org/(?:10\.48550/arxiv\.)?|arxiv\.org/abs/) | arxiv: | 10\.48550/arxiv\. | )
-    ( 10\.(?!48550/|1101/[\d.]+v)\d{4,9} (?:/(?!figures|tables|-)[a-z\d._()-]++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
+    ( 10\.(?!48550/|1101/[\d.]+v|(?:1093/[a-z]+|1063|1162)/[^/\0]*/\d{5})\d{4,9}
+      (?:/(?!figures|tables)(?:[a-z\d._()]++-?+)++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
     | (?:1[5-9]|[2-9]\d)\d\d\.\d{5} | (?:0[7-9]|1[0-4])\d\d\.\d{4} | [a-z-]+/\d{7} )(?:v\d+)?\0
     | [^\0]*\0""",
     re.VERBOSE | re.ASCII,
