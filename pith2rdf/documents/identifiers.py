@@ -31,7 +31,8 @@ _PLAIN_DOI = re.compile(r"(?!.*--)10\.\d{4,9}/(?:[a-z]+/)?[a-z\d._-]*[\d.]\d", r
 _DOI_START = re.compile(r"""[\s(\[<"'“‘]*(?:doi\b[\s:.]*)*(?:\S*?[/:=])??(?=10\.\d{4})""")
 # Around an id: "CoRR abs/", any mirror's address, a subject before a new id, and the year after it
 _AROUND_ARXIV_ID = re.compile(
-    r"""^[\s(\[<"'“‘]* (?:\S+/(?=abs/))? (?:(?:oai|arxiv(?:\.org)?|id|corr|preprint|e-?prints?|abs|pdf)[\s:,/]+)*
+    r"""^[\s(\[<"'“‘]* (?:\S+/(?=abs/))?
+      (?:(?:oai|arxiv(?:\.org)?|id|corr|preprint|e-?prints?|abs|pdf)[\s:,/]+)*
       (?:[a-z-]+(?:\.[a-z-]+)?/(?=\d{4}\.\d))?
     | (?<=\d{4}\.)\ (?=\d{4}) | (?<=[\d\]])(?:,\ ?|\ ?\(|\ )(?:19|20)\d\d[).]*$""",
     re.VERBOSE,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, groupby, islice
 from operator import itemgetter
 
+from pith2rdf.documents.identifiers import names_a_volume
 from pith2rdf.linking.differences import clearly_different
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.titles import read_title, subject_words
@@ -21,6 +22,8 @@ FROM mentions JOIN titles USING (title) LEFT JOIN (FROM readings WHERE NOT trimm
 WHERE trusted AND doi IS NOT NULL AND entry IS NULL GROUP BY doi, coalesce(letters, text)
 QUALIFY count(*) OVER (PARTITION BY doi) > 1 ORDER BY doi, count(*) DESC, 2
 """
+
+_DOIS = "SELECT DISTINCT doi FROM mentions WHERE doi IS NOT NULL"
 
 _VENUES = "SELECT DISTINCT venue FROM mentions WHERE venue IS NOT NULL"
 _NAMED_AS_VENUES = f"SELECT key FROM keys SEMI JOIN venues USING (letters) WHERE size <= {LONGEST_VENUE}"
@@ -40,14 +43,15 @@ _PHRASE = "Dispatches from the field station"
 
 @rule(
     "One DOI on different titles",
-    "A volume's DOI is given for its chapters, so its titles draw in no other reference, and it joins no "
-    "arXiv paper. `suspect` lists it.",
+    "A volume's DOI is given for its chapters, and a DOI may be cut off after its journal or volume. Its "
+    "titles draw in no other reference, and it joins no arXiv paper. `suspect` lists it.",
     different=[(_CHAPTERS[0], *(Cited(title, doi="10.5555/1") for title in _CHAPTERS))],
 )
 def shared_dois(space: Workspace) -> Iterator[Row]:
+    yield from (row for row in space.rows(_DOIS) if names_a_volume(*row))
     for doi, rows in groupby(space.rows(_TITLES_OF_DOIS), itemgetter(0)):
         titles = islice(filter(None, (subject_words(text) for _, text in rows)), MOST_COMPARED)
-        if any(clearly_different(*pair) for pair in combinations(titles, 2)):
+        if not names_a_volume(doi) and any(clearly_different(*pair) for pair in combinations(titles, 2)):
             yield (doi,)
 
 

@@ -33,13 +33,21 @@ _NOT_A_NAME = re.compile(
     |by|case|chapter|clarification|code|comentario|comment\w*|concerns?|contra|correct\w+|corrigend\w+
     |counter\w+|critique|data|dataset|debate|discussion|editor\w*|epilogue|errat\w+|feedback
     |follow-?up|for|foreword|from|hepatitis|highlights?|in|interview|is|kommentar|letters?|meta|myths?
-    |news|not|notes?|notice|obituary|of|on|opinion|outlook|part|perspectives?|postscript|preface
+    |news|not|notes?|notice|obituary|of|on|opinion|outlook|paper|part|perspectives?|postscript|preface
     |preview|prologue|protocol|publisher|query|r[ée]ponse|re|reanalysis|rebuttal|rejoinder|replicat\w+
     |replies|reply|report|reprint|reproduc\w+|respon\w+|respuesta|results|retract\w+|review|revisit\w+
     |riposte|sequel|study|summary|supplement\w*|survey|synopsis|the|theory|to|towards?|tutorial|type
     |updates?|via|viewpoint|vitamin|volume|vs|with|withdraw\w+|[ivx]{2,})\b""",
     _FLAGS,
 )
+# Before a colon, these announce a piece about the work, in English or another language.
+_GENRES = """
+alert berichtigung con correzione digest focus guideline insight keynote leserbrief podcast point pro remark
+remarks replik resenha slides software spotlight stellungnahme video watch
+"""
+_GENRE = frozenset(_GENRES.split())
+# As in GW170817: such a name says what was observed.
+_DESIGNATION = re.compile(r"\d{3}")
 _CODE = re.compile(r"\b[^\W\d]{2,}\d")
 _COMMON_WORD = re.compile(
     r"[a-z]{3,}(?:[st]ions?|ments?|ary|[aei]nces?|sis|ity|ies|ings?|ed|al|ive|isms?|um|ogy)"
@@ -156,7 +164,9 @@ def split_name(text: str) -> tuple[str, str] | None:
     if not found:
         return None
     name = found[1]
-    is_coined = not (name.istitle() or name.islower() or name.isupper())
-    if _NOT_A_NAME.search(name) or (not is_coined and _COMMON_WORD.fullmatch(name.lower())):
+    is_coined = name not in (name.title(), name.lower(), name.upper())
+    # The lists cannot tell a name from a common word in another alphabet.
+    is_common = not name.isascii() or name.lower() in _GENRE or _COMMON_WORD.fullmatch(name.lower())
+    if _NOT_A_NAME.search(name) or _DESIGNATION.search(name) or (is_common and not is_coined):
         return None
     return name, text[found.end() :]

@@ -8,8 +8,8 @@ import re
 
 from pith2rdf.linking.rules import rule
 
-_YEAR = r"(?:19|20)\d\d[a-z]?\b"
-_MONTH = (
+YEAR = r"(?:19|20)\d\d[a-z]?\b"
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
 )
@@ -22,7 +22,7 @@ _MEETING = r"(?:conference|conf|symposium|symp|workshop)\b"
 _SMALL_WORD = r"(?:an?|about|at|by|for|from|in|of|on|to|with)"
 _LEAD_IN = rf"""
     (?:(?:in|to\ (?:appear|be\ published)\ (?:in|at)|submitted\ to)\b[\s:`"“]*)?
-    (?:the\s+)?(?:{_YEAR}\s*|\d+(?:st|nd|rd|th)\s+)*
+    (?:the\s+)?(?:{YEAR}\s*|\d+(?:st|nd|rd|th)\s+)*
 """
 
 # Wording that opens the name of a venue and hardly ever a title.
@@ -36,17 +36,18 @@ _VENUE = rf"""{_LEAD_IN}(?:
     {_VENUE_NAME}
     | (?:{_ACRONYM}|(?:bio|med|a)rxiv|preprint|url|doi|isbn)
       (?:\s*(?:[^\w\s-]|\d|$)|\ (?:conf|record|journal|workshop|arxiv|http))
-    | (?:acm|ieee|springer|elsevier)\b(?!\ \d{{3}}\b)
+    | (?:acm|ieee)\b(?!\ \d{{3}}\b|\ (?:vs|versus|standards?)\b|['’]s)
+    | (?:springer|elsevier)\b(?!['’]s|\ (?:and|corresp\w+|fib(?:er|re)s?|represent\w+|resolutions?|theory)\b)
     | (?:annual|international|european)\ (?:\w+\ )?{_MEETING} | int(?:'?l|ernational)?\s*(?:\.|$|conf\b)
     | tech(?:nical|\s*\.)?\s*rep(?:ort)?\b | (?:ph\.?\s?d\.?|master'?s?|doctoral)\ (?:thesis|dissertation)
     | (?:university|department|dept\s*\.?)\ of\b | (?:\w+\ ){{1,2}}university(?:\ press)?\s*(?:[.,;]|$)
     | (?:academic|acm|aaai|clarendon|crc|ieee|ios|mit|pergamon|plenum)\ press\b
     | (?:pp\s*\.?|p\s*\.|pages)\s*\d | https?\s*:
-    | (?:available\ (?:at|online|from)|accessed(?=\W*(?:on\b|\d|{_MONTH}|$)))\b
-    | phys(?:\.|ical)\ ?rev | (?:nature|science)[\s,]*\d
+    | (?:available\ (?:at|online|from)|accessed(?=\W*(?:on\b|\d|{MONTH}|$)))\b
+    | phys(?:\.|ical)\ ?rev | (?:nature|science)[\s,]*(?:vol\.?\s*)?\d
 )"""
 _PAGES = r"\d+\s*(?:\(\s*[\d\s–-]+\)\s*[:,]?\s*\d|:\s*\d+\s*[–-])"
-_DATE = rf"(?:{_MONTH}\s*)?(?P<year>{_YEAR})"
+_DATE = rf"(?:{MONTH}\s*)?(?P<year>{YEAR})"
 _FLAGS = re.IGNORECASE | re.VERBOSE
 
 _BREAK = re.compile(r"(?:[,;(\[?!]|(?<!\d)\.|\.(?!\d))[\s\"'“”‘’]*")
@@ -67,7 +68,12 @@ _TAIL_AFTER_STOP = re.compile(
 # Brackets that the title continues after: "Anterior cruciate ligament (ACL) injuries"
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]][\s:–—-]*[^\W\d]")
 _CLOSING_DATE = re.compile(_DATE, _FLAGS)
-_ANOTHER_WORK = re.compile(r"\bpart [ivx\d]+\W*$|\b(?:reply|rejoinder|rebuttal|replication)\b", re.IGNORECASE)
+# An erratum with a place of its own, as in "[Erratum: Phys. Rev. D 99, 1]", is cited along with the work.
+_ANOTHER_WORK = re.compile(
+    r"""\b(?:part\ [ivx\d]+|erratum|addendum|corrigendum|comment|response)\W*$
+    | \b(?:reply|rejoinder|rebuttal|replication)\b""",
+    _FLAGS,
+)
 _UNPUNCTUATED_TAIL = re.compile(r"\ (?:in\ proceedings\ of|arxiv\ preprint|arxiv:\s*\d)", _FLAGS)
 _WHOLE_VENUE = re.compile(rf"\W*{_LEAD_IN}(?:{_VENUE_NAME})", _FLAGS)
 
@@ -93,11 +99,6 @@ _REMARK = re.compile(
 # Every remark holds one of these. Most titles hold none, and looking is faster than the pattern.
 _REMARK_CUES: tuple[str, ...] = (*'.,(["“”»&', "version", "abstract", "demo", "poster", "proc")
 _REMARK_CUES += ("acm ", "ieee ", "record", "journal", "conference")
-_MONTHS = re.compile(rf"\W*({_MONTH})\s*{_YEAR}", _FLAGS)
-_INSTITUTION = re.compile(
-    r"""\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)""", _FLAGS
-)
-_REPORT_NUMBER = re.compile(r"\brep(?:ort|\.)?\s*(?:no\.?\s*)?([\w/-]*\d[\w/-]*)", re.IGNORECASE)
 
 _TITLE = "Household spending during the lockdown"
 
@@ -139,14 +140,3 @@ def without_venue(text: str) -> tuple[str, int | None]:
     lower = text.lower()
     tail = _UNPUNCTUATED_TAIL.search(text) if "arxiv" in lower or "proceedings" in lower else None
     return text[: tail.start()] if tail else text, None
-
-
-def details_of_tail(tail: str) -> list[str]:
-    """What may tell two works apart in the text that was cut, each as a kind and a value."""
-    details = []
-    if month := _MONTHS.match(tail):
-        details.append(f"month:{month[1][:3]}")
-    if number := _REPORT_NUMBER.search(tail):
-        details.append(f"report:{re.sub(r'[^0-9]', '', number[1])}")
-    details += [f"place:{(of or before).replace(' ', '')}" for of, before in _INSTITUTION.findall(tail)]
-    return [detail.lower() for detail in details]

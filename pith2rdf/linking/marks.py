@@ -11,15 +11,15 @@ from pith2rdf.linking.rules import rule
 MarkKind = Literal["retracted", "withdrawn", "removed"]
 
 _KINDS: dict[str, MarkKind] = {
-    **dict.fromkeys(("retracted", "retractado", "retratado", "撤稿"), "retracted"),
+    **dict.fromkeys(("retracted", "retractado", "retratado", "отозвана", "撤稿"), "retracted"),
     "withdrawn": "withdrawn",
     "remov": "removed",
 }
 CUES = tuple(_KINDS)
 """Every mark holds one of these, in either case. The gravest come first."""
 
-_WORD = r"(?:retracted|retrac?tado|已?撤稿|withdrawn|(?-i:REMOVED)|temporary\ removal)"
-_NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book|art[ií]culo|artigo)"
+_WORD = r"(?:retracted|retrac?tado|отозвана|已?撤稿|withdrawn|(?-i:REMOVED)|temporary\ removal)"
+_NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book|art[ií]culo|artigo|статья)"
 _MARK = rf"(?:(?:this\ )?{_NOUN}\ (?:has\ been\ |was\ |is\ )?)?{_WORD}(?:\ {_NOUN})?"
 _BRACKETED = rf"""[\[(【]\s*(?:(?:now\ |later\ |since\ )?{_MARK}|removed)
     (?:\s*(?:[.:;,]|\ (?:in|on|by|see|\d+)\b)(?:[^\[\]()]|\([^()]*\))*)? \s*[\])】]"""
@@ -34,7 +34,6 @@ _AROUND = re.compile(
     | (?: (?:\s*[:.|–—]|\ -+)\s*{_MARK} | (?-i:(?<=[a-z])\ (?:RETRACTED|WITHDRAWN)) )[\s.]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HAS_CUE = re.compile("|".join(CUES))
 
 
 @rule(
@@ -49,7 +48,7 @@ def split_mark(title: str) -> tuple[str, MarkKind | None]:
     >>> split_mark("RETRACTED ARTICLE: Cold fusion"), split_mark("Retracted papers in oncology")
     (('Cold fusion', 'retracted'), ('Retracted papers in oncology', None))
     """
-    if not _HAS_CUE.search(title.lower()):
+    if not any(map(title.lower().__contains__, CUES)):
         return title, None
     marks = ""
     while (mark := _AROUND.search(title)) and mark[0] != title:

@@ -41,7 +41,18 @@ _SIGNS = {
     "cdot": "·",
     "odot sun": "⊙",
     "otimes": "⊗",
-    "oplus": "⊕",
+    "oplus earth": "⊕",
+    "rtimes": "⋊",
+    "ltimes": "⋉",
+    "cong": "≅",
+    "forall": "∀",
+    "exists": "∃",
+    "notin": "∉",
+    "setminus": "∖",
+    "mapsto": "↦",
+    "aleph": "ℵ",
+    "parallel": "∥",
+    "vee": "∨",
     "partial": "∂",
     "sum": "∑",
     "prod": "∏",
@@ -53,7 +64,7 @@ _SIGNS = {
     "wedge": "∧",
     "equiv": "≡",
     "propto": "∝",
-    "perp": "⊥",
+    "perp bot": "⊥",
     "langle": "⟨",
     "rangle": "⟩",
     "vert mid lvert rvert textbar": "|",
@@ -79,7 +90,7 @@ _STYLES = (
     "emph em it bf rm sc sf tt sl cal bm boldsymbol boldmath bold Bbb frak text mbox hbox ensuremath "
     "operatorname left right big Big displaystyle scriptstyle protect relax xspace url textit textbf textsc "
     "texttt textrm textsf textsl textup textnormal textsubscript mathrm mathbf mathit mathsf mathtt mathcal "
-    "mathbb mathfrak mathscr mathnormal itshape bfseries scshape ce hat widehat vec"
+    "mathbb mathfrak mathscr mathnormal itshape bfseries scshape ce hat widehat vec dot ddot mathring ion"
 )
 _LETTERS = {name: chr(ord("α") + place) for place, name in enumerate(GREEK.split("|"))}
 _MACROS = {
@@ -128,7 +139,8 @@ _TAG = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ACCENTED = re.compile(r"\\([`'^~=.\"]|[urHvdck](?![a-zA-Z]))\s*(?:\{\s*\\?([a-zA-Z])\s*\}|\\?([a-zA-Z]))")
-_BARRED = re.compile(r"\\(bar|overline|tilde|widetilde)(?![a-zA-Z])[\s{]*(\w)")
+_BARRED = re.compile(r"\\(bar|overline|tilde|widetilde)(?![a-zA-Z])[\s{]*([\w∂])")
+_FOR_BOOKMARKS = re.compile(r"\\texorpdfstring\s*(\{(?:[^{}]|\{[^{}]*\})*\})\s*\{[^{}]*\}")
 _FRACTION = re.compile(r"\\[dt]?frac\s*(\{[^{}]*\}|\w)\s*(\{[^{}]*\}|\w)")
 _MACRO = re.compile(r"\\(?:([a-zA-Z]+)( *)|([-/!()\[\],;: \\]))")
 _RAISED_MINUS = re.compile(r"(?:\^|<sup>|\\textsuperscript)[\s{]*([*′]?)[\s{]*[-−–]")
@@ -178,6 +190,7 @@ def _from_macros(text: str) -> str:
             name + spaces if known is None else known + (spaces if known and known not in "øłßæœåij" else "")
         )
 
+    text = _FOR_BOOKMARKS.sub(r"\1", text).replace("\\not=", "≠")
     text = _ACCENTED.sub(lambda found: (found[2] or found[3]) + _ACCENTS[found[1]], text)
     text = _MACRO.sub(expanded, _FRACTION.sub(r"\1/\2", text))
     return _BARRED.sub(lambda found: found[2] + ("\u0303" if "tilde" in found[1] else OVERLINE), text)

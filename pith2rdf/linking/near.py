@@ -6,7 +6,7 @@ most typos. So RapidFuzz only proposes pairs, and each differing word must then 
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, groupby, islice, product, tee, zip_longest
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -31,7 +31,7 @@ _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
 # Taken out of a title without regard to its spaces, which may be lost.
 _SMALL_RUNS = ("system", "method", "approach", "technique", "the", "for", "and", "an", "of", "on", "in", "a")
-_LIGHT_WORDS = frozenset({"approach", "based", "data", "method", "part", "system", "technique"})
+_LIGHT_WORDS = frozenset({"approach", "data", "method", "part", "system", "technique"})
 _ADJECTIVE = re.compile(r"\w{4,}(al|ic|ous|ed|ive)")
 # After one of these, "a" is a label and no article.
 _LABELLED = re.compile(
@@ -152,13 +152,16 @@ def is_near(one: Candidate, other: Candidate) -> bool:
 
 @rule(
     "Preposition",
-    "In a long title, one of “of”, “for”, “in” and “on” is dropped or stands for another. Others, such as "
-    "“to” and “without”, turn the meaning.",
+    "In a long title, one of “of”, “for”, “in” and “on” is dropped or stands for another. “In” for “on” "
+    "turns the meaning, and so do others, such as “to” and “without”.",
     same=[(_TITLE, "Query caching for distributed mediator systems")],
-    different=[(_TITLE, "Query caching without distributed mediator systems")],
+    different=[
+        (_TITLE, "Query caching without distributed mediator systems"),
+        ("Diffusion of hydrogen in layered graphite", "Diffusion of hydrogen on layered graphite"),
+    ],
 )
-def _are_prepositions(words: Iterable[str]) -> bool:
-    return _PREPOSITIONS.issuperset(words)
+def _are_prepositions(words: Collection[str]) -> bool:
+    return _PREPOSITIONS.issuperset(words) and set(words) != {"in", "on"}
 
 
 @rule(

@@ -32,6 +32,10 @@ retrieved review reviewer revise revised revision right s same section see semin
 submission submitted summary supplement supplemental supplementary supporting survey systematic table talk
 technical text the theorem therein thesis this title to under unknown unpublished untitled upon url user
 version volume web website welcome will with withheld work working workshop yet
+attribution common competing conflict contribution creative declaration english example funding github
+interest license repository russian statement translation
+en manuscrit mitteilung personliche personnelle
+january february march april may june july august september october november december
 """
 _STOCK = frozenset(word + ending for word in _STOCK_WORDS.split() for ending in ("", "s"))
 
@@ -51,6 +55,7 @@ _CONTAINERS = _listed("""
 acta annalen annales annali annals archiv archive archives berichte boletin bulletin cahiers encyclopaedia
 encyclopedia gazette giornale jahrbuch journal magazine memoires mitteilungen nachrichten newsletter
 proceedings quaderni quarterly rendiconti rendus revista revue rivista yearbook zeitschrift
+anais anales cadernos cuadernos monatshefte telegram tijdschrift uspekhi wochenschrift
 """)
 _MAKERS = _listed("""
 associates books editions gmbh inc llc ltd press publications publisher publishers publishing sons verlag
@@ -59,7 +64,7 @@ _SOCIETIES = _listed("academy acm association ieee institute society")
 _INSTITUTIONS = _listed("abstracts catalog institute laboratory library organisation organization")
 _CUES = _CONTAINERS | _MAKERS | _SOCIETIES
 _NAME = re.compile(
-    rf"""(?:\S+\ ){{0,4}}(?:{"|".join(_CONTAINERS)})\ (?:of|on|in|for|de|des|der|di|du|fur|d)\ .*
+    rf"""(?:\S+\ ){{0,4}}(?:{"|".join(_CONTAINERS)})\ (?:of|on|in|for|da|de|des|der|di|du|fur|voor|d)\ .*
     | .*\ (?:{"|".join(_CONTAINERS | _MAKERS)})
       (?:\ (?:letters|supplements?|series|group|company|house|limited|section|part|international|\w\w?))*
     | .*\ (?:university\ press|publishers|verlag)\ .*
@@ -72,6 +77,7 @@ _OPENING = re.compile(
     |cochrane\ database|cold\ spring\ harbor|comptes\ rendus|current\ opinion|de\ gruyter|dover\ pub\w+
     |elsevier|ergebnisse|foundations\ and\ trends|grundlehren|ieee(?!\ \d)|jama|john\ wiley|kluwer|lancet
     |lecture\ notes|lippincott|living\ reviews|mcgraw|monthly\ notices|morgan\ kaufmann|nature\ reviews|npj
+    |(?:il\ )?nuovo\ cimento|centers\ for\ disease|nber\ working|epj
     |palgrave|philosophical\ transactions|physica|physical\ review|plos|prentice\ hall|presses|publications
     |revista|revue|routledge|springer|taylor\ and\ francis|transactions\ of|wiley
     |world\ scientific)\ """,
@@ -124,9 +130,16 @@ _ABBREVIATED = frozenset(_ABBREVIATIONS.split())
 _SHORTENED = re.compile(r"\b[^\W\d]+\.")
 _IN_OTHER_SCRIPTS = re.compile(
     r"(?:学报|學報|杂志|雜誌|雑誌|出版社|学会誌|論文誌"
-    r"|論文集|论文集|紀要|학회지|논문지|학회논문집)(?:\ ?\w{1,7}版)?$"
+    r"|論文集|论文集|概要集|紀要|학회지|논문지|학회논문집)(?:\ ?\w{1,7}版)?$"
+    r"|^中国科学 |^(?:\w+ ){1,3}(?:журнал|сборник|заметки|вестник)$"
     r"|^(?:журнал|вестник|известия|труды|доклады|успехи|письма в|издательство) "
 )
+# What stands where the authors or the publisher would: a collaboration or a university
+_BODY = re.compile(
+    r"(?:[Tt]he )?(?:(?:(?:[A-Z]\w*|and) ){1,4}Collaborations?(?: et al)?"
+    r"|(?:University of(?: [A-Z]\w+)+|(?:[A-Z]\w+ )+University)(?:,(?: [A-Z][\w.]*)+)*)\.?"
+)
+_BODY_CUES = frozenset({"collaboration", "collaborations", "university"})
 _LONGEST_NAME = 12
 
 
@@ -158,7 +171,7 @@ def is_periodical(text: str, words: list[str]) -> bool:
     spaced = " ".join(words)
     if not spaced.isascii() and _IN_OTHER_SCRIPTS.search(spaced):
         return True
-    if _is_abbreviated(text, words):
+    if _is_abbreviated(text, words) or (not _BODY_CUES.isdisjoint(words) and _BODY.fullmatch(text)):
         return True
     if not _SENTENCE_WORDS.isdisjoint(words) or words[0] in ("a", "on"):
         return False

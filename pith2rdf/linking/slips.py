@@ -35,7 +35,9 @@ _DISTINCT = """
 isotopic/isotropic isotopy/isotropy homotopic/homotropic prostate/prostrate infection/inflection
 addition/addiction immoral/immortal immorality/immortality morality/mortality contact/contract
 complied/compiled exiting/existing
-uniformed/uninformed lightning/lightening salvation/salivation stationary/stationery
+uniformed/uninformed lightning/lightening salvation/salivation stationary/stationery cysteine/cystine
+inflaton/inflation dilaton/dilation fracton/fraction infarction/infraction homomorphism/homeomorphism
+homomorphic/homeomorphic carbonate/carbonation sulfonate/sulfonation
 """
 _LOOK_ALIKES = frozenset(frozenset(pair.split("/")) for pair in _DISTINCT.split())
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from pith2rdf.linking.details import details_of_spelling, details_of_tail
 from pith2rdf.linking.fronts import (
     after_bylines,
     is_authors,
@@ -10,7 +11,7 @@ from pith2rdf.linking.fronts import (
     without_authors,
     without_likely_authors,
 )
-from pith2rdf.linking.glued import details_of_tail, is_venue, without_remark, without_venue
+from pith2rdf.linking.glued import is_venue, without_remark, without_venue
 from pith2rdf.linking.marks import split_mark
 from pith2rdf.linking.markup import plain_text
 from pith2rdf.linking.nontitles import is_of_a_field, is_periodical, is_stock_phrase
@@ -36,8 +37,12 @@ _ARTICLE_LIKE_A_PREFIX = re.compile(
 )
 # Nor is spin-1/2 spin-12, but 10,000 is 10000.
 _BETWEEN_NUMBERS = re.compile(r" (?<=\d )(?=\d)(?!\d{3}\b)")
-# "Bisphenol A in" and "A-stable" have no article. Glued to the next word, the letter is not dropped.
-_LABEL_A = re.compile(r"A(?:(?<=[a-z] A) (?=[a-z]{2})|(?<!\wA)-(?=[a-z]))")
+# "Bisphenol A in", "A-stable", "In-doped" and "ON cells" have no small word. Glued to the next, it stays.
+_LABEL = re.compile(
+    r"""[AIO](?: (?:(?<=[a-z]\ A)(?:n|ND)? | (?<=[a-z]\ I)n | (?<=[a-z]\ O)N)(?=\ [a-z]{2})
+              | (?:(?<=\bA) | (?<=\bI)n)(?=-[a-z]) | (?<=\bA)(?=\ (?i:stars|dwarfs|supergiants)\b) )[\ -]""",
+    re.VERBOSE,
+)
 _SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
 _WORD = re.compile(r"\b[a-z]+\b")
 _HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
@@ -83,7 +88,7 @@ def read_title(text: str) -> Title | None:
     is_long = not tail and title[-1:].isalpha() and len(front + title) >= SHORTEST_CUT_TEXT
     if not (whole := _wording(title, title, is_long)):
         return None
-    wordings, details = [whole], details_of_tail(tail) if tail else []
+    wordings, details = [whole], [*details_of_tail(tail), *details_of_spelling(title)]
     if front and not text.islower():
         details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(front)))]
     rest = without_remark(without_likely_authors(title))
@@ -150,7 +155,7 @@ def _size(spaced: str) -> float:
 
 
 def _wording(text: str, title: str, may_be_cut: bool) -> Wording | None:
-    spaced = " ".join(_words(_LABEL_A.sub("A", _ARTICLE_LIKE_A_PREFIX.sub("", text))))
+    spaced = " ".join(_words(_LABEL.sub(lambda found: found[0][:-1], _ARTICLE_LIKE_A_PREFIX.sub("", text))))
     if not _is_long_enough(spaced):
         return None
     name, colon, _ = text.partition(":")

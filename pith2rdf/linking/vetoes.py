@@ -74,8 +74,8 @@ def years_clash(one: Profile, other: Profile) -> bool:
 
 @rule(
     "Different details",
-    "What was cut still tells works apart, where both titles had it: a month, a university, a report's "
-    "number, the authors or a leading name.",
+    "What was cut still tells works apart, where both titles had it: a month, a university, a degree, an "
+    "edition, a volume, a page, a meeting, a report's number, an identifier, the authors or a leading name.",
     same=[(f"{_TITLE}, March 2020", f"{_TITLE}, 2020")],
     different=[
         (f"{_TITLE}, March 2020", f"{_TITLE}, October 2020"),

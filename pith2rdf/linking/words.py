@@ -20,7 +20,8 @@ _SPELLED = {
     **{"≤": "<=", "⩽": "<=", "≲": "<=", "≥": ">=", "⩾": ">=", "≳": ">=", "≪": "<<", "≫": ">>", "≠": "≠"},
     **{"∞": "infinity", "√": " sqrt ", OVERLINE: "bar", "±": "±", "∓": "∓", "+": "+", "<": "<", ">": ">"},
     **{MINUS: "-", STAR: "*", "♭": "flat", TILDE: "tilde", PRIME: "'", POINT: ".", SHARP: "#"},
-    **dict.fromkeys("¨´¸ˇ˘˜ˆ™®", ""),
+    **{sign: sign for sign in "∂∇∀∃∈∉⊂∪∩∧∨⊗⊕⊙⊥∥⋊⋉♀♂"},
+    **dict.fromkeys("¨´¸ˇ˘˜ˆ™®\N{ARABIC TATWEEL}", ""),
 }
 _LOOK_ALIKES = str.maketrans(
     {
@@ -37,6 +38,10 @@ _LOOK_ALIKES = str.maketrans(
             POINT: ".",
             SHARP: "#",
             "µ": "μ",
+            "∆": "Δ",
+            "☉": "⊙",
+            "⊆": "⊂",
+            "‖": "∥",
         },
     }
 )
@@ -57,10 +62,13 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
     (needed, re.compile(pattern, re.VERBOSE), sign)
     for needed, pattern, sign in [
         ("->", r"-+>", "→"),
+        ("!=", r"!=", "≠"),
         ("<=", r"<=", "≤"),
         (">=", r">=", "≥"),
         ("+", r"\+/-|\+-(?=[\s\d])", "±"),
-        (".", r"\.(?<=\d\.)(?=\d)", POINT),
+        # Google Scholar writes La1. 85, and The Lancet 1·5.
+        (".", r"\.(?<=\d\.)(?:(?<!\d{3}\.)\ )?(?=\d)", POINT),
+        ("·", r"·(?<=\d·)\ ?(?=\d)", POINT),
         ("#", r"\#(?:(?<=\b[^\W\d_]\#)(?!\w)|(?<!\w\#)(?=[A-Z]))", SHARP),
         (
             "'",
@@ -89,11 +97,12 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         ("-", r"((?<![\d\s])\s|^|[(=<>≤≥]|\b(?:[fpn]b|[ck]?m|s|yr|Mpc))-(?=\d)", rf"\1{MINUS}"),
     ]
 ]
-_HAS_SIGN = re.compile(r"[+*#'<>.-](?<![.-](?=[a-zA-Z]))(?<!\.(?!\d))(?<![A-Z]-(?=\d))")
+_HAS_SIGN = re.compile(r"[+*#'<>.·=-](?<![.-](?=[a-zA-Z]))(?<!\.(?! ?\d))(?<![A-Z]-(?=\d))")
 _SURELY_BROKEN_WORD = re.compile(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHARGE})", re.VERBOSE)
 _BROKEN_WORD = re.compile(r"- (?<=[a-zA-Z]- )(?=[a-z])")
-_BAR = re.compile(r"(?<=[b-df-hj-np-tv-xzα-ω])(?:\u0304|\ ?¯)", re.IGNORECASE)
+_BAR = re.compile(r"(?<=[b-df-hj-np-tv-xzα-ω∂])(?:\u0304|\ ?¯)", re.IGNORECASE)
 _TILDE = re.compile(r"(?<=[b-df-hj-mp-tv-xzα-ω])\u0303", re.IGNORECASE)
+_HALF_WIDTH = re.compile("[\uff66-\uff9f]+")
 _GREEK_WORD = re.compile("[α-ωά-ώ]{5}")
 
 
@@ -129,7 +138,8 @@ _GREEK_FOLDING = _Folding({old: new for old, new in _SPELLED.items() if not "α"
 )
 @rule(
     "Signs",
-    "A charge, a star or prime on a symbol, a bar, an inequality and a decimal point tell works apart.",
+    "A charge, a star or prime on a symbol, a bar, an inequality, an operator such as ⊗ and a decimal point "
+    "tell works apart.",
     different=[
         ("Production of W+ bosons with jets", "Production of W- bosons with jets"),
         ("Limits on Z boson couplings", "Limits on Z' boson couplings"),
@@ -149,6 +159,7 @@ def words_of_plain_text(text: str) -> list[str]:
     """`folded_words`, for text that has been through `plain_text`."""
     folding = _FOLDING
     if not text.isascii():
+        text = _HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text))
         text = _TILDE.sub(TILDE, text).translate(_LOOK_ALIKES)
         if _GREEK_WORD.search(text.lower()):

@@ -17,6 +17,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 _START = re.compile(r"\s*@\w+\s*[{(]")
 _ELSEWHERE = (
     "url",
+    "ee",
     "volume",
     "journal",
     "journaltitle",

@@ -12,7 +12,11 @@ from pith2rdf.outside.files import one_line
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _SEPARATOR = re.compile(r"\s+|\||[,;](?=10\.\d{4,9}/|https?:|doi:)", re.IGNORECASE)
 # Where a line broke or a typist slipped: "10.1000/ abc", "10. 1000/abc", "10.1000/s12- 34"
-_SPACE_IN_A_DOI = re.compile(r"(?<=\b10\.) +(?=\d{4})|(?<=\d) +(?=/)|(?<=[/_-]) +(?!10\.|https?:|doi:)")
+_SPACE_IN_A_DOI = re.compile(
+    r"(?<=\b10\.) +(?=\d{4})|(?<=\d) +(?=/)|(?:(?<=[/_-]) +(?=\S*\d)|(?<=\.) +(?=\d+\.\d))(?!\S*10\.\d{4,9}/)"
+)
+# The field must open with it: a DOI further on in a note may be an erratum's.
+_DOI_ADDRESS = re.compile(r"\\doi\{|(?:\\url\{)?http\S*(?:doi\.org|/doi)/")
 _ARXIV_ID = r"(?:\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z-]+)?/\d{7})(?!\d)"
 _MENTIONED_ARXIV_ID = re.compile(
     rf"""(?: arxiv(?:\.org/(?:abs|pdf|html)/|\.org:|\ e-?prints?|\ preprint|\ id)?[\s:.,{{}}~]*
@@ -96,7 +100,7 @@ def identifiers_in(doi: str, arxiv_id: str, elsewhere: Iterable[str] = ()) -> tu
     if _DAMAGED_ID.fullmatch(arxiv_id := arxiv_id.strip().removeprefix("'")):
         raise ValueError(f"{arxiv_id!r} looks like an arXiv id that was turned into a number")
     places = [text.strip().lower() for text in elsewhere if text]
-    addresses = [text for text in places if text.startswith("http") and "doi.org/" in text]
+    addresses = list(filter(_DOI_ADDRESS.match, places))
     dois = [found for text in (doi, *addresses) for found in dois_in(text)]
     arxiv_ids = [arxiv_id and clean_arxiv_id(arxiv_id), *map(clean_arxiv_id, dois), *map(_mentioned, places)]
     return (

@@ -58,6 +58,9 @@ def facts(*references, also=()):
         ("{{TVM}} on { GPUs } and {{ 7 * 7 }}", "TVM on GPUs and {{ 7 * 7 }}"),
         (r"$\mathcal{N}=4$ theory", "N=4 theory"),
         (",", ","),
+        ("‘Growth of <i>E. coli</i> &#8211; a review,’", "Growth of E. coli – a review"),
+        ("Eﬃcient bounds for R´enyi ﬂows", "Efficient bounds for Rényi flows"),
+        ("A. Vega and B. Roy. RETRACTED: Cold fusion", "Cold fusion"),
     ],
 )
 def test_a_title_loses_its_debris_and_nothing_else(cited, label):

@@ -137,13 +137,6 @@ def test_a_paper_cited_only_in_other_spellings_represents_them():
         "10.48550/arXiv.",
         "10.18653/v1/",
         "10.4321/...",
-        "10.1103/PhysRevD.98.",
-        "10.1051/0004-6361/",
-        "10.1016/S0140-6736(20)",
-        "10.1111/j.1365-2966.",
-        "10.1140/epjc/s10052",
-        "10.1007/JHEP01",
-        "10.1101/2020.03.",
         "10.4230/LIPIcs.CVIT.2016.23",
         "10.14778/XX.XX/XXX.XX",
     ],
@@ -190,9 +183,11 @@ def test_which_dois_stand_on_different_titles():
         ("Changes of wheat yield in heat", "高温条件下小麦产量的变化"),
     ]
     cited = [cite(f"doi/10.1000/{n}", title) for n, pair in enumerate(different + alike) for title in pair]
+    cut = ["10.1007/jhep01", "10.1016/s0140-6736(20)", "10.1051/0004-6361", "10.1111/j.1365-2966"]
+    cited += [cite(f"work/{doi}", None, doi=doi) for doi in cut + DOIS]
     with find_links([record(*cited)], IRIS) as links:
         shared = sorted(links._space.rows("FROM shared_dois"))
-    assert shared == [(f"10.1000/{n}",) for n in range(len(different))]
+    assert shared == [(f"10.1000/{n}",) for n in range(len(different))] + [(doi,) for doi in cut]
 
 
 def test_a_volumes_doi_neither_joins_nor_vetoes_its_chapters_preprints():

@@ -88,6 +88,15 @@ SIGNS = pairs(r"""
     spin-1/2 | spin-12
     2+1 | 21
     L^2 | L^\infty
+    $A \otimes B$ | $A \oplus B$
+    A ∪ B | A ∩ B
+    H ∥ c | H ⊥ c
+    10 M⊕ | 10 M☉
+    ∂ | $\bar\partial$
+    P = NP | P != NP
+    CO | Co
+    10 MeV | 10 meV
+    $\Sigma$ | σ
 """)
 
 
@@ -165,6 +174,16 @@ def test_a_sign_makes_another_work(one, other):
     \textit{E. coli} | <i>E. coli</i>
     $\log n$ | log n
     NF-κB | NF-kappaB
+    $10\,M_\odot$ | 10 M☉
+    $G \rtimes H$, $\forall x$ | G ⋊ H, ∀x
+    $\bar\partial$ | ∂̄
+    $\Delta$ | ∆
+    $\dot{H}^1$ | Ḣ1
+    \texorpdfstring{$\alpha_{s}$}{alpha-s} | αs
+    La$_{1.85}$ | La1. 85
+    1.5 °C | 1·5°C
+    ｶﾞﾗｽ | ガラス
+    تاريـخ | تاريخ
     <math><msup><mi>W</mi><mo>-</mo></msup></math> | $W^-$
     <mml:math xmlns:mml="http://www.w3.org/1998/Math/MathML"> <mml:mi>&#x3B2;</mml:mi> </mml:math> | beta
     <math><semantics><mi>α</mi><annotation encoding="TeX">\alpha</annotation></semantics></math> | α
@@ -239,6 +258,9 @@ def test_changing_a_sign_a_number_or_a_negation_always_changes_the_group():
     Unpublished doctoral dissertation | Manuscript in preparation | Accepted for publication
     Data available upon reasonable request | To be published elsewhere | Private communication with the author
     See Supplemental Material for details | Paper presented at the annual meeting | Proof of the main theorem
+    The LIGO Scientific Collaboration | Planck Collaboration et al. | University of California, Berkeley
+    Declaration of competing interest | Communication personnelle | Last accessed 12 March 2020
+    Deutsche Medizinische Wochenschrift | Cadernos de Saúde Pública | Математический сборник
     Reminiscences on influential papers | 中国科学技术大学学报
     Журнал экспериментальной и теоретической физики
     """),
@@ -263,6 +285,7 @@ def test_a_journal_a_publisher_or_a_stock_phrase_has_no_key(text):
     Studies on the chemical nature of the transforming substance
     Hydrogenation of aromatic rings on Pt and Co | Archives of empire and the writing of colonial history
     Optical Coherence Tomography | Nonlinear Dynamics and Chaos
+    AgentVerse: Facilitating Multi-Agent Collaboration | The University of the Future
     Why Most Published Research Findings Are False
     """),
 )
@@ -343,6 +366,25 @@ def test_other_scripts_join_only_when_equal(one, other):
     {}. Technical Report 12 | {}. Technical Report 13
     {}, University of Oslo | {}, University of Bergen
     {}. Nature 12, reply | {}
+    {}. Phys. Rev. D 98, 030001 (Addendum) | {}
+    {}, Phys. Rev. Lett. 116, 061102 | {}, Phys. Rev. D 93, 122003
+    {}. Nature 500, 12-15 | {}. Nature 500, 16-19
+    {}. Springer, 2nd edition | {}. Springer, 3rd edition
+    {}. Cambridge University Press, Vol. 1 | {}. Cambridge University Press, Vol. 2
+    {}, 2020, 1st quarter | {}, 2020, 2nd quarter
+    {}. PhD thesis | {}. Master's thesis
+    {}. Proceedings of the 3rd Workshop | {}. Proceedings of the 4th Workshop
+    {}. arXiv preprint arXiv:2001.00001 | {}. arXiv:2001.00002
+    {}, doi:10.5555/a1 | {}, doi:10.5555/a2
+    {}[J] | {}[D]
+    {}. Criminal proceedings | {}. Civil proceedings
+    {}, Springer fibers and Hilbert schemes | {}
+    {}. Elsevier's response | {}
+    Ответ: {} | {}
+    Berichtigung: {} | {}
+    Con: {} | {}
+    GW170817: {} | {}
+    Paper I. {} | {}
     J. S. Bach. {} | D. Buxtehude. {}
     E. coli. {} | B. subtilis. {}
     Hepatitis B. {} | {}
@@ -391,6 +433,20 @@ def test_cut_text_that_does_not(variant):
 @pytest.mark.parametrize(
     ("one", "other"),
     pairs("""
+    {}. Nature 500, 12-15 | {}. Nature, vol. 500, pp. 12–15, 2013
+    {}, Phys. Rev. D 98, 030001 [Erratum: Phys. Rev. D 99, 019901] | {}, Physical Review D 98
+    {}. Ph.D. thesis, 2019 | {}. Doctoral dissertation
+    {}. In Proceedings of the 38th ICML | {}. PMLR 139, pp. 12-20
+    {}, doi:10.5555/A_1. | {}. https://doi.org/10.5555/a_1
+    """),
+)
+def test_one_venue_in_two_styles(one, other):
+    assert match_titles(one.format(TITLE), other.format(TITLE)) is Basis.by_title
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    pairs("""
     transfer to mothers | transfer from mothers
     evidence for inflation | evidence against inflation
     heat and light | heat or light
@@ -409,6 +465,12 @@ def test_cut_text_that_does_not(variant):
     employer | employee
     elastic | inelastic
     influenza A virus | influenza virus
+    the inflaton | the inflation
+    homomorphisms | homeomorphisms
+    In-doped oxide | doped oxide
+    retinal ON cells | retinal cells
+    simple $A_n$ singularities | simple singularities
+    Young A Stars | Young Stars
     """),
 )
 def test_the_guards_of_the_near_rules(one, other):

@@ -48,6 +48,10 @@ SAMPLES = {
     "dblp.bib": f"""@article{{a, title = {{{MOONS}}}, year = {{2020}}, url = {{https://doi.org/10.5555/a\\_1}}}}
 @article{{b, title = {{{QUEUES.replace(" with", chr(10) + "    with")}}}, year = {{2019}},
   journal = {{CoRR}}, volume = {{abs/1901.00002}}}}""",
+    "misc.bib": f"""@misc{{a, title = {{{MOONS}}}, year = 2020,
+  note = {{\\url{{https://a.org/doi/10.5555/a_1}}}}}}
+@misc{{b, title = {{{QUEUES}}}, year = 2019, eprint = {{1901.00002}},
+  note = {{Erratum: https://doi.org/10.5555/e1}}}}""",
     "csl.json": json.dumps(CSL, indent=2),
     "csl.jsonl": _lines(CSL),
     "openalex.jsonl": "\ufeff" + _lines(OPENALEX).replace("\n", "\r\n\r\n"),

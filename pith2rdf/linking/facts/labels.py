@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from pith2rdf.linking.fronts import without_authors
 from pith2rdf.linking.glued import without_venue
@@ -14,11 +15,16 @@ if TYPE_CHECKING:
 
 # A formula without braces stays as it is, as in arXiv's own titles.
 _UNREADABLE_MARKUP = re.compile(
-    r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&amp;"""
+    r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&#?\w+;"""
+    r"|</(?:[ib]|em|su[bp]|scp|inf|italic)>"
 )
+# From PDFs: ligatures, soft hyphens, and an accent that stands before its letter (Schr¨odinger)
+_LIGATURE = re.compile("[ﬀ-ﬆ]")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+_LOOSE_ACCENT = re.compile(r"(?<=[^\W\d])([¨´ˆ˜ˇ])([aeiouı]|(?<=ˇ)[crsz]|(?<=˜)n)")
 # BibTeX's braces protect letters; others are text.
 _PROTECTED = re.compile(r"\{(?=[^{}]*[^\W\d_{}]) ?([^{}]*?) ?\}")
-_QUOTED = re.compile(r"""(?:["“]|``)([^"“”]+)(?:["”]|'')""")
+_QUOTED = re.compile(r"""(?:["“‘]|``)([^"“”‘]+)(?:["”’]|'')""")
 # The full stop of an abbreviation or an ellipsis stays.
 _TRAILING = re.compile(r"(?:[,;:]|(?<![.\s][\w.])(?<!\betc)(?<!\bal)(?<!\.)\.)$")
 _BREAK = re.compile(r"\b([^\W\d_]+)- (?=([^\W\d_]+)|\d)")
@@ -38,7 +44,7 @@ WHERE target NOT IN (SELECT work FROM works JOIN own_titles USING (iri)) GROUP B
 """
 _UNTIDY = rf"""
 SELECT DISTINCT title, text FROM cited_titles WHERE regexp_matches(
-    text, '(?i)[^\pL\pN :''/+-]|^ |[ :]$|  |{"|".join(CUES)}|arxiv|proceedings'
+    text, '(?i)[^\pL\pN :''/+-]|[ﬀ-ﬆˆˇ]|^ |[ :]$|  |{"|".join(CUES)}|arxiv|proceedings'
 )
 """
 # The wording that most papers cite, then its least damaged spelling.
@@ -85,6 +91,8 @@ def tidy(title: str, cut_mark: bool = True) -> str:
     ('Are GPUs fast?', 'Made in the U.S.')
     """
     plain = plain_text(title) if _UNREADABLE_MARKUP.search(title) else " ".join(title.split())
+    if not plain.isascii():
+        plain = _retyped(plain)
     while "{" in plain and (freed := _PROTECTED.sub(r"\1", plain)) != plain:
         plain = freed
     whole = without_authors(split_mark(plain)[0] if cut_mark else plain)
@@ -95,6 +103,17 @@ def tidy(title: str, cut_mark: bool = True) -> str:
     if quoted := _QUOTED.fullmatch(text) or _QUOTED.fullmatch(text + '"'):
         text = _unclosed(quoted[1])
     return text or plain or title.strip()
+
+
+def _retyped(text: str) -> str:
+    """
+    >>> _retyped("Eﬃcient Schr¨odinger solv\\xaders")
+    'Efficient Schrödinger solvers'
+    """
+    text = _LIGATURE.sub(lambda found: normalize("NFKC", found[0]), text.replace("\N{SOFT HYPHEN}", ""))
+    return _LOOSE_ACCENT.sub(
+        lambda found: normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]]), text
+    )
 
 
 def _unclosed(text: str) -> str:
