@@ -1,6 +1,7 @@
 """Small corpora for the linker, written as briefly as a bibliography."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from msgspec import structs
 from benchmarks.linking_quality import evidence_in
 from examples import builder
 from pith2rdf.linking import Decision, Evidence, KnownPaper, Reference, find_links
+from pith2rdf.linking.evidence import pack_evidence, unpack_evidence
 from pith2rdf.linking.rules import Cited
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
@@ -19,6 +21,8 @@ IRIS = Iris("https://example.org/")
 CITER = IRIS.paper("2601.00001")
 TITLE = "Ansor: Generating high-performance tensor programs for deep learning"
 TYPO = "Ansor: Generating high-perfomance tensor programs for deep learning"
+_IN_A_NAME = re.compile(r"work/|unidentified/|10\.1000/|arxiv/\d{4}\.|id-|tensor |tiled ")
+_NUMBERED = re.compile(rf"({_IN_A_NAME.pattern})(\d\d)")
 
 
 def cite(work: str, title: str | None = TITLE, year: int | None = None, **fields: Any) -> Reference:
@@ -58,6 +62,23 @@ def groups(*documents: Evidence, decisions: Sequence[Decision] = ()) -> dict[str
     for work, link in links_by_work(graph(*documents, decisions=decisions)).items():
         found[short(link["representative"])].add(work)
     return dict(found)
+
+
+def groups_by_case(cases: dict[str, list[Evidence]]) -> dict[str, dict[str, set[str]]]:
+    """`groups` for each of several corpora, in one run. A case's number keeps its names and titles apart."""
+    documents = [
+        unpack_evidence(_IN_A_NAME.sub(rf"\g<0>{number}", pack_evidence(document).decode()))
+        for number, case in enumerate(cases.values(), 10)
+        for document in case
+    ]
+    names = dict(enumerate(cases, 10))
+    found: dict[str, dict[str, set[str]]] = {name: {} for name in cases}
+    for representative, works in groups(*documents).items():
+        (number,) = {int(_NUMBERED.search(work)[2]) for work in (representative, *works)}
+        found[names[number]][_NUMBERED.sub(r"\1", representative)] = {
+            _NUMBERED.sub(r"\1", work) for work in works
+        }
+    return found
 
 
 def document_citing(number, cited):

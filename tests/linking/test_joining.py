@@ -9,7 +9,19 @@ from msgspec import structs
 from pith2rdf.linking import KnownPaper, find_links, links
 from pith2rdf.mapping.vocabulary import PROPERTIES
 from pith2rdf.resources import VERSION
-from tests.linking.corpora import CITER, IRIS, TITLE, TYPO, cite, graph, groups, links_by_work, record, short
+from tests.linking.corpora import (
+    CITER,
+    IRIS,
+    TITLE,
+    TYPO,
+    cite,
+    graph,
+    groups,
+    groups_by_case,
+    links_by_work,
+    record,
+    short,
+)
 
 A, B = "arxiv/2006.06762", "arxiv/2007.00002"
 D, E = "doi/10.1000/d", "doi/10.1000/e"
@@ -39,34 +51,36 @@ def test_a_year_read_from_the_arxiv_id_is_ignored():
     assert groups(record(cite(A, year=2006), cite("work/a", year=2020))) == {A: {"work/a"}}
 
 
-@pytest.mark.parametrize(
-    "references",
-    [
-        pytest.param([cite(A), cite(B)], id="two arXiv ids"),
-        pytest.param([cite(A, None, work_id="w"), cite(B, None, work_id="w")], id="one work_id on two ids"),
-        pytest.param([cite(D), cite(E, TYPO)], id="two DOIs"),
-        pytest.param([cite(A, doi="10.1000/d"), cite(E)], id="a paper's cited DOI and another"),
-        pytest.param([cite("work/a", year=2018), cite("work/b", year=2020)], id="distant years"),
-        pytest.param([cite("work/a", f"{TITLE}, 2019"), cite("work/b", f"{TITLE}, 2020")], id="annuals"),
-        pytest.param([cite(A, doi="10.1000/d", identifiers_disagree=True), cite(D)], id="disagreeing"),
-        pytest.param([cite(A, doi="10.1000/d", state="metadata_mismatch"), cite(D)], id="mismatch"),
-        pytest.param([cite("work/a", state="malformed_identifier"), cite(D)], id="malformed"),
-        pytest.param([cite(A), cite(B), cite("work/a")], id="a title that fits two papers"),
-        pytest.param([cite(D), cite(E), cite("work/a", TYPO)], id="a near title that fits two DOIs"),
-        pytest.param([cite(A), cite(D), cite(E)], id="a paper that fits two DOIs"),
-        pytest.param([cite(A), cite(B, OTHER), cite(D), cite(D, OTHER)], id="two titles of two papers"),
-        pytest.param(
-            [cite("work/a", year=2010), cite("work/b", year=2020), cite("work/c"), cite("work/d", TYPO)],
-            id="yearless between two years",
-        ),
-        pytest.param(
-            [cite(A, None, doi="10.1000/d"), cite(B, None, doi="10.1000/d"), cite(D, None)],
-            id="a DOI claimed by two papers",
-        ),
-    ],
-)
-def test_nothing_is_joined(references):
-    assert groups(record(*references)) == {}
+def test_nothing_is_joined():
+    cases = {
+        "two arXiv ids": [cite(A), cite(B)],
+        "one work_id on two ids": [cite(A, None, work_id="id-w"), cite(B, None, work_id="id-w")],
+        "two DOIs": [cite(D), cite(E, TYPO)],
+        "a paper's cited DOI and another": [cite(A, doi="10.1000/d"), cite(E)],
+        "distant years": [cite("work/a", year=2018), cite("work/b", year=2020)],
+        "annuals": [cite("work/a", f"{TITLE}, 2019"), cite("work/b", f"{TITLE}, 2020")],
+        "disagreeing": [cite(A, doi="10.1000/d", identifiers_disagree=True), cite(D)],
+        "mismatch": [cite(A, doi="10.1000/d", state="metadata_mismatch"), cite(D)],
+        "malformed": [cite("work/a", state="malformed_identifier"), cite(D)],
+        "a title that fits two papers": [cite(A), cite(B), cite("work/a")],
+        "a near title that fits two DOIs": [cite(D), cite(E), cite("work/a", TYPO)],
+        "a paper that fits two DOIs": [cite(A), cite(D), cite(E)],
+        "two titles of two papers": [cite(A), cite(B, OTHER), cite(D), cite(D, OTHER)],
+        "yearless between two years": [
+            cite("work/a", year=2010),
+            cite("work/b", year=2020),
+            cite("work/c"),
+            cite("work/d", TYPO),
+        ],
+        "a DOI claimed by two papers": [
+            cite(A, None, doi="10.1000/d"),
+            cite(B, None, doi="10.1000/d"),
+            cite(D, None),
+        ],
+        "control": [cite(A, None, work_id="id-w"), cite(D, work_id="id-w"), cite("work/a", TYPO)],
+    }
+    found = groups_by_case({name: [record(*references)] for name, references in cases.items()})
+    assert found == {name: {} for name in cases} | {"control": {A: {D, "work/a"}}}
 
 
 def test_a_stray_year_does_not_take_the_paper_from_the_many():

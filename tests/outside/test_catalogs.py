@@ -13,10 +13,14 @@ from pith2rdf.linking.decisions import WorkKey
 from pith2rdf.linking.listed.findings import Outside
 from pith2rdf.outside.catalogs import Catalog
 from tests.conftest import run
-from tests.linking.corpora import IRIS, cite, links_by_work, record, short
+from tests.linking.corpora import IRIS, cite, graph, links_by_work, record, short
 from tests.outside.files import MOONS, QUEUES, catalog, cells, cited, citing
 
 A, B, PREPRINT = "10.5555/a1", "10.5555/b1", "2001.00001"
+UNMATCHED = [
+    *(cite(f"work/{name}", MOONS, 2020) for name in "xy"),
+    cite("work/z", "Physical Chemistry Chemical Physics", 2020),
+]
 
 
 @pytest.fixture
@@ -103,6 +107,11 @@ def test_an_entry_with_both_identifiers_joins_the_preprint_and_the_article(linke
     }
 
 
+@pytest.fixture(scope="module")
+def without_entries():
+    return graph(record(*UNMATCHED))
+
+
 @pytest.mark.parametrize(
     "entries",
     [
@@ -115,10 +124,8 @@ def test_an_entry_with_both_identifiers_joins_the_preprint_and_the_article(linke
     ],
     ids=["unrelated", "distant year", "rivals", "sequels", "no identifier", "a journal"],
 )
-def test_entries_that_match_nothing_change_nothing(linked, entries):
-    references = [cite(f"work/{name}", MOONS, 2020) for name in "xy"]
-    references.append(cite("work/z", "Physical Chemistry Chemical Physics", 2020))
-    assert [node for node in linked(references, *entries) if "fileName" not in node] == linked(references)
+def test_entries_that_match_nothing_change_nothing(linked, without_entries, entries):
+    assert [node for node in linked(UNMATCHED, *entries) if "fileName" not in node] == without_entries
 
 
 def test_a_title_does_not_give_a_work_a_second_doi(linked):
