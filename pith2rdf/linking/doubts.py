@@ -25,7 +25,12 @@ QUALIFY count(*) OVER (PARTITION BY doi) > 1 ORDER BY doi, count(*) DESC, 2
 
 _DOIS = "SELECT DISTINCT doi FROM mentions WHERE doi IS NOT NULL"
 
-_VENUES = "SELECT DISTINCT venue FROM mentions WHERE venue IS NOT NULL"
+# A name that stands between a title and a volume with its pages is a venue too.
+_VENUES = r"""
+SELECT venue FROM mentions WHERE venue IS NOT NULL
+UNION SELECT regexp_extract(text, ' \p{Ll}{3,}\. (\p{Lu}[\pL& -]{14,80}),? \d+ ?(\(\d+\))?: ?\d', 1)
+FROM titles WHERE regexp_matches(text, '[\d)]: ?\d')
+"""
 _NAMED_AS_VENUES = f"SELECT key FROM keys SEMI JOIN venues USING (letters) WHERE size <= {LONGEST_VENUE}"
 
 # A book is cited under many years too, but mostly under the few of its editions.
@@ -57,8 +62,12 @@ def shared_dois(space: Workspace) -> Iterator[Row]:
 
 @rule(
     "Venue elsewhere",
-    "Text that any reference gives as its venue is no title, unless it is a paper's own.",
-    different=[(_PHRASE, _PHRASE, Cited(venue=_PHRASE))],
+    "Text that any reference gives as its venue, or between its title and a volume with pages, is no title, "
+    "unless it is a paper's own.",
+    different=[
+        (_PHRASE, _PHRASE, Cited(venue=_PHRASE)),
+        (_PHRASE, _PHRASE, f"{_CHAPTERS[0]}. {_PHRASE}, 42(3):60-88"),
+    ],
 )
 @rule(
     "Recurring title",
