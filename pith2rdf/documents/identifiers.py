@@ -27,7 +27,7 @@ _PITH_NUMBER = re.compile(
     r"([A-Z2-7]{26})(?:/(?:BUNDLE\.JSON)?)?"
 )
 
-_PLAIN_DOI = re.compile(r"(?!.*--)10\.\d{4,9}/(?:[a-z]+/)?[a-z\d._-]*[\d.]\d", re.ASCII)
+_PLAIN_DOI = re.compile(r"10\.\d{4,9}/(?:[a-z]+/)?[a-z\d._-]*[\d.]\d", re.ASCII)
 _DOI_START = re.compile(r"""[\s(\[<"'“‘]*(?:doi\b[\s:.]*)*(?:\S*?[/:=])??(?=10\.\d{4})""")
 # Around an id: "CoRR abs/", any mirror's address, a subject before a new id, and the year after it
 _AROUND_ARXIV_ID = re.compile(
@@ -156,7 +156,7 @@ def _doi_without_debris(text: str) -> str:
     doi = text.lower()
     if len(doi) > _LONGEST_IDENTIFIER:
         return ""
-    if _PLAIN_DOI.fullmatch(doi):
+    if _PLAIN_DOI.fullmatch(doi) and "--" not in doi:
         return doi
     doi = _unescaped(doi)
     if start := _DOI_START.match(doi):

@@ -41,7 +41,7 @@ _MARKS = [cue.encode() for cue in CUES if cue.isascii()]
 _PLAIN_IDENTIFIER = re.compile(
     r"""(?: https?://(?:doi\.org/(?:10\.48550/arxiv\.)?|arxiv\.org/abs/) | arxiv: | 10\.48550/arxiv\. | )
     ( 10\.(?!48550/|1101/[\d.]+v|(?:1093/[a-z]+|1063|1162)/[^/\0]*/\d{5})\d{4,9}
-      (?:/(?!figures|tables)(?:[a-z\d._()]++-?+)++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
+      (?:/(?!figures|tables|-)[a-z\d._()-]++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
     | (?:1[5-9]|[2-9]\d)\d\d\.\d{5} | (?:0[7-9]|1[0-4])\d\d\.\d{4} | [a-z-]+/\d{7} )(?:v\d+)?\0
     | [^\0]*\0""",
     re.VERBOSE | re.ASCII,
@@ -123,7 +123,7 @@ class Sieve:
         for column in block.identifiers:
             if not (cells := list(filter(None, column))):
                 continue
-            plain = _PLAIN_IDENTIFIER.findall(_joined(cells).lower())
+            plain = _PLAIN_IDENTIFIER.findall(_joined(cells).lower().replace("--", "–"))
             unsure = compress(cells, map(self._identifiers.__contains__, plain))
             if chosen := set(filter(_MAY_HOLD_IDENTIFIER.search, unsure)):
                 yield from compress(count(), map(chosen.__contains__, column))
