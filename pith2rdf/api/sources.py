@@ -58,7 +58,9 @@ def open_source(
     if sum(map(bool, (data, folder, endpoint))) != 1:
         raise UsageError("name the data in one way: -d PATH, --store DIR or --endpoint URL")
     for option, given in advice.items():
-        if given and not (data and links):
+        if given and not links:
+            raise UsageError(f"{option} changes the links, which --no-links leaves out")
+        if given and not data:
             raise UsageError(
                 f"{option} changes the links that are computed for -d; a store takes it with `load`"
             )

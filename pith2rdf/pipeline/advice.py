@@ -5,6 +5,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from pith2rdf.documents.files import StrPath
+from pith2rdf.errors import InputError
 from pith2rdf.linking import Decision, decisions_from_json, read_overrides
 from pith2rdf.linking.decisions import decisions_to_json
 from pith2rdf.linking.listed.findings import CatalogFindings, Findings, ListFindings, Outside, findings_in
@@ -71,16 +72,28 @@ def read_advice(overrides: StrPath | None, catalogs: Paths = None, notices: Path
 
 
 def warn_of_replaced(held: Sequence[Node], findings: Findings) -> None:
-    """Of the files whose findings a store loses, unless to a list that is at least as new."""
+    """Of what a store loses to other files. Clearing an option is meant, and gets no warning."""
+    try:
+        before = findings_in(held)
+    except InputError:
+        # Giving the files again is the cure for findings that cannot be read.
+        return
     names = {catalog.file.name for catalog in findings.catalogs}
-    newest = max((str(one.as_of or "") for one in findings.lists), default="")
-    for node in held:
-        if findings.catalogs and "Catalog" in node.get("type", ()) and node["fileName"] not in names:
-            log.warning(
-                "what matched in %s is replaced; to keep it, give that catalogue too", node["fileName"]
-            )
-        if findings.lists and (as_of := node.get("newestNotice", "")[:10]) > newest:
-            log.warning("%s, as of %s, is replaced by an older list", node["fileName"], as_of)
+    for catalog in before.catalogs if names else ():
+        if (name := catalog.file.name) not in names:
+            log.warning("what matched in %s is replaced; to keep it, give that catalogue too", name)
+    files, found = {one.file for one in findings.lists}, _notices_in(findings.lists)
+    newest = max(filter(None, (one.as_of for one in findings.lists)), default=None)
+    for old in before.lists if files else ():
+        if old.as_of and newest and old.as_of > newest:
+            log.warning("%s, as of %s, is replaced by an older list", old.file.name, old.as_of)
+        if old.file not in files and (lost := len(_notices_in([old]) - found)):
+            gone = counted(lost, "notice")
+            log.warning("the store loses %s from %s; to keep them, give that list too", gone, old.file.name)
+
+
+def _notices_in(lists: Iterable[ListFindings]) -> set[tuple[str | None, str]]:
+    return {(row.doi or row.arxiv_id or row.title, row.kind) for one in lists for row in one.entries}
 
 
 def _note_kept(findings: Sequence[CatalogFindings | ListFindings], verb: str, option: str) -> None:

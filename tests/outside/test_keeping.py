@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 
+import pyoxigraph
 import pytest
 
 from examples import invented
@@ -47,6 +48,7 @@ def test_a_later_load_keeps_what_matched_and_says_what_is_not_checked(tmp_path, 
     ]
 
     done = run("load", "--store", store, "--notices", *files["notices"])
+    assert "loses" not in done.stderr
     assert "read 2 entries of old.csv: 2 works gained a notice, 0 a possible one, and 2 more" in done.stderr
     assert len(_flagged(store=store)) == 3 and cells("unchecked", "paper", store=store) == []
 
@@ -60,6 +62,7 @@ def test_a_newer_list_replaces_the_older_and_each_kind_can_be_cleared(tmp_path, 
     assert _flagged(store=store) == [("2601.00001", "correction on 2025-01-01: Invented")]
     names = "SELECT ?name { ?file p2r:fileName ?name } ORDER BY ?name"
     assert query(names, store=store).rows == [("a&b.jsonl",), ("new.csv",)] and "replaced" not in caplog.text
+    assert "the store loses 1 notice from old.csv" in caplog.text
 
     load([], store=store, notices=files["notices"], dry_run=True)
     assert "new.csv, as of 2025-01-01, is replaced by an older list" in caplog.text
@@ -69,6 +72,18 @@ def test_a_newer_list_replaces_the_older_and_each_kind_can_be_cleared(tmp_path, 
     assert len(cells("unchecked", "paper", store=store)) == 2
     run("load", "--store", store, "--clear-catalogs")
     assert not query('ASK { ?s ?p ?o FILTER CONTAINS(STR(?o), "10.5555/a1") }', store=store)
+
+
+def test_findings_that_cannot_be_read_are_cured_by_giving_the_files_again(store, files):
+    pyoxigraph.Store(store).update("""PREFIX p2r: <https://w3id.org/pith2rdf/ontology#>
+        INSERT { GRAPH ?links { ?entry p2r:entryText "{" } }
+        WHERE { GRAPH ?links { ?entry p2r:entryText ?text } } ;
+        DELETE { GRAPH ?links { ?entry p2r:entryText ?text } }
+        WHERE { GRAPH ?links { ?entry p2r:entryText ?text FILTER (?text != "{") } }""")
+    with pytest.raises(InputError, match="Give both"):
+        load(FIRST, store=store)
+    load(FIRST, store=store, force=True, **files)
+    assert not load(FIRST, store=store).relinked and _flagged(store=store) == FLAGGED
 
 
 def test_a_wrong_file_changes_nothing(tmp_path, store, files):

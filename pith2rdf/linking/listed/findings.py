@@ -124,5 +124,6 @@ def findings_in(nodes: Iterable[Node]) -> Findings:
                 found.lists.append(ListFindings(file, as_of, rows, frozenset(terms[iri])))
     except (KeyError, ValueError) as error:
         problem = Problem(f"the stored findings of {node['fileName']}", f"cannot be read: {error}")
-        raise InputError([problem], "Give both --catalog and --notices again, or clear them.") from error
+        advice = "Give both --catalog and --notices again, or clear them; give `load` --force too."
+        raise InputError([problem], advice) from error
     return found
