@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, groupby, islice
 from operator import itemgetter
 
+from pith2rdf.documents.identifiers import names_a_volume
 from pith2rdf.linking.differences import clearly_different
 from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.titles import read_title, subject_words
@@ -22,7 +23,14 @@ WHERE trusted AND doi IS NOT NULL AND entry IS NULL GROUP BY doi, coalesce(lette
 QUALIFY count(*) OVER (PARTITION BY doi) > 1 ORDER BY doi, count(*) DESC, 2
 """
 
-_VENUES = "SELECT DISTINCT venue FROM mentions WHERE venue IS NOT NULL"
+_DOIS = "SELECT DISTINCT doi FROM mentions WHERE doi IS NOT NULL"
+
+# A name that stands between a title and a volume with its pages is a venue too.
+_VENUES = r"""
+SELECT venue FROM mentions WHERE venue IS NOT NULL
+UNION SELECT regexp_extract(text, ' \p{Ll}{3,}\. (\p{Lu}[\pL& -]{14,80}),? \d+ ?(\(\d+\))?: ?\d', 1)
+FROM titles WHERE regexp_matches(text, '[\d)]: ?\d')
+"""
 _NAMED_AS_VENUES = f"SELECT key FROM keys SEMI JOIN venues USING (letters) WHERE size <= {LONGEST_VENUE}"
 
 # A book is cited under many years too, but mostly under the few of its editions.
@@ -40,21 +48,26 @@ _PHRASE = "Dispatches from the field station"
 
 @rule(
     "One DOI on different titles",
-    "A volume's DOI is given for its chapters, so its titles draw in no other reference, and it joins no "
-    "arXiv paper. `suspect` lists it.",
+    "A volume's DOI is given for its chapters, and a DOI may be cut off after its journal or volume. Its "
+    "titles draw in no other reference, and it joins no arXiv paper. `suspect` lists it.",
     different=[(_CHAPTERS[0], *(Cited(title, doi="10.5555/1") for title in _CHAPTERS))],
 )
 def shared_dois(space: Workspace) -> Iterator[Row]:
+    yield from (row for row in space.rows(_DOIS) if names_a_volume(*row))
     for doi, rows in groupby(space.rows(_TITLES_OF_DOIS), itemgetter(0)):
         titles = islice(filter(None, (subject_words(text) for _, text in rows)), MOST_COMPARED)
-        if any(clearly_different(*pair) for pair in combinations(titles, 2)):
+        if not names_a_volume(doi) and any(clearly_different(*pair) for pair in combinations(titles, 2)):
             yield (doi,)
 
 
 @rule(
     "Venue elsewhere",
-    "Text that any reference gives as its venue is no title, unless it is a paper's own.",
-    different=[(_PHRASE, _PHRASE, Cited(venue=_PHRASE))],
+    "Text that any reference gives as its venue, or between its title and a volume with pages, is no title, "
+    "unless it is a paper's own.",
+    different=[
+        (_PHRASE, _PHRASE, Cited(venue=_PHRASE)),
+        (_PHRASE, _PHRASE, f"{_CHAPTERS[0]}. {_PHRASE}, 42(3):60-88"),
+    ],
 )
 @rule(
     "Recurring title",

@@ -21,7 +21,7 @@ KIND = "outside"
 """What follows the base in the IRIs of the files and their entries."""
 FINDING_PROPERTIES = ("fileName", "fileDigest", "newestNotice", "lookedUp", "listedIn", "entryText")
 """With the types, all that `findings_in` reads."""
-PARTIAL_CHECKS = ("title_only", "preprint", "shared_doi")
+PARTIAL_CHECKS = ("title_only", "preprint", "shared_doi", "doubtful_doi")
 """The reasons for which a work that was looked up in a list stays unchecked."""
 _TERMS_IN_A_NODE = 20
 
@@ -124,5 +124,6 @@ def findings_in(nodes: Iterable[Node]) -> Findings:
                 found.lists.append(ListFindings(file, as_of, rows, frozenset(terms[iri])))
     except (KeyError, ValueError) as error:
         problem = Problem(f"the stored findings of {node['fileName']}", f"cannot be read: {error}")
-        raise InputError([problem], "Give both --catalog and --notices again, or clear them.") from error
+        advice = "Give both --catalog and --notices again, or clear them; give `load` --force too."
+        raise InputError([problem], advice) from error
     return found

@@ -13,7 +13,7 @@ from itertools import compress, count
 
 from rapidfuzz import fuzz, process
 
-from pith2rdf.linking.marks import split_mark
+from pith2rdf.linking.marks import CUES, split_mark
 from pith2rdf.linking.markup import plain_text
 from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
 from pith2rdf.outside.catalogs import Catalog
@@ -35,12 +35,13 @@ _UNUSUAL = b"\\<>&" + bytes(range(128, 256))
 _SPACES_AND_SIGNS = bytes(set(range(1, 128)) - set(_LETTERS + _UNUSUAL))
 _LOWER_OR_FLAG = bytes.maketrans(_LETTERS + _UNUSUAL, _LETTERS.lower() + b"?" * len(_UNUSUAL))
 _FLAG = ord("?")
-_MARKS = (b"retracted", b"withdrawn", b"remov")
+_MARKS = [cue.encode() for cue in CUES if cue.isascii()]
 
 # Gives the identifier of a cell that holds one without debris, and "" for any other cell.
 _PLAIN_IDENTIFIER = re.compile(
     r"""(?: https?://(?:doi\.org/(?:10\.48550/arxiv\.)?|arxiv\.org/abs/) | arxiv: | 10\.48550/arxiv\. | )
-    ( 10\.(?!48550/|1101/[\d.]+v)\d{4,9} (?:/(?!figures|tables|-)[a-z\d._()-]++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
+    ( 10\.(?!48550/|1101/[\d.]+v|(?:1093/[a-z]+|1063|1162)/[^/\0]*/\d{5})\d{4,9}
+      (?:/(?!figures|tables|-)[a-z\d._()-]++)+ (?:(?<=\d)|(?<=[\d.-][a-z]))
     | (?:1[5-9]|[2-9]\d)\d\d\.\d{5} | (?:0[7-9]|1[0-4])\d\d\.\d{4} | [a-z-]+/\d{7} )(?:v\d+)?\0
     | [^\0]*\0""",
     re.VERBOSE | re.ASCII,
@@ -122,7 +123,7 @@ class Sieve:
         for column in block.identifiers:
             if not (cells := list(filter(None, column))):
                 continue
-            plain = _PLAIN_IDENTIFIER.findall(_joined(cells).lower())
+            plain = _PLAIN_IDENTIFIER.findall(_joined(cells).lower().replace("--", "–"))
             unsure = compress(cells, map(self._identifiers.__contains__, plain))
             if chosen := set(filter(_MAY_HOLD_IDENTIFIER.search, unsure)):
                 yield from compress(count(), map(chosen.__contains__, column))
