@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import warnings
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -135,11 +135,17 @@ def shared():
     return Path(os.environ["PITH2RDF_SHARED"]).resolve()
 
 
-# Playwright keeps an event loop running in this thread, which must not outlast the module.
-@pytest.fixture(scope="module")
-def browser(slow):
+@contextmanager
+def chromium():
+    """Playwright keeps an event loop running in this thread until the block ends."""
     from playwright.sync_api import sync_playwright
 
     program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def browser(slow):
+    with chromium() as launched:
+        yield launched

@@ -19,7 +19,7 @@ from pith2rdf.pipeline.advice import paths_in
 from pith2rdf.pipeline.inputs import refuse_overwriting
 from pith2rdf.questions.answering import answer, arguments_for, bind, bind_without_data, needs_facts
 from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
-from pith2rdf.questions.proofreading import unknown_terms, uses_facts
+from pith2rdf.questions.proofreading import unknown_terms, uses_facts, uses_links
 from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts, with_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
@@ -131,13 +131,12 @@ def _ready_for(text: str, store: Store, links: bool) -> AbstractContextManager[S
         log.warning("%s", hindrance)
     if store.may_be_partial():
         log.warning("%s", PARTIAL)
-    names_facts = uses_facts(text)
-    if names_facts and not links:
-        log.warning("labels, counts and standings are in the links graph, which --no-links leaves out")
-    if links and (names_facts or re.search(r"citesWork|sameWorkAs", text)):
-        if (summary := store.summary()).documents and summary.links != "current":
+    if uses_links(text):
+        if not links:
+            log.warning("this query reads the links graph, which --no-links leaves out")
+        elif (summary := store.summary()).documents and summary.links != "current":
             log.warning("the links are %s; run `pith2rdf load` again to bring them up to date", summary.links)
-        elif names_facts and lacks_facts(store):
+        elif uses_facts(text) and lacks_facts(store):
             log.warning("%s", HOW_TO_UPGRADE)
             if isinstance(store, EmbeddedStore):
                 return with_facts(store)

@@ -25,7 +25,7 @@ from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.stage import Runner, Stage
 from pith2rdf.publishing.counting import Counts, citations, count, count_graph, triples_in
 from pith2rdf.publishing.examples import example_arguments
-from pith2rdf.publishing.series import write_changes, write_replacements
+from pith2rdf.publishing.series import warn_of_dropped, write_changes, write_replacements
 from pith2rdf.publishing.shards import Division, write_shard
 from pith2rdf.publishing.sources import SourceRow, source_rows
 from pith2rdf.reporting import progress
@@ -93,6 +93,7 @@ class DataWriter:
             contents.examples = example_arguments(graph, self._any_paper)
             self._write_lean(graph)
             if previous:
+                warn_of_dropped(previous, contents.findings)
                 with self._writing(layout.CHANGES, "changes") as stream:
                     contents.changes = write_changes(previous, stage, graph, stream)
                 with self._writing(layout.REPLACEMENTS + self._compression, "replacements") as stream:

@@ -11,6 +11,7 @@ from pith2rdf.changes.pairing import pair_references
 from pith2rdf.changes.summaries import RecordSummary
 from pith2rdf.dumps.layout import REPLACEMENTS, Dump
 from pith2rdf.exporting.graph import CitationGraph
+from pith2rdf.linking.listed.findings import Findings
 from pith2rdf.linking.workspace import Row
 from pith2rdf.mapping.inverse import statements_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, expand
@@ -51,6 +52,15 @@ CREATE TABLE replacements AS FROM (
     WHERE name = 'replacedBy' AND subject NOT IN (SELECT old FROM followed)
 ) WHERE old != target AND old NOT IN (SELECT iri FROM works)
 """
+
+
+def warn_of_dropped(previous: Dump, findings: Findings) -> None:
+    """Or a release that forgot its list would seem to say that the retractions were lifted."""
+    sources = previous.link_sources()
+    options = ("Catalog", "--catalog", findings.catalogs), ("NoticeList", "--notices", findings.lists)
+    for kind, option, used in options:
+        if not used and (names := {node["fileName"] for node in sources if kind in node.get("type", ())}):
+            log.warning("the previous dump used %s, and this has no %s", ", ".join(sorted(names)), option)
 
 
 def write_changes(

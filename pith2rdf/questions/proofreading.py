@@ -12,6 +12,7 @@ from pith2rdf.resources import ONTOLOGY
 from pith2rdf.stores.sparql_text import TOKEN
 
 _NAMESPACE = PREFIXES["p2r"]
+_OF_LINKS = {_NAMESPACE + name for name in ("citesWork", "sameWorkAs", "linkedWork", "Link")}
 _OF_NOTICES = re.compile(rf"{re.escape(_NAMESPACE)}(flags|has_notice|[nN]otice|[sS]tandingEvent)")
 
 
@@ -29,6 +30,11 @@ def iris_in(text: str) -> Iterator[str]:
 def uses_facts(text: str) -> bool:
     """Whether a query names one of the facts that are worked out when linking."""
     return not {expand(PROPERTIES[name].curie) for name in FACT_PROPERTIES}.isdisjoint(iris_in(text))
+
+
+def uses_links(text: str) -> bool:
+    """Whether a query names anything that only the links graph has."""
+    return uses_facts(text) or not _OF_LINKS.isdisjoint(iris_in(text))
 
 
 def asks_for_notices(text: str) -> bool:

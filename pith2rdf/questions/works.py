@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal
@@ -205,7 +206,9 @@ def _by_title(store: Store, text: str, links: bool) -> list[Match]:
 
 
 def _holds_words(title: str, words: list[str], wanted: list[str]) -> bool:
-    """A hyphen before a space may break a word or part two, and a sign need not be typed."""
+    """A hyphen before a space may break a word or part two. One may omit a sign, or type a word as two."""
     parted = folded_words(title.replace("- ", " ")) if "- " in title else ()
     unsigned = (part for word in words if not word.isalnum() for part in re.findall(r"\w+", word))
-    return {*words, *parted, *unsigned}.issuperset(wanted)
+    held = {*words, *parted, *unsigned}
+    halves = (half for pair in pairwise(wanted) if "".join(pair) in held for half in pair)
+    return {*held, *halves}.issuperset(wanted)

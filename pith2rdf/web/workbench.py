@@ -7,10 +7,9 @@ from typing import Any
 
 from pyoxigraph import QueryBoolean, QueryTriples
 
-from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.questions.answering import answer, arguments_for, bind, counts_all_pairs, on_unchecked
 from pith2rdf.questions.catalogue import QUESTIONS, Question
-from pith2rdf.questions.proofreading import asks_for_notices, iris_in, unknown_terms, uses_facts
+from pith2rdf.questions.proofreading import asks_for_notices, unknown_terms, uses_links
 from pith2rdf.questions.works import Ambiguous
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Result, cell_of, columns_of, rows_of
@@ -28,7 +27,6 @@ _MOST_CHOICES = 30
 _COUNTING_SECONDS = 3
 # With more, the pairs that are not shown may be millions.
 _MOST_RECORDS_FOR_ALL_PAIRS = 50
-_OF_LINKS = {expand(f"p2r:{name}") for name in ("citesWork", "sameWorkAs", "linkedWork", "Link")}
 _FIRST_QUERY = """SELECT ?paper (COUNT(DISTINCT ?work) AS ?works)
 WHERE {
   ?paper cito:cites ?work .
@@ -139,7 +137,7 @@ def _answer_sparql(store: LocalStore, site: Site, form: Form) -> Reply:
             return _download(site, form.download, "query", columns, rows)
         shown = Table(columns, list(islice(rows, _MOST_SHOWN)))
         more, is_exact = _count(rows, min(_COUNTING_SECONDS, site.limits.time / 4))
-    if not site.links and (uses_facts(form.sparql) or not _OF_LINKS.isdisjoint(iris_in(form.sparql))):
+    if not site.links and uses_links(form.sparql):
         warnings.append("this query reads the links graph, which is left out here")
     if asks_for_notices(form.sparql):
         remark, is_warning = on_unchecked(store, site.links)

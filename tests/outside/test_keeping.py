@@ -106,7 +106,7 @@ def test_the_options_need_links_and_are_never_overwritten(tmp_path, files):
     assert files["notices"][0].read_bytes() == before
 
 
-def test_a_dump_credits_the_files_holds_only_what_matched_and_passes_it_on(tmp_path, files):
+def test_a_dump_credits_the_files_holds_only_what_matched_and_passes_it_on(tmp_path, files, caplog):
     folder = dump(FIRST, tmp_path / "dump", **files).folder
     digest = hashlib.sha256(files["notices"][0].read_bytes()).hexdigest()
     for name, catalogue in (("dataset.ttl", "a&b.jsonl"), ("index.html", "a&amp;b.jsonl")):
@@ -116,6 +116,8 @@ def test_a_dump_credits_the_files_holds_only_what_matched_and_passes_it_on(tmp_p
     load(folder, store=tmp_path / "store")
     assert _flagged(store=tmp_path / "store") == FLAGGED
     assert cells("unchecked", "paper", store=tmp_path / "store") == []
+    dump(FIRST, tmp_path / "next", previous=folder, version="2", catalogs=files["catalogs"])
+    assert "used old.csv, and this has no --notices" in caplog.text and "no --catalog" not in caplog.text
 
 
 @pytest.mark.parametrize("name", ["all.ttl", "all.jsonld"])

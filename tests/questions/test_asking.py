@@ -206,12 +206,18 @@ def test_a_search_gives_every_match_with_the_best_first(retracted):
     with open_source(store=retracted) as store:
         found = search(store, "cold fusion again", links=True), search(store, "fusion", links=True)
         assert search(store, "???", links=True) == []
+        assert [match.title[-8:] for match in search(store, "caro tene jar", links=True)] == ["carotene"]
     assert [(match.work[-1], match.is_partial) for match in found[0]] == [
         ("1", False),
         ("2", True),
         ("3", True),
     ]
     assert [match.citers for match in found[1]] == [2, 1, 0, 0]
+
+
+def test_a_query_of_the_links_warns_where_they_are_left_out(retracted):
+    asked = run("query", "ASK { ?paper p2r:citesWork ?work }", "--store", retracted, "--no-links")
+    assert asked.stdout == "false\n" and "which --no-links leaves out" in asked.stderr
 
 
 def test_min_is_refused_where_nothing_is_counted():

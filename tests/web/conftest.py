@@ -1,11 +1,8 @@
-import os
-import shutil
-
 import pytest
 
 import pith2rdf
 from examples.build import RECORDS
-from tests.conftest import _OFFLINE, need
+from tests.conftest import chromium
 from tests.factory import TEST_KEY
 from tests.web.browsing import DESKTOP
 from tests.web.sites import served, served_here, write_awkward, write_noticed
@@ -42,11 +39,8 @@ def noticed(slow, tmp_path_factory):
 @pytest.fixture(scope="package")
 def watched(slow):
     """The one page of all these tests, and its faults. Opening a page costs as much as a test does."""
-    from playwright.sync_api import sync_playwright
-
-    program = need(shutil.which(os.environ.get("CHROMIUM", "chromium")), "chromium")
-    with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=program, args=_OFFLINE).new_page(), []
+    with chromium() as browser:
+        page, faults = browser.new_page(), []
         page.on("console", lambda note: "status of 4" in note.text or faults.append(note.text))
         page.on(
             "request", lambda asked: asked.url.startswith("http://127.0.0.1:") or faults.append(asked.url)
