@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -31,6 +32,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 ROOT = Path(__file__).parent.parent
+# No test uses TLS, and reading the system's certificates would cost each HTTP client 40 ms.
+os.environ.pop("SSL_CERT_FILE", None)
+os.environ["SSL_CERT_DIR"] = str(ROOT / "tests")
 COMMAND = [sys.executable, "-m", "pith2rdf"]
 # Each of their tests fills stores or makes dumps, several times over.
 _SLOW_FILES = (
@@ -118,6 +122,11 @@ def pytest_collection_modifyitems(items):
         is_generated = is_hypothesis_test(getattr(item, "obj", None))
         if {"slow", "shared"} & {*item.fixturenames} or is_generated or item.nodeid.startswith(_SLOW_FILES):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # Or every full collection of garbage would walk all the tests and their libraries again.
+    gc.freeze()
 
 
 def need(found, what):

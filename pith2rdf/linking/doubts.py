@@ -25,11 +25,14 @@ QUALIFY count(*) OVER (PARTITION BY doi) > 1 ORDER BY doi, count(*) DESC, 2
 
 _DOIS = "SELECT DISTINCT doi FROM mentions WHERE doi IS NOT NULL"
 
-# A name that stands between a title and a volume with its pages is a venue too.
+# A name that stands between a title and a volume with its pages is a venue too. Its length is checked apart,
+# as a count on a Unicode class takes a tenth of a second to compile.
 _VENUES = r"""
 SELECT venue FROM mentions WHERE venue IS NOT NULL
-UNION SELECT regexp_extract(text, ' \p{Ll}{3,}\. (\p{Lu}[\pL& -]{14,80}),? \d+ ?(\(\d+\))?: ?\d', 1)
-FROM titles WHERE regexp_matches(text, '[\d)]: ?\d')
+UNION FROM (
+    SELECT regexp_extract(text, ' \p{Ll}{3,}\. (\p{Lu}[\pL& -]+),? \d+ ?(\(\d+\))?: ?\d', 1) AS venue
+    FROM titles WHERE regexp_matches(text, '[\d)]: ?\d')
+) WHERE length(venue) BETWEEN 15 AND 81
 """
 _NAMED_AS_VENUES = f"SELECT key FROM keys SEMI JOIN venues USING (letters) WHERE size <= {LONGEST_VENUE}"
 

@@ -52,8 +52,8 @@ class Workspace:
             yield lambda row: file.write(encode(named(*row)) + b"\n")
         quoted_path = glob.escape(str(path)).replace("'", "''")
         self._filled_bytes += path.stat().st_size
-        # On small tables, sharing out the work costs more than it saves.
-        self.run(f"SET threads = {_threads() if self._filled_bytes > _BYTES_WORTH_THREADS else 1}")
+        if self._filled_bytes > _BYTES_WORTH_THREADS:
+            self.run(f"SET threads = {min(MOST_THREADS, os.cpu_count() or 1)}")
         if path.stat().st_size:
             source = (
                 f"AS FROM read_json('{quoted_path}', format = 'newline_delimited', "
@@ -70,17 +70,14 @@ class Workspace:
                 add(row)
 
 
-def _threads() -> int:
-    return min(MOST_THREADS, os.cpu_count() or 1)
-
-
 @contextmanager
 def open_workspace(parent: Path | None = None) -> Iterator[Workspace]:
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as folder:
         settings: dict[str, Any] = {
             "memory_limit": f"{MEMORY_LIMIT}B",
             "temp_directory": str(Path(folder, "spill")),
-            "threads": _threads(),
+            # On small tables, sharing out the work costs more than it saves.
+            "threads": 1,
             "preserve_insertion_order": False,
             "autoinstall_known_extensions": False,
         }

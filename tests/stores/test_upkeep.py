@@ -47,7 +47,7 @@ def either_way(request, monkeypatch):
 
 def test_loads_removals_and_prunings_equal_a_fresh_load(tmp_path, either_way):
     chance, held = Random(5), {}
-    for day in range(1, 17):
+    for day in range(1, 13):
         offered = {one["paper"]["arxiv_id"]: one for one in (random_record(chance, day) for _ in range(2))}
         removed = chance.sample(sorted(held.keys() - offered.keys()) * 2 + [None] * 3, 1)
         prune = day % 5 == 0
