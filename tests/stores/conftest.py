@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import pytest
 
 from tests.servers import Fuseki, Oxigraph, Virtuoso
@@ -10,12 +12,24 @@ def server(request, servers):
         yield chosen
 
 
+@contextmanager
+def _named(kind, servers, folder):
+    if kind is None:
+        yield {"store": folder}
+        return
+    with (chosen := servers(kind)).logged_in():
+        yield {"endpoint": chosen.endpoint, "graph_store": chosen.graph_store}
+
+
 @pytest.fixture(params=[None, Oxigraph, Virtuoso, Fuseki], ids=["embedded", "oxigraph", "virtuoso", "fuseki"])
 def target(request, servers, tmp_path):
     """The keywords that name a store to `load`."""
-    if request.param is None:
-        yield {"store": tmp_path / "store"}
-        return
-    chosen = servers(request.param)
-    with chosen.logged_in():
-        yield {"endpoint": chosen.endpoint, "graph_store": chosen.graph_store}
+    with _named(request.param, servers, tmp_path / "store") as keywords:
+        yield keywords
+
+
+@pytest.fixture(params=[None, Oxigraph], ids=["embedded", "server"])
+def either_target(request, servers, tmp_path):
+    """For what is settled before anything is sent, where one server is like another."""
+    with _named(request.param, servers, tmp_path / "store") as keywords:
+        yield keywords

@@ -84,19 +84,20 @@ def random_record(chance, day):
 
 
 def test_any_sequence_of_loads_equals_a_fresh_load(target):
-    chance, loaded = Random(3), [factory.bundle()]
-    days = chance.sample(range(1, 29), 28)
-    for step in range(14 if "store" in target else 5):
+    # With this seed, the first four loads make a link by title, lose it and win it back.
+    chance, loaded = Random(26), [factory.bundle()]
+    days = sorted(range(1, 29), key=lambda day: day + chance.uniform(0, 6))
+    for step in range(10 if "store" in target else 4):
         loaded += [random_record(chance, day) for day in days[2 * step : 2 * step + 2]]
         pith2rdf.load(loaded[-3 if step == 0 else -2 :], trust_keys=[factory.TEST_KEY], **target)
         assert content(**source(target)) == fresh(*loaded)
 
 
-def test_a_title_that_a_paper_has_lost_links_nothing(target):
-    pith2rdf.load([cited(1, TITLE), record(1, 1, "untitled"), SECOND], **target)
-    assert citers(target) == [("2401.00001", "stated"), ("2401.00002", "title")]
-    pith2rdf.load(cited(2, "Quite Another Name For The Very Same Paper"), **target)
-    assert citers(target) == [("2401.00001", "stated")]
+def test_a_title_that_a_paper_has_lost_links_nothing(either_target):
+    pith2rdf.load([cited(1, TITLE), record(1, 1, "untitled"), SECOND], **either_target)
+    assert citers(either_target) == [("2401.00001", "stated"), ("2401.00002", "title")]
+    pith2rdf.load(cited(2, "Quite Another Name For The Very Same Paper"), **either_target)
+    assert citers(either_target) == [("2401.00001", "stated")]
 
 
 def test_links_cover_the_store_and_a_removed_reference_disappears(target):
@@ -119,12 +120,12 @@ def test_unchanged_and_older_documents_are_not_sent_unless_forced(target):
     assert content(**source(target)) == fresh(OLD, SECOND)
 
 
-def test_nothing_is_sent_if_one_document_is_bad(target):
-    pith2rdf.load(OLD, **target)
-    before = content(**source(target))
+def test_nothing_is_sent_if_one_document_is_bad(either_target):
+    pith2rdf.load(OLD, **either_target)
+    before = content(**source(either_target))
     with pytest.raises(pith2rdf.InputError, match="context_digest"):
-        pith2rdf.load([NEW, THIRD | {"thesis": "changed"}], **target)
-    assert content(**source(target)) == before
+        pith2rdf.load([NEW, THIRD | {"thesis": "changed"}], **either_target)
+    assert content(**source(either_target)) == before
 
 
 def test_an_unverified_document_is_counted_until_a_verified_one_replaces_it(target):
@@ -148,12 +149,12 @@ def test_overrides_last_until_others_are_given(target, tmp_path):
     assert len(citers(target)) == 2
 
 
-def test_a_dump_loads_like_its_documents(target, tmp_path):
+def test_a_dump_loads_like_its_documents(either_target, tmp_path):
     pith2rdf.dump([OLD, SECOND], tmp_path / "release")
-    pith2rdf.load(NEW, **target)
-    done = pith2rdf.load([tmp_path / "release", THIRD], **target)
+    pith2rdf.load(NEW, **either_target)
+    done = pith2rdf.load([tmp_path / "release", THIRD], **either_target)
     assert (len(done.added), len(done.older)) == (2, 1)
-    assert content(**source(target)) == fresh(NEW, SECOND, THIRD)
+    assert content(**source(either_target)) == fresh(NEW, SECOND, THIRD)
     assert content(data=tmp_path / "release") == fresh(OLD, SECOND)
 
 
