@@ -176,7 +176,7 @@ def test_an_id_that_a_spreadsheet_made_a_number_is_not_believed(tmp_path, caplog
         ("a.json", '[{"title": "A", "DOI": "10.5555/1"},\n{"title": ', "a.json:2: not valid JSON"),
         ("a.csv", " \n", "is empty"),
         ("a.csv", "title,doi\n".encode("utf-16"), "is not UTF-8 text"),
-        ("a.csv.gz", gzip.compress(b"title,doi\n")[:-9], "cannot be decompressed"),
+        ("a.csv.gz", gzip.compress(b"title,doi\n", mtime=0)[:-9], "cannot be decompressed"),
         ("a.jsonl", '{"title": "' + "a" * 2**25, "over 16 MiB"),
     ],
     ids=lambda value: ascii(value[:20]),
