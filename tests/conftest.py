@@ -36,16 +36,25 @@ ROOT = Path(__file__).parent.parent
 os.environ.pop("SSL_CERT_FILE", None)
 os.environ["SSL_CERT_DIR"] = str(ROOT / "tests")
 COMMAND = [sys.executable, "-m", "pith2rdf"]
-# Each of their tests fills stores or makes dumps, several times over.
+# Their tests fill stores, make dumps, link or start processes, several times over.
 _SLOW_FILES = (
+    "tests/conversion/test_processes.py",
+    "tests/documents/test_limits.py",
+    "tests/exporting/test_networks.py",
+    "tests/outside/test_catalogs.py",
     "tests/outside/test_keeping.py",
     "tests/pipeline/test_dumps_as_input.py",
     "tests/publishing/test_auditing.py",
+    "tests/publishing/test_data.py",
     "tests/publishing/test_series.py",
+    "tests/questions/test_answers.py",
+    "tests/questions/test_old_stores.py",
     "tests/released/",
     "tests/stores/test_embedded.py",
+    "tests/stores/test_query.py",
     "tests/stores/test_servers.py",
     "tests/stores/test_upkeep.py",
+    "tests/validation/test_engines.py",
 )
 _OFFLINE = [
     "--disable-gpu",
