@@ -69,6 +69,10 @@ def measure(command, repeats, output=None):
         # Or this run would pay for writing out the files of the one before.
         os.sync()
         runs.append(run_once(command))
+    return medians(runs)
+
+
+def medians(runs):
     seconds, cpu, megabytes, *_ = zip(*runs, strict=True)
     return runs[-1]._replace(
         seconds=median(seconds), cpu=median(cpu), megabytes=median(megabytes), runs=len(runs)

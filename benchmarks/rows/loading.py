@@ -4,14 +4,14 @@ import shutil
 import sys
 
 from benchmarks.corpus import arxiv_id
-from benchmarks.measuring import bytes_in, measure, remove, require
+from benchmarks.measuring import bytes_in, measure, medians, remove, require
 from benchmarks.table import Row, at_most
 
 _ONE_JOB = ("--jobs", 1)
 
 
 def _against(work, size, ours, theirs, target, aim):
-    measured = f"{ours.cpu:,.1f} s against {theirs.cpu:,.1f} s of CPU"
+    measured = f"{ours.cpu:,.1f} s against {theirs.cpu:,.1f} s of CPU (n={ours.runs})"
     return at_most(f"{work}, {size:,} records", measured, ours.cpu / theirs.cpu, target, aim)
 
 
@@ -39,15 +39,6 @@ def _footprint(work, size, timing, folder):
     return Row(f"Memory and disk of {work}, {size:,} records", measured)
 
 
-def _bulk_load(bench, size):
-    quads, store = bench.scratch / "linked.nq", bench.scratch / "bulk"
-    bench.ours("convert", bench.corpus(size), "--links", output=quads, repeats=1)
-    timing = measure([sys.executable, "-m", "benchmarks.peers.bulk_load", quads, store], bench.repeats, store)
-    remove(quads)
-    remove(store)
-    return timing
-
-
 def _refresh(bench, size, newer, replaced):
     """Of a copy of the store. Gives the timing and the size afterwards."""
     store = shutil.copytree(bench.store(size), bench.scratch / "refreshed")
@@ -58,9 +49,23 @@ def _refresh(bench, size, newer, replaced):
     return timing, afterwards
 
 
+def _in_turns(bench, size, rounds):
+    """The bulk load, the first load and one changed record. A slow minute then slows all three."""
+    quads, bulk = bench.scratch / "linked.nq", bench.scratch / "bulk"
+    bench.ours("convert", bench.corpus(size), "--links", output=quads, repeats=1)
+    changed = bench.corpus(size, week=1) / f"{arxiv_id(size // 2)}.citation-record.json"
+    timings = []
+    for _ in range(rounds):
+        floor = measure([sys.executable, "-m", "benchmarks.peers.bulk_load", quads, bulk], 1)
+        remove(bulk)
+        timings.append((floor, bench.load(size), _refresh(bench, size, changed, 1)[0]))
+    remove(quads)
+    return map(medians, zip(*timings, strict=True))
+
+
 def load(bench):
-    for size in bench.sizes:
-        floor, first = _bulk_load(bench, size), bench.load(size)
+    for size, rounds in zip(bench.sizes, (bench.repeats, 1), strict=True):
+        floor, first, one = _in_turns(bench, size, rounds)
         yield _against(
             "First `load` against pyoxigraph's bulk load of its graphs", size, first, floor, 2.2, 1.5
         )
@@ -72,10 +77,8 @@ def load(bench):
             else footprint
         )
 
-        newer = bench.corpus(size, week=1)
-        one, _ = _refresh(bench, size, newer / f"{arxiv_id(size // 2)}.citation-record.json", 1)
         yield _against("One changed record against the first load", size, one, first, 0.25, 0.1)
-        every, afterwards = _refresh(bench, size, newer, size)
+        every, afterwards = _refresh(bench, size, bench.corpus(size, week=1), size)
         yield _against("Every record newer against the first load", size, every, first, 1.5, 1)
         before = bytes_in(bench.store(size))
         measured = f"{afterwards / 1e6:,.0f} MB against {before / 1e6:,.0f} MB"
