@@ -15,7 +15,8 @@ from pith2rdf.mapping.iris import Iris
 from pith2rdf.stores.sparql_text import has_keyword, syntax_fault
 from pith2rdf.stores.store import NamedGraph, Result, Store, rows_of, solutions_of
 
-# The bulk loader holds six times what it is given in memory, and is no faster for more than this.
+# The bulk loader holds six times what it is given in memory. What larger calls save is compaction,
+# which the next load and every query then pay for.
 _BULK_BYTES = 24 * 2**20
 _SMALL_BYTES = 4 * 2**20
 
