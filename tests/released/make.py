@@ -14,6 +14,7 @@ EXAMPLES_AS_TURTLE = RELEASED / "examples.ttl"
 BASE = "https://example.org/id/"
 # The third example is left for later releases to load.
 STORED = [RECORDS / f"{paper}.citation-record.json" for paper in ("2505.21661", "2608.00029")]
+CHECKING = RECORDS.parent / "checking"
 LINKED, KEPT_APART = "1802.04799", "2407.08608"
 """2505.21661 has a reference to each that gives only its title. The sheet rejects the second link."""
 
@@ -40,10 +41,16 @@ def make(release):
     if not secret.exists():
         pith2rdf.keygen(release / "publisher")
     with TemporaryDirectory() as scratch:
-        store, dump = Path(scratch, "store"), Path(scratch, "dump")
+        store, dump, checked = (Path(scratch, name) for name in ("store", "dump", "checked"))
         pith2rdf.load(STORED, store=store, base=BASE, overrides=sheet)
         pith2rdf.dump(STORED, dump, base=BASE, overrides=sheet, sign=secret)
-        for folder in (store, dump):
+        pith2rdf.load(
+            CHECKING / "invented.citation-record.json",
+            store=checked,
+            catalogs=CHECKING / "library.bib",
+            notices=CHECKING / "notices.csv",
+        )
+        for folder in (store, dump, checked):
             with tarfile.open(release / f"{folder.name}.tar.xz", "w:xz") as archive:
                 archive.add(folder, folder.name, filter=_anonymous)
         (release / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface(store))), "utf-8")

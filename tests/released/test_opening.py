@@ -13,9 +13,13 @@ from tests.released.make import BASE, KEPT_APART, LINKED, RELEASED
 _MACHINE_PATH = re.compile(rb"(?<![\w.:/-])/(?:home|Users|root|tmp|var|private|work)/[\w.-]+/|[A-Z]:\\Users")
 
 
-@pytest.fixture(params=sorted(path.parent.name for path in RELEASED.glob("*/store.tar.xz")))
+def _releases_with(archive):
+    return sorted(path.parent.name for path in RELEASED.glob(f"*/{archive}.tar.xz"))
+
+
+@pytest.fixture(params=_releases_with("store"))
 def release(request, tmp_path, monkeypatch):
-    """The release's folder, with its `store` and `dump` unpacked in the current one."""
+    """The release's folder, with its stores and dump unpacked in the current one."""
     monkeypatch.chdir(tmp_path)
     for path in (RELEASED / request.param).glob("*.tar.xz"):
         with tarfile.open(path) as archive:
@@ -48,6 +52,17 @@ def test_the_store_answers_and_takes_more(release):
     assert (done.added, len(done.unchanged)) == ([f"{BASE}graph/record/2603.23566"], 2)
     _assert_is_linked_as_the_sheet_says(store="store")
     assert "2603.23566" in _citers(LINKED, store="store")
+
+
+@pytest.mark.parametrize("release", _releases_with("checked"), indirect=True)
+def test_the_store_keeps_what_its_catalogue_and_list_found(release):
+    def flagged():
+        return [(row["reference_index"], row["basis"]) for row in pith2rdf.ask("flagged", store="checked")]
+
+    found = [(1, "title"), (1, "title"), (2, "doi"), (4, "title")]
+    assert flagged() == found
+    assert pith2rdf.load(RECORDS, store="checked").relinked
+    assert flagged() == found
 
 
 def test_the_dump_verifies_validates_answers_and_loads(release):
