@@ -16,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 import httpx
 import pytest
 
+from examples import invented
 from examples.build import RECORDS
 from tests.conftest import ROOT, need
 from tests.pages import PAGES, anchors, block, blocks, links, reader_environment
@@ -29,7 +30,7 @@ OUTSIDE_PROGRAMS = ("minisign", "sha256sum", "curl", "zstd", "serdi")
 def folder(tmp_path, monkeypatch):
     for name in ("downloads", "examples/records"):
         shutil.copytree(RECORDS, tmp_path / name)
-    shutil.copytree(RECORDS.with_name("checking"), tmp_path / "examples/checking")
+    shutil.copytree(invented.FOLDER, tmp_path / "examples/checking")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

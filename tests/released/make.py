@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pith2rdf
+from examples import invented
 from examples.build import RECORDS
 from tests.released.surface import surface
 
@@ -14,7 +15,6 @@ EXAMPLES_AS_TURTLE = RELEASED / "examples.ttl"
 BASE = "https://example.org/id/"
 # The third example is left for later releases to load.
 STORED = [RECORDS / f"{paper}.citation-record.json" for paper in ("2505.21661", "2608.00029")]
-CHECKING = RECORDS.parent / "checking"
 LINKED, KEPT_APART = "1802.04799", "2407.08608"
 """2505.21661 has a reference to each that gives only its title. The sheet rejects the second link."""
 
@@ -45,10 +45,10 @@ def make(release):
         pith2rdf.load(STORED, store=store, base=BASE, overrides=sheet)
         pith2rdf.dump(STORED, dump, base=BASE, overrides=sheet, sign=secret)
         pith2rdf.load(
-            CHECKING / "invented.citation-record.json",
+            invented.RECORD,
             store=checked,
-            catalogs=CHECKING / "library.bib",
-            notices=CHECKING / "notices.csv",
+            catalogs=invented.FOLDER / "library.bib",
+            notices=invented.FOLDER / "notices.csv",
         )
         for folder in (store, dump, checked):
             with tarfile.open(release / f"{folder.name}.tar.xz", "w:xz") as archive:

@@ -12,6 +12,7 @@ import psutil
 import uvicorn
 
 import pith2rdf
+from examples import invented
 from examples.build import RECORDS
 from examples.builder import observation, paper, record
 from pith2rdf.stores.embedded import open_embedded
@@ -207,17 +208,16 @@ def write_noticed(folder):
         )
         for one in (first, second, third)
     ]
-    checking = RECORDS.parent / "checking"
     (sheet := folder / "overrides.csv").write_text(
         "decision,work,other_work\nsame,doi:10.5555/geysers,doi:10.5555/jets\n"
     )
     return {
         "data": [
             RECORDS,
-            checking / "invented.citation-record.json",
+            invented.RECORD,
             factory.write(folder / "m.jsonl", *records),
         ],
-        "catalogs": [checking / "library.bib"],
-        "notices": [checking / "notices.csv"],
+        "catalogs": [invented.FOLDER / "library.bib"],
+        "notices": [invented.FOLDER / "notices.csv"],
         "overrides": sheet,
     }
