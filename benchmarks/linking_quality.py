@@ -19,7 +19,8 @@ from typing import NamedTuple
 
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.documents.reading import check
-from pith2rdf.linking import Evidence, Reference, evidence_of, find_links
+from pith2rdf.facts.deriving import find_links
+from pith2rdf.linking.evidence import Evidence, Reference, evidence_of
 from pith2rdf.mapping import describe
 from pith2rdf.mapping.iris import Iris
 

@@ -13,7 +13,8 @@ from tempfile import TemporaryFile
 import msgspec
 
 from benchmarks.corpus import Corpus, _noisy, arxiv_id
-from pith2rdf.linking import Evidence, Reference, find_links
+from pith2rdf.facts.deriving import find_links
+from pith2rdf.linking.evidence import Evidence, Reference
 from pith2rdf.mapping.iris import Iris
 
 IRIS = Iris()

@@ -14,9 +14,9 @@ from pith2rdf.exporting.formats import format_of, writer_of
 from pith2rdf.exporting.graph import CitationGraph, open_graph
 from pith2rdf.exporting.networks import Network, Selection, select
 from pith2rdf.exporting.stored import facts_in
-from pith2rdf.linking import given_facts
+from pith2rdf.facts.deriving import given_facts
+from pith2rdf.facts.fresh import Facts
 from pith2rdf.linking.evidence import unpack_evidence
-from pith2rdf.linking.facts import Facts
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.output import Destination, open_output
 from pith2rdf.pipeline.advice import Advice, paths_in, read_advice

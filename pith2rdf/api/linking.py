@@ -5,12 +5,12 @@ from os import PathLike
 from typing import Unpack
 
 from pith2rdf.documents.files import Inputs, each_input
-from pith2rdf.linking.graph import graph_of
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.pipeline.advice import Paths, paths_in, read_advice
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.inputs import Reading, refuse_overwriting
+from pith2rdf.pipeline.links_graph import graph_of
 from pith2rdf.pipeline.stage import staging
 from pith2rdf.scratch import open_scratch
 from pith2rdf.writers import RDF_BY_SUFFIX, writer_for

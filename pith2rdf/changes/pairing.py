@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from pith2rdf.changes.summaries import Listing
-from pith2rdf.linking.words import LONGEST_TITLE, folded_words
+from pith2rdf.titles.words import LONGEST_TITLE, folded_words
 
 SHORTEST_TITLE = 20
 """Letters and digits. A shorter title, such as "Introduction", may be that of many works."""

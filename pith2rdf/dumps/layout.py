@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from pyoxigraph import Quad
 
+from pith2rdf.brought.findings import KIND
 from pith2rdf.compression import SUFFIXES, compression_of
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.linking.listed.findings import KIND
 from pith2rdf.mapping.inverse import nodes_of, statements_of
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node, expand

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
-from pith2rdf.linking.facts import Facts
-from pith2rdf.linking.facts.citations import BASES, word_for
-from pith2rdf.linking.facts.notices import NOTICE_KINDS
+from pith2rdf.facts.citations import BASES, word_for
+from pith2rdf.facts.fresh import Facts
+from pith2rdf.facts.notices import NOTICE_KINDS
 from pith2rdf.linking.workspace import Row, Workspace, open_workspace
 from pith2rdf.mapping.iris import Iris, arxiv_page, doi_org
 from pith2rdf.mapping.vocabulary import Node

@@ -9,7 +9,7 @@ from pith2rdf.documents.decoding import XML_FORBIDDEN
 from pith2rdf.exporting.networks import Network
 from pith2rdf.exporting.sheets import ATTRIBUTES, attributes_of
 from pith2rdf.exporting.text import write_pieces
-from pith2rdf.linking.facts.citations import word_for
+from pith2rdf.facts.citations import word_for
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # A parser would turn these into spaces within an attribute.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.exporting.graph import CitationGraph, Vertex
-from pith2rdf.linking.facts.citations import BASES
+from pith2rdf.facts.citations import BASES
 from pith2rdf.questions.pairs import top_pairs
 
 MOST_PAIRS = 1_000_000

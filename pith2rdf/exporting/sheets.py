@@ -4,8 +4,8 @@ from typing import BinaryIO
 
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
-from pith2rdf.linking.facts.citations import word_for
-from pith2rdf.linking.facts.standing import STANDINGS
+from pith2rdf.facts.citations import word_for
+from pith2rdf.facts.standing import STANDINGS
 from pith2rdf.writers.tables import write_rows
 
 ATTRIBUTES: dict[str, type] = {

@@ -7,8 +7,9 @@ from typing import Any
 from pith2rdf.batches import batched
 from pith2rdf.errors import QueryError
 from pith2rdf.exporting.networks import Selection
-from pith2rdf.linking import Evidence, given_facts
-from pith2rdf.linking.facts import Facts
+from pith2rdf.facts.deriving import given_facts
+from pith2rdf.facts.fresh import Facts
+from pith2rdf.linking.evidence import Evidence
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, Node

@@ -9,7 +9,7 @@ from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
 from pith2rdf.exporting.sheets import ATTRIBUTES, attributes_of
 from pith2rdf.exporting.text import json_array, present, write_pieces
-from pith2rdf.linking.facts.citations import word_for
+from pith2rdf.facts.citations import word_for
 
 _FEWEST_ITEMS = 3
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from logging import INFO, WARNING
 
-from pith2rdf.linking.decisions import Decision, WorkKey, comparable_title, refuse_contradictions
+from pith2rdf.brought.decisions import Decision, WorkKey, comparable_title, refuse_contradictions
 from pith2rdf.linking.groups import Groups, Step
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris

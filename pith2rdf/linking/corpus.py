@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from pith2rdf.brought.decisions import Decision, spell_identifier
 from pith2rdf.documents.identifiers import year_in_arxiv_id
-from pith2rdf.linking.decisions import Decision, spell_identifier
 from pith2rdf.linking.doubts import find_common_keys, shared_dois
 from pith2rdf.linking.evidence import DOUBTFUL_STATES, Evidence, Reference
 from pith2rdf.linking.listed.mentions import spool_listed
-from pith2rdf.linking.near import sort_keys
-from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.spellings import Identifier, spelling_of
-from pith2rdf.linking.titles import Title, read_title
 from pith2rdf.linking.vetoes import SEVERAL, Profile
-from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.entries import CatalogEntry
+from pith2rdf.titles.near import sort_keys
+from pith2rdf.titles.reading import Title, read_title
+from pith2rdf.titles.rules import Cited, rule
+from pith2rdf.titles.words import LONGEST_TITLE
 
 _YEARS = range(1000, 3000)
 

@@ -5,10 +5,10 @@ from itertools import combinations, groupby, islice
 from operator import itemgetter
 
 from pith2rdf.documents.identifiers import names_a_volume
-from pith2rdf.linking.differences import clearly_different
-from pith2rdf.linking.rules import Cited, rule
-from pith2rdf.linking.titles import read_title, subject_words
 from pith2rdf.linking.workspace import Row, Workspace
+from pith2rdf.titles.differences import clearly_different
+from pith2rdf.titles.reading import read_title, subject_words
+from pith2rdf.titles.rules import Cited, rule
 
 MOST_COMPARED = 20
 """Of one DOI's titles, which are taken from the most cited down."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from pith2rdf.linking.differences import clearly_different
-from pith2rdf.linking.rules import Cited, rule
-from pith2rdf.linking.titles import subject_words
 from pith2rdf.linking.workspace import Row, Workspace
+from pith2rdf.titles.differences import clearly_different
+from pith2rdf.titles.reading import subject_words
+from pith2rdf.titles.rules import Cited, rule
 
 _ENDS = """
 WITH seen AS (

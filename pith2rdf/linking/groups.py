@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.vetoes import (
     Profile,
     anything_clashes,
@@ -16,6 +15,7 @@ from pith2rdf.linking.vetoes import (
     identifiers_clash,
     years_clash,
 )
+from pith2rdf.titles.rules import Cited, rule
 
 MOST_RIVALS = 8
 """A title or identifier that more identified works than this share is generic, and joins none."""

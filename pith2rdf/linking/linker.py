@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from pith2rdf.brought.decisions import Decision
 from pith2rdf.linking.applying import apply_decisions
 from pith2rdf.linking.chains import best_chains
 from pith2rdf.linking.corpus import load_corpus, profiles
-from pith2rdf.linking.decisions import Decision
 from pith2rdf.linking.evidence import Evidence
 from pith2rdf.linking.groups import Basis, Groups, Step
 from pith2rdf.linking.matches import (
@@ -18,10 +18,10 @@ from pith2rdf.linking.matches import (
     record_memberships,
     title_matches,
 )
-from pith2rdf.linking.titles import Title
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.entries import CatalogEntry
+from pith2rdf.titles.reading import Title
 
 _STEP_COLUMNS = dict.fromkeys(Step._fields, "INTEGER")
 _STEPS_BY_GROUP = """

@@ -6,9 +6,9 @@ from operator import itemgetter
 
 from pith2rdf.linking.ends import both_ends
 from pith2rdf.linking.groups import MOST_ANCHORS, Groups, Member
-from pith2rdf.linking.near import WINDOW, Candidate, completed_stumps, near_pairs, reordered_pairs
-from pith2rdf.linking.rules import Cited, rule
 from pith2rdf.linking.workspace import Workspace
+from pith2rdf.titles.near import WINDOW, Candidate, completed_stumps, near_pairs, reordered_pairs
+from pith2rdf.titles.rules import Cited, rule
 
 Matches = Callable[[], Iterator[list[Member]]]
 

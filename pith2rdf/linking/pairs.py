@@ -3,9 +3,9 @@
 from itertools import product
 
 from pith2rdf.linking.groups import Basis
-from pith2rdf.linking.near import Candidate, completes, is_near, is_reordered, sort_keys
-from pith2rdf.linking.titles import Title, read_title
 from pith2rdf.linking.vetoes import Profile, anything_clashes
+from pith2rdf.titles.near import Candidate, completes, is_near, is_reordered, sort_keys
+from pith2rdf.titles.reading import Title, read_title
 
 
 def match_titles(text: str, other_text: str) -> Basis | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, clean_arxiv_id, clean_doi, is_placeholder
 from pith2rdf.linking.evidence import Reference
-from pith2rdf.linking.rules import Cited, rule
+from pith2rdf.titles.rules import Cited, rule
 
 Identifier = tuple[str, str]
 """A scheme, "arxiv" or "doi", and a value."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from pith2rdf.linking.rules import Cited, rule
+from pith2rdf.titles.rules import Cited, rule
 
 SEVERAL = -1
 """In place of an identifier: the group already has more than one, so it can take no other."""

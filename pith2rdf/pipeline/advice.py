@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import NamedTuple
 
+from pith2rdf.brought.decisions import Decision, decisions_from_json, decisions_to_json
+from pith2rdf.brought.findings import CatalogFindings, Findings, ListFindings, Outside, findings_in
+from pith2rdf.brought.overrides import read_overrides
 from pith2rdf.documents.files import StrPath
 from pith2rdf.errors import InputError
-from pith2rdf.linking import Decision, decisions_from_json, read_overrides
-from pith2rdf.linking.decisions import decisions_to_json
-from pith2rdf.linking.listed.findings import CatalogFindings, Findings, ListFindings, Outside, findings_in
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.notices import NoticeList

@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any, TypeVar
 
 from pith2rdf.batches import batched
+from pith2rdf.brought.findings import Findings
 from pith2rdf.documents.files import Input, InputFile, Inputs, find_files
 from pith2rdf.documents.indexing import scan_files
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.dumps.layout import Dump, open_dump
 from pith2rdf.errors import Problem
-from pith2rdf.linking import Links, find_links
+from pith2rdf.facts.deriving import find_links
+from pith2rdf.facts.links import Links
 from pith2rdf.linking.evidence import unpack_evidence
-from pith2rdf.linking.graph import graph_of
-from pith2rdf.linking.listed.findings import Findings
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.advice import Advice
@@ -22,6 +22,7 @@ from pith2rdf.pipeline.candidates import split_shard
 from pith2rdf.pipeline.choosing import Candidate, Contest, Judge, Tally, Terms, Winners
 from pith2rdf.pipeline.entries import Entry, Rdf, Recipe
 from pith2rdf.pipeline.inputs import Reading, check_keywords, common_base, split_dumps
+from pith2rdf.pipeline.links_graph import graph_of
 from pith2rdf.pipeline.releases import graphs_release, ordinal
 from pith2rdf.reporting import progress
 from pith2rdf.resources import VERSION

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from pith2rdf.batches import batched
+from pith2rdf.brought.findings import Findings
 from pith2rdf.compression import compressing, compression_of
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
 from pith2rdf.exporting.graph import CitationGraph, open_graph
 from pith2rdf.exporting.lean import checked_batches
 from pith2rdf.exporting.networks import Selection, select
-from pith2rdf.linking.facts import Facts
-from pith2rdf.linking.listed.findings import Findings
+from pith2rdf.facts.fresh import Facts
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe

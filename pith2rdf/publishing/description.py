@@ -4,8 +4,8 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
+from pith2rdf.brought.findings import file_iri
 from pith2rdf.dumps import layout
-from pith2rdf.linking.listed.findings import file_iri
 from pith2rdf.mapping.description import timestamp
 from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, part
 from pith2rdf.mapping.vocabulary import PREFIXES

@@ -6,12 +6,12 @@ from functools import partial
 from typing import BinaryIO
 
 from pith2rdf.batches import batched
+from pith2rdf.brought.findings import Findings
 from pith2rdf.changes.comparing import COLUMNS, Comparison
 from pith2rdf.changes.pairing import pair_references
 from pith2rdf.changes.summaries import RecordSummary
 from pith2rdf.dumps.layout import REPLACEMENTS, Dump
 from pith2rdf.exporting.graph import CitationGraph
-from pith2rdf.linking.listed.findings import Findings
 from pith2rdf.linking.workspace import Row
 from pith2rdf.mapping.inverse import statements_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, expand

@@ -11,7 +11,7 @@ from pathlib import Path
 from pyoxigraph import NamedNode, RdfFormat
 
 from pith2rdf.batches import batched
-from pith2rdf.linking import facts_without_linking
+from pith2rdf.facts.deriving import facts_without_linking
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, Node, expand

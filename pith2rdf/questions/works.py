@@ -17,10 +17,10 @@ from pith2rdf.documents.identifiers import (
     parse_pith_number,
 )
 from pith2rdf.errors import QueryError, UsageError
-from pith2rdf.linking.markup import GREEK
-from pith2rdf.linking.words import folded_words
 from pith2rdf.mapping.iris import Iris, is_iri
 from pith2rdf.stores.store import Store
+from pith2rdf.titles.markup import GREEK
+from pith2rdf.titles.words import folded_words
 
 _SHORT_PITH_NUMBER = re.compile(r"pith:([a-z2-7]{8,25})", re.IGNORECASE)
 # As Turtle, the docs and the pages' addresses shorten a work's IRI
@@ -177,7 +177,7 @@ def _loose_pattern(wanted: list[str]) -> Literal:
 
 def _by_title(store: Store, text: str, links: bool) -> list[Match]:
     # Its patterns take long to compile, and an identifier needs none of them.
-    from pith2rdf.linking.facts.labels import tidy
+    from pith2rdf.facts.labels import tidy
 
     if not (wanted := folded_words(text)):
         return []

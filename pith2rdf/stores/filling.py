@@ -6,7 +6,7 @@ from pyoxigraph import DefaultGraph, NamedNode, Quad
 
 from pith2rdf.batches import batched
 from pith2rdf.documents.rdf_files import RdfFile
-from pith2rdf.linking import Evidence, evidence_of
+from pith2rdf.linking.evidence import Evidence, evidence_of
 from pith2rdf.mapping.inverse import nodes_of, statements_of
 from pith2rdf.mapping.vocabulary import FACT_PROPERTIES, PROPERTIES, expand
 from pith2rdf.reporting import log

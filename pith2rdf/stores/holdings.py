@@ -7,8 +7,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pith2rdf.batches import batched
+from pith2rdf.brought.findings import FINDING_PROPERTIES
 from pith2rdf.linking.evidence import EVIDENCE_PROPERTIES, Evidence, evidence_of
-from pith2rdf.linking.listed.findings import FINDING_PROPERTIES
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.vocabulary import PROPERTIES, Node
 from pith2rdf.stores.store import Store

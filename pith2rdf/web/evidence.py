@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from itertools import permutations
 from typing import NamedTuple
 
+from pith2rdf.brought.decisions import spell_identifier
+from pith2rdf.brought.overrides import SHEET_COLUMNS
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
-from pith2rdf.linking import SHEET_COLUMNS
-from pith2rdf.linking.decisions import spell_identifier
-from pith2rdf.linking.facts.citations import word_for
-from pith2rdf.linking.words import folded_words
+from pith2rdf.facts.citations import word_for
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.questions.works import name_of
 from pith2rdf.stores.store import Store
+from pith2rdf.titles.words import folded_words
 from pith2rdf.web.facts import Row, node_of, rows_for
 from pith2rdf.web.labels import Label, label_of, labels_of
 from pith2rdf.web.rendering import page

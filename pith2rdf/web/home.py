@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from pith2rdf.linking.facts.standing import STANDINGS
+from pith2rdf.facts.standing import STANDINGS
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.questions.works import search, values_of

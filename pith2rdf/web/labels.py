@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pith2rdf.linking.decisions import spell_identifier
+from pith2rdf.brought.decisions import spell_identifier
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.questions.works import titles_of, values_of
 from pith2rdf.stores.store import Store

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pith2rdf.linking.facts.citations import word_for
-from pith2rdf.linking.facts.notices import NOTICE_KINDS
+from pith2rdf.facts.citations import word_for
+from pith2rdf.facts.notices import NOTICE_KINDS
 from pith2rdf.stores.store import Store
 from pith2rdf.web.facts import node_of
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from pith2rdf.linking.facts.citations import word_for
+from pith2rdf.facts.citations import word_for
 from pith2rdf.mapping.iris import doi_org
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.publishing.ontology_page import definition_of

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from pith2rdf.brought.findings import PARTIAL_CHECKS
 from pith2rdf.documents.identifiers import parse_arxiv_id
-from pith2rdf.linking.facts.citations import BASES, word_for
-from pith2rdf.linking.facts.standing import STANDINGS
-from pith2rdf.linking.listed.findings import PARTIAL_CHECKS
+from pith2rdf.facts.citations import BASES, word_for
+from pith2rdf.facts.standing import STANDINGS
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import is_iri
 from pith2rdf.stores.store import Store

@@ -12,9 +12,9 @@ import pith2rdf
 from examples import builder, invented
 from examples.build import RECORDS
 from examples.draw_map import picture
-from pith2rdf.linking.titles import read_title
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.outside.catalogs import Catalog
+from pith2rdf.titles.reading import read_title
 from tests.conftest import ROOT, run
 from tests.exporting.readers import BASE, RDF, edges_of, exported, lean_store, network_in, short
 from tests.pages import block

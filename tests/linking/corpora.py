@@ -11,11 +11,12 @@ from msgspec import structs
 
 from benchmarks.linking_quality import evidence_in
 from examples import builder
-from pith2rdf.linking import Decision, Evidence, KnownPaper, Reference, find_links
-from pith2rdf.linking.evidence import pack_evidence, unpack_evidence
-from pith2rdf.linking.rules import Cited
+from pith2rdf.brought.decisions import Decision
+from pith2rdf.facts.deriving import find_links
+from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, pack_evidence, unpack_evidence
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.titles.rules import Cited
 
 IRIS = Iris("https://example.org/")
 CITER = IRIS.paper("2601.00001")

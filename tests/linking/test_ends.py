@@ -1,7 +1,7 @@
 """One reference, seen in the citing paper's record and in the cited paper's."""
 
-from pith2rdf.linking import Decision, KnownPaper
-from pith2rdf.linking.decisions import WorkKey
+from pith2rdf.brought.decisions import Decision, WorkKey
+from pith2rdf.linking.evidence import KnownPaper
 from tests.linking.corpora import CITER, IRIS, TITLE, cite, graph, groups, groups_by_case, record
 
 PAPER, RIVAL = "arxiv/2006.06762", "arxiv/2007.00002"

@@ -8,10 +8,11 @@ from msgspec import structs
 
 import pith2rdf
 from examples import builder
-from pith2rdf.linking import KnownPaper, facts_without_linking, find_links
-from pith2rdf.linking.facts.labels import mend, tidy
-from pith2rdf.linking.facts.notices import Notice, notice_in_event
-from pith2rdf.linking.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
+from pith2rdf.facts.deriving import facts_without_linking, find_links
+from pith2rdf.facts.labels import mend, tidy
+from pith2rdf.facts.notices import Notice, notice_in_event
+from pith2rdf.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
+from pith2rdf.linking.evidence import KnownPaper
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.vocabulary import FACT_PROPERTIES
 from tests.linking.corpora import CITER, IRIS, TITLE, cite, graph, record, short

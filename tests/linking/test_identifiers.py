@@ -3,10 +3,12 @@ from urllib.parse import quote
 
 import pytest
 
+from pith2rdf.brought.decisions import Decision, WorkKey
+from pith2rdf.brought.overrides import read_overrides
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi, parse_doi
-from pith2rdf.linking import Decision, KnownPaper, find_links, read_overrides
-from pith2rdf.linking.decisions import WorkKey
-from pith2rdf.linking.rules import Cited
+from pith2rdf.facts.deriving import find_links
+from pith2rdf.linking.evidence import KnownPaper
+from pith2rdf.titles.rules import Cited
 from tests.linking.corpora import IRIS, TITLE, TYPO, cite, graph, groups, links_by_work, record, works_of
 
 DOIS = [

@@ -6,7 +6,9 @@ from collections import defaultdict
 import pytest
 from msgspec import structs
 
-from pith2rdf.linking import KnownPaper, find_links, links
+from pith2rdf.facts import links
+from pith2rdf.facts.deriving import find_links
+from pith2rdf.linking.evidence import KnownPaper
 from pith2rdf.mapping.vocabulary import PROPERTIES
 from pith2rdf.resources import VERSION
 from tests.linking.corpora import (

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from pith2rdf.linking.groups import Basis
-from pith2rdf.linking.marks import split_mark
-from pith2rdf.linking.markup import plain_text
 from pith2rdf.linking.pairs import match_titles
-from pith2rdf.linking.rules import Cited
-from pith2rdf.linking.titles import read_title
+from pith2rdf.titles.marks import split_mark
+from pith2rdf.titles.markup import plain_text
+from pith2rdf.titles.reading import read_title
+from pith2rdf.titles.rules import Cited
 from tests.linking.corpora import works_of
 
 FRAME = "New measurements of {} samples from the northern survey"

@@ -3,9 +3,10 @@ import io
 
 import pytest
 
+from pith2rdf.brought.decisions import Decision, WorkKey, decisions_from_json, decisions_to_json
+from pith2rdf.brought.overrides import SHEET_COLUMNS, read_overrides
 from pith2rdf.errors import InputError
-from pith2rdf.linking import SHEET_COLUMNS, Decision, decisions_from_json, find_links, read_overrides
-from pith2rdf.linking.decisions import WorkKey, decisions_to_json
+from pith2rdf.facts.deriving import find_links
 from tests.linking.corpora import IRIS, TITLE, TYPO, cite, graph, groups, links_by_work, record
 
 A, B, D = "arxiv/2006.06760", "arxiv/2007.00002", "doi/10.1000/d"

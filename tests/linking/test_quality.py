@@ -2,8 +2,8 @@ import json
 from itertools import combinations
 
 from benchmarks.linking_quality import IRIS, Score, real_evidence, score_dblp_scholar, score_real_records
-from pith2rdf.linking import KnownPaper
-from pith2rdf.linking.rules import Cited
+from pith2rdf.linking.evidence import KnownPaper
+from pith2rdf.titles.rules import Cited
 from tests.linking.corpora import works_of
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 import pytest
 
 from pith2rdf.linking.pairs import match_titles
-from pith2rdf.linking.rules import RULES
+from pith2rdf.titles.rules import RULES
 from tests.conftest import ROOT
 from tests.linking.corpora import works_of
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pith2rdf.linking.near import Candidate, completed_stumps, near_pairs, sort_keys
-from pith2rdf.linking.titles import read_title
+from pith2rdf.titles.near import Candidate, completed_stumps, near_pairs, sort_keys
+from pith2rdf.titles.reading import read_title
 
 BASE = "Efficient training of sparse neural networks"
 LONG = "Semantic heterogeneity resolution in federated databases by metadata implantation and stepwise"

@@ -8,9 +8,9 @@ import pytest
 from examples.build import RECORDS
 from examples.invented import FOLDER
 from pith2rdf import link, query
-from pith2rdf.linking import Decision, find_links
-from pith2rdf.linking.decisions import WorkKey
-from pith2rdf.linking.listed.findings import Outside
+from pith2rdf.brought.decisions import Decision, WorkKey
+from pith2rdf.brought.findings import Outside
+from pith2rdf.facts.deriving import find_links
 from pith2rdf.outside.catalogs import Catalog
 from tests.conftest import run
 from tests.linking.corpora import IRIS, cite, graph, links_by_work, record, short

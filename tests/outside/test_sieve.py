@@ -8,9 +8,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pith2rdf.linking.listed.sieve import MOST_ENTRIES, Sieve, outline, outlines
-from pith2rdf.linking.titles import read_title
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import Block, identifiers_in
+from pith2rdf.titles.reading import read_title
 from tests.outside.files import MOONS, catalog
 
 PIECES = [

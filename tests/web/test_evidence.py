@@ -6,7 +6,7 @@ import re
 import pytest
 
 import pith2rdf
-from pith2rdf.linking import SHEET_COLUMNS, read_overrides
+from pith2rdf.brought.overrides import SHEET_COLUMNS, read_overrides
 from tests.web.browsing import PHONE, follow, texts, visit
 from tests.web.sites import BASE, FIRST, HTML, SECOND, THIRD
 

@@ -12,20 +12,20 @@ from itertools import combinations, islice
 
 from msgspec import structs
 
-from pith2rdf.linking.decisions import Decision
-from pith2rdf.linking.differences import clearly_different
+from pith2rdf.brought.decisions import Decision
+from pith2rdf.brought.findings import CatalogFindings, Listed
 from pith2rdf.linking.doubts import MOST_COMPARED
 from pith2rdf.linking.evidence import Evidence
-from pith2rdf.linking.listed.findings import CatalogFindings, Listed
 from pith2rdf.linking.listed.sieve import Sieve
 from pith2rdf.linking.spellings import spelling_of
-from pith2rdf.linking.titles import Title, read_title, subject_words
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import CatalogEntry
 from pith2rdf.outside.files import Credit
 from pith2rdf.reporting import counted, log, progress
+from pith2rdf.titles.differences import clearly_different
+from pith2rdf.titles.reading import Title, read_title, subject_words
 
 _REMEMBERED_TITLES = 200_000
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from pith2rdf.brought.decisions import Decision, spell_identifier
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
-from pith2rdf.linking.decisions import Decision, spell_identifier
-from pith2rdf.linking.words import LONGEST_TITLE
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.entries import CatalogEntry
+from pith2rdf.titles.words import LONGEST_TITLE
 
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace

@@ -13,11 +13,11 @@ from itertools import compress, count
 
 from rapidfuzz import fuzz, process
 
-from pith2rdf.linking.marks import CUES, split_mark
-from pith2rdf.linking.markup import plain_text
-from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import Block, CatalogEntry
+from pith2rdf.titles.marks import CUES, split_mark
+from pith2rdf.titles.markup import plain_text
+from pith2rdf.titles.words import LONGEST_TITLE, words_of_plain_text
 
 END, SHORT_END = 16, 9
 """How many letters at the start or the close of a title must be intact."""

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from pith2rdf.linking.fronts import without_authors
-from pith2rdf.linking.glued import without_venue
-from pith2rdf.linking.marks import CUES, split_mark
-from pith2rdf.linking.markup import plain_text
+from pith2rdf.titles.fronts import without_authors
+from pith2rdf.titles.glued import without_venue
+from pith2rdf.titles.marks import CUES, split_mark
+from pith2rdf.titles.markup import plain_text
 
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from pith2rdf.linking.facts.notices import NOTICE_KINDS, Notice
-from pith2rdf.linking.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
+from pith2rdf.brought.findings import ListFindings, entry_iri, file_iri
+from pith2rdf.facts.notices import NOTICE_KINDS, Notice
+from pith2rdf.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
 from pith2rdf.linking.groups import Basis
 from pith2rdf.linking.listed.cataloguing import name_different_works
-from pith2rdf.linking.listed.findings import ListFindings, entry_iri, file_iri
 from pith2rdf.linking.listed.sieve import Sieve
-from pith2rdf.linking.titles import read_title
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.outside.notices import NoticeList, NoticeRow
 from pith2rdf.reporting import counted, log
+from pith2rdf.titles.reading import read_title
 
 # bioRxiv and medRxiv (whose publisher's journals have letters), SSRN, Research Square, Preprints.org,
 # ChemRxiv, TechRxiv, Authorea, PsyArXiv and the other servers of OSF, and Zenodo

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from pith2rdf.facts.problems import problems_of
 from pith2rdf.linking.evidence import Evidence
-from pith2rdf.linking.facts.problems import problems_of
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.vocabulary import Node, expand
 

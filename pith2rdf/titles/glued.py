@@ -6,7 +6,7 @@ starts a cut, since what follows one is a subtitle.
 
 import re
 
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.rules import rule
 
 YEAR = r"(?:19|20)\d\d[a-z]?\b"
 MONTH = (

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import Any
 
-from pith2rdf.linking.markup import GREEK, OVERLINE, plain_text
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.markup import GREEK, OVERLINE, plain_text
+from pith2rdf.titles.rules import rule
 
 LONGEST_TITLE = 1000
 """Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""

@@ -7,7 +7,7 @@ import html
 import re
 import unicodedata
 
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.rules import rule
 
 GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|omicron|pi|rho|varsigma|sigma"

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from pith2rdf.linking.facts.citations import BASES
-from pith2rdf.linking.facts.notices import NOTICE_KINDS, Notice, notice_in_event, notice_in_title
-from pith2rdf.linking.marks import CUES
+from pith2rdf.facts.citations import BASES
+from pith2rdf.facts.notices import NOTICE_KINDS, Notice, notice_in_event, notice_in_title
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node, expand
+from pith2rdf.titles.marks import CUES
 
 if TYPE_CHECKING:
     from pith2rdf.linking.workspace import Row, Workspace

@@ -6,7 +6,7 @@ A notice ("Retraction note: …", "Expression of concern: …") is a work of its
 import re
 from typing import Literal
 
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.rules import rule
 
 MarkKind = Literal["retracted", "withdrawn", "removed"]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pith2rdf.linking.links import Links
+from pith2rdf.facts.links import Links
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 

@@ -5,7 +5,7 @@ What announces a reply, a note or a part looks much the same, and belongs to ano
 
 import re
 
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.rules import rule
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _YEAR = r"(?:19|20)\d\d[a-z]?\b"

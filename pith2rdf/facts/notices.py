@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from pith2rdf.linking.marks import split_mark
-from pith2rdf.linking.markup import plain_text
+from pith2rdf.titles.marks import split_mark
+from pith2rdf.titles.markup import plain_text
 
 NOTICE_KINDS = {
     "retraction": "retraction",

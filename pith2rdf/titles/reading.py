@@ -3,20 +3,20 @@
 import re
 from typing import NamedTuple
 
-from pith2rdf.linking.details import details_of_spelling, details_of_tail
-from pith2rdf.linking.fronts import (
+from pith2rdf.titles.details import details_of_spelling, details_of_tail
+from pith2rdf.titles.fronts import (
     after_bylines,
     is_authors,
     split_name,
     without_authors,
     without_likely_authors,
 )
-from pith2rdf.linking.glued import is_venue, without_remark, without_venue
-from pith2rdf.linking.marks import split_mark
-from pith2rdf.linking.markup import plain_text
-from pith2rdf.linking.nontitles import is_of_a_field, is_periodical, is_stock_phrase
-from pith2rdf.linking.rules import rule
-from pith2rdf.linking.words import LONGEST_TITLE, words_of_plain_text
+from pith2rdf.titles.glued import is_venue, without_remark, without_venue
+from pith2rdf.titles.marks import split_mark
+from pith2rdf.titles.markup import plain_text
+from pith2rdf.titles.nontitles import is_of_a_field, is_periodical, is_stock_phrase
+from pith2rdf.titles.rules import rule
+from pith2rdf.titles.words import LONGEST_TITLE, words_of_plain_text
 
 SHORTEST_KEY = 20
 SHORTEST_PHRASE = 16

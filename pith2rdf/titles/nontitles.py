@@ -6,7 +6,7 @@ No list of names is complete, so these go by the shape of a phrase. doubts.py ad
 import re
 from functools import lru_cache
 
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.rules import rule
 
 
 def _listed(words: str) -> frozenset[str]:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.linking.words import LONGEST_TITLE, folded_words
+from pith2rdf.titles.words import LONGEST_TITLE, folded_words
 
 STORED = "the stored link decisions"
 

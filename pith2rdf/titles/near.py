@@ -14,8 +14,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Levenshtein
 
-from pith2rdf.linking.rules import rule
-from pith2rdf.linking.slips import is_slip, one_spelling
+from pith2rdf.titles.rules import rule
+from pith2rdf.titles.slips import is_slip, one_spelling
 
 WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""

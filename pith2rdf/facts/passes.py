@@ -6,15 +6,15 @@ from tempfile import TemporaryFile
 
 import msgspec
 
+from pith2rdf.brought.decisions import Decision
+from pith2rdf.brought.findings import Findings, Outside
+from pith2rdf.facts.citations import noting_observations
+from pith2rdf.facts.links import Links
+from pith2rdf.facts.noticing import look_up
 from pith2rdf.linking.applying import report_decisions
-from pith2rdf.linking.decisions import Decision
 from pith2rdf.linking.evidence import Evidence, unpack_evidence
-from pith2rdf.linking.facts.citations import noting_observations
 from pith2rdf.linking.linker import link
-from pith2rdf.linking.links import Links
 from pith2rdf.linking.listed.cataloguing import Cataloguing
-from pith2rdf.linking.listed.findings import Findings, Outside
-from pith2rdf.linking.listed.noticing import look_up
 from pith2rdf.linking.workspace import open_workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.reporting import progress

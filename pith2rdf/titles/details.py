@@ -7,8 +7,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from pith2rdf.linking.glued import MONTH, YEAR
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.glued import MONTH, YEAR
+from pith2rdf.titles.rules import rule
 
 _SIGNS = re.compile(r"[\W_]+")
 _ORDINAL = r"\b(\d+)(?:st|nd|rd|th)\ "

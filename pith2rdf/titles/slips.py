@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from pith2rdf.linking.rules import rule
+from pith2rdf.titles.rules import rule
 
 SHORTEST_MISTYPED_WORD = 8
 """Shorter words are too often one letter from another word: neuron and neutron, patent and patient."""

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from pith2rdf.batches import batched
-from pith2rdf.linking.decisions import Decision, decisions_to_json, spell_identifier
+from pith2rdf.brought.decisions import Decision, decisions_to_json, spell_identifier
+from pith2rdf.brought.findings import Findings, Listed, entry_iri
+from pith2rdf.brought.overrides import SHEET_COLUMNS
 from pith2rdf.linking.groups import Basis
-from pith2rdf.linking.listed.findings import Findings, Listed, entry_iri
-from pith2rdf.linking.overrides import SHEET_COLUMNS
 from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.resources import VERSION
 
 if TYPE_CHECKING:
-    from pith2rdf.linking.facts import FreshFacts
+    from pith2rdf.facts.fresh import FreshFacts
     from pith2rdf.linking.workspace import Workspace
 
 BATCH = 1000
@@ -91,7 +91,7 @@ class Links:
         """The number of links for each basis, from strong to weak."""
 
     def facts(self) -> "FreshFacts":
-        from pith2rdf.linking.facts import FreshFacts, work_out_facts
+        from pith2rdf.facts.fresh import FreshFacts, work_out_facts
 
         if not self._has_facts:
             work_out_facts(self._space, self._iris)
@@ -100,7 +100,7 @@ class Links:
 
     def nodes(self) -> Iterator[list[Node]]:
         """The links graph. Its documents come last, so a graph that names them all is whole."""
-        from pith2rdf.linking.facts import fact_batches
+        from pith2rdf.facts.fresh import fact_batches
 
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from msgspec import structs
 
-from pith2rdf.documents.identifiers import doi_as_written, parse_arxiv_id
-from pith2rdf.errors import InputError, Problem
-from pith2rdf.linking.decisions import (
+from pith2rdf.brought.decisions import (
     Decision,
     WorkKey,
     comparable_title,
     refuse_contradictions,
     spell_identifier,
 )
+from pith2rdf.documents.identifiers import doi_as_written, parse_arxiv_id
+from pith2rdf.errors import InputError, Problem
 
 SHEET_COLUMNS: tuple[str, ...] = (
     "decision",

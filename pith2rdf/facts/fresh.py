@@ -6,11 +6,11 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from pith2rdf.batches import batched
-from pith2rdf.linking.facts.citations import BASES, basis_nodes, choose_references, reference_nodes
-from pith2rdf.linking.facts.labels import choose_labels
-from pith2rdf.linking.facts.problems import problem_nodes
-from pith2rdf.linking.facts.standing import notice_nodes, settle_standing, standing_nodes
-from pith2rdf.linking.facts.works import work_nodes
+from pith2rdf.facts.citations import BASES, basis_nodes, choose_references, reference_nodes
+from pith2rdf.facts.labels import choose_labels
+from pith2rdf.facts.problems import problem_nodes
+from pith2rdf.facts.standing import notice_nodes, settle_standing, standing_nodes
+from pith2rdf.facts.works import work_nodes
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 
