@@ -32,6 +32,14 @@ _OF_ANOTHER_WORK = re.compile(
 _DAMAGED_ID = re.compile(r"\d{3}\.\d+|\d{4}(?:,\d+|\.\d{1,3})|(?:1[5-9]|[2-9]\d)\d\d\.\d{4}")
 
 
+class Author(Struct, frozen=True, omit_defaults=True):
+    """As in CSL: a person's two names, or the `literal` name of a group or of a person that is not split."""
+
+    family: str | None = None
+    given: str | None = None
+    literal: str | None = None
+
+
 class CatalogEntry(Struct, frozen=True, omit_defaults=True):
     """Identifiers are clean, and `doi` is never arXiv's own."""
 
@@ -42,6 +50,16 @@ class CatalogEntry(Struct, frozen=True, omit_defaults=True):
     year: int | None = None
     doi: str | None = None
     arxiv_id: str | None = None
+    authors: tuple[Author, ...] = ()
+    venue: str | None = None
+    type: str | None = None
+    """One of CSL's, such as "article-journal"."""
+    volume: str | None = None
+    pages: str | None = None
+    is_retracted: bool = False
+    """The catalogue says so."""
+    withdrawal: str | None = None
+    """The catalogue's remark, if it may say that the work was withdrawn."""
     has_namesake: bool = False
     """Set when linking: a catalogue gives the title to another work too."""
 

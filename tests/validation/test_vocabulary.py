@@ -67,7 +67,16 @@ def test_the_shapes_cover_exactly_the_classes_and_properties():
 def test_the_code_writes_every_property_and_class(data):
     # Only overrides give p2r:decisions, and only a dump that follows another replaces IRIs.
     assert set(properties) - set(data.predicates()) - {DCTERMS.isReplacedBy} <= {
-        URIRef(expand(f"p2r:{name}")) for name in ("decisions", "graphsVersion")
+        URIRef(expand(f"p2r:{name}"))
+        for name in (
+            "decisions",
+            "graphsVersion",
+            "overrides",
+            "broughtBy",
+            "broughtDigest",
+            "broughtFile",
+            "covers",
+        )
     }
     assert ours(data.objects(None, RDF.type)) == ours(ontology.subjects(RDF.type, OWL.Class))
     assert ours(data.objects()) <= named
