@@ -100,18 +100,22 @@ class Links:
 
     def nodes(self) -> Iterator[list[Node]]:
         """The links graph. Its documents come last, so a graph that names them all is whole."""
-        from pith2rdf.facts.fresh import fact_batches
-
         link_set = self._iris.link_set
         decisions = decisions_to_json(self._decisions) if self._decisions else None
         yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]
         yield from batched(self.findings.nodes(self._iris), BATCH)
+        yield from self.derived_nodes()
+        for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
+            yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
+
+    def derived_nodes(self) -> Iterator[list[Node]]:
+        """The links and the facts, in batches that each pass the shapes alone."""
+        from pith2rdf.facts.fresh import fact_batches
+
         yield from batched(self._link_nodes(), BATCH)
         facts = self.facts()
         yield from batched(self._minted_nodes(), BATCH)
         yield from fact_batches(*facts, BATCH)
-        for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
-            yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
 
     def sheet_columns(self) -> tuple[str, ...]:
         return (*SHEET_COLUMNS, "entries") if self.findings.catalogs else SHEET_COLUMNS
