@@ -5,6 +5,7 @@ Two titles clash if both have details of one kind and share none of them. A titl
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 
 from pith2rdf.titles.glued import MONTH, YEAR
@@ -76,3 +77,8 @@ def details_of_spelling(title: str) -> list[str]:
         marks = filter(unicodedata.combining, unicodedata.normalize("NFD", title))
         details.append(f"tones:{''.join(sorted(marks))}")
     return details
+
+
+def details_clash(one: Collection[str], other: Collection[str]) -> bool:
+    kinds = [{detail.partition(":")[0] for detail in side} for side in (one, other, {*one} & {*other})]
+    return kinds[0] & kinds[1] != kinds[2]

@@ -14,6 +14,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Levenshtein
 
+from pith2rdf.titles.reading import read_title
+from pith2rdf.titles.reading import sort_keys as sort_keys
 from pith2rdf.titles.rules import rule
 from pith2rdf.titles.slips import is_slip, one_spelling
 
@@ -29,8 +31,6 @@ SHORTEST_STUMP_OF_WHOLE_WORDS = 80
 
 _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
-# Taken out of a title without regard to its spaces, which may be lost.
-_SMALL_RUNS = ("system", "method", "approach", "technique", "the", "for", "and", "an", "of", "on", "in", "a")
 _LIGHT_WORDS = frozenset({"approach", "data", "method", "part", "system", "technique"})
 _ADJECTIVE = re.compile(r"\w{4,}(al|ic|ous|ed|ive)")
 # After one of these, "a" is a label and no article.
@@ -41,7 +41,6 @@ _LABELLED = re.compile(
 )
 # Beyond Latin, Greek and Cyrillic, one character can be a word or its negation.
 _OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0003ffff]")
-_NUMBER = re.compile(r"\d+")
 # No title ends in one of these, so one that does was cut short.
 _DANGLING = (" the", " an", " and", " of", " for", " using", " via", " through")
 _SEQUEL = re.compile(
@@ -83,14 +82,6 @@ def _telling_words(words: str) -> list[str]:
         for before, word, after in zip(["", *every], every, [*every[1:], ""], strict=False)
         if word not in _OPTIONAL_WORDS or not after or (word == "a" and _LABELLED.fullmatch(before))
     ]
-
-
-def sort_keys(words: str) -> tuple[str, str]:
-    """A title's numbers, which a near match must share, and the outline by which it finds its neighbours."""
-    outline = words.replace(" ", "")
-    for run in _SMALL_RUNS:
-        outline = outline.replace(run, "")
-    return "" if outline.isalpha() else " ".join(_NUMBER.findall(words)), outline
 
 
 def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) -> bool:
@@ -257,3 +248,29 @@ def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
         window.append(title)
         outlines.append(title.outline)
         del outlines[:-WINDOW]
+
+
+def candidate_pairs(in_order: Iterable[tuple[str, int]]) -> Iterator[tuple[int, int]]:
+    """The numbers of titles that may be near. Give it each sort key with its title's number, sorted."""
+    window: deque[tuple[str, int]] = deque(maxlen=WINDOW)
+    for text, number in in_order:
+        for before, other in window:
+            is_close = OSA.distance(text, before, score_cutoff=MOST_EDITS) <= MOST_EDITS
+            if other != number and (is_close or text.startswith(before)):
+                yield min(number, other), max(number, other)
+        window.append((text, number))
+
+
+def near_similarity(text: str, other_text: str) -> int | None:
+    """From 0 to 100 if the titles are near, else None."""
+    sides = [
+        [Candidate._make((number, *sort_keys(each.words), *each, title.key)) for each in title.wordings]
+        if title
+        else []
+        for number, title in enumerate(map(read_title, sorted((text, other_text))))
+    ]
+    for one, other in product(*sides):
+        is_alike = one.numbers == other.numbers and is_near(one, other)
+        if is_alike or completes(one, other) or completes(other, one):
+            return _pair(one, other)[2]
+    return None

@@ -175,7 +175,13 @@ def is_periodical(text: str, words: list[str]) -> bool:
         return True
     if not _SENTENCE_WORDS.isdisjoint(words) or words[0] in ("a", "on"):
         return False
-    return _has_container_word(text, words, spaced) or _names_a_field(text, words, spaced)
+    return _has_container_word(text, words, spaced)
+
+
+def is_shaped_like_a_periodical(text: str, words: list[str]) -> bool:
+    if len(words) > _LONGEST_NAME or not _SENTENCE_WORDS.isdisjoint(words) or words[0] in ("a", "on"):
+        return False
+    return _names_a_field(text, words, " ".join(words))
 
 
 def _is_abbreviated(text: str, words: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """A title reduced to the words that identify a work."""
 
 import re
+from enum import IntEnum
 from typing import NamedTuple
 
 from pith2rdf.titles.details import details_of_spelling, details_of_tail
@@ -14,7 +15,12 @@ from pith2rdf.titles.fronts import (
 from pith2rdf.titles.glued import is_venue, without_remark, without_venue
 from pith2rdf.titles.marks import split_mark
 from pith2rdf.titles.markup import plain_text
-from pith2rdf.titles.nontitles import is_of_a_field, is_periodical, is_stock_phrase
+from pith2rdf.titles.nontitles import (
+    is_of_a_field,
+    is_periodical,
+    is_shaped_like_a_periodical,
+    is_stock_phrase,
+)
 from pith2rdf.titles.rules import rule
 from pith2rdf.titles.words import LONGEST_TITLE, words_of_plain_text
 
@@ -43,11 +49,24 @@ _LABEL = re.compile(
               | (?:(?<=\bA) | (?<=\bI)n)(?=-[a-z]) | (?<=\bA)(?=\ (?i:stars|dwarfs|supergiants)\b) )[\ -]""",
     re.VERBOSE,
 )
+# Taken out of a title without regard to its spaces, which may be lost.
+_SMALL_RUNS = ("system", "method", "approach", "technique", "the", "for", "and", "an", "of", "on", "in", "a")
+_NUMBER = re.compile(r"\d+")
 _SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
 _WORD = re.compile(r"\b[a-z]+\b")
 _HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 _INNER_CAPITAL = re.compile(r"\b[A-Z]*[a-z]+[A-Z]\w*")
 _LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
+
+
+class Strength(IntEnum):
+    """How surely a title is one work's alone, and so how little the corpus must add."""
+
+    GENERIC = 0
+    """It could as well name a journal or a field: "Classical Electrodynamics"."""
+    SHORT = 1
+    ORDINARY = 2
+    DISTINCTIVE = 3
 
 
 class Wording(NamedTuple):
@@ -74,6 +93,10 @@ class Title(NamedTuple):
     """Whatever else was cut and may tell two works apart, such as "month:mar" or "author:vega"."""
     wordings: list[Wording]
     """For near matching: the title and, if there is more that may not belong to it, the rest."""
+    words: str
+    strength: int
+    sort_keys: list[str]
+    """Sorted by these, titles that may be near are neighbours."""
 
 
 def read_title(text: str) -> Title | None:
@@ -87,7 +110,15 @@ def read_title(text: str) -> Title | None:
     front, title, tail, edition = _parts(text)
     is_long = not tail and title[-1:].isalpha() and len(front + title) >= SHORTEST_CUT_TEXT
     if not (whole := _wording(title, title, is_long)):
-        return None
+        words = _words(title)
+        generic = words and (is_shaped_like_a_periodical(title, words) or any(map(is_of_a_field, words)))
+        strength = Strength.GENERIC if generic else Strength.SHORT
+        details = [*details_of_tail(tail), *details_of_spelling(title)]
+        return (
+            Title("".join(words), edition, details, [], " ".join(words), strength.value, [])
+            if words
+            else None
+        )
     wordings, details = [whole], [*details_of_tail(tail), *details_of_spelling(title)]
     if front and not text.islower():
         details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(front)))]
@@ -99,12 +130,29 @@ def read_title(text: str) -> Title | None:
     if name and (trimmed := _wording(rest, title, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
         wordings.append(trimmed)
         details.append(f"name:{''.join(words_of_plain_text(name))}")
-    return Title(_BETWEEN_NUMBERS.sub("/", whole.words).replace(" ", ""), edition, details, wordings)
+    key = _BETWEEN_NUMBERS.sub("/", whole.words).replace(" ", "")
+    strength = Strength.DISTINCTIVE if _size(whole.words) >= 35 else Strength.ORDINARY
+    outlines = [sort_keys(each.words) for each in wordings]
+    keys = [
+        f"{sign}{numbers}|{text[::step]}"
+        for numbers, text in outlines
+        for sign, step in ((">", 1), ("<", -1))
+    ]
+    return Title(key, edition, details, wordings, whole.words, strength.value, keys)
+
+
+def sort_keys(words: str) -> tuple[str, str]:
+    """A title's numbers, which a near match must share, and the outline by which it finds its neighbours."""
+    outline = words.replace(" ", "")
+    for run in _SMALL_RUNS:
+        outline = outline.replace(run, "")
+    return "" if outline.isalpha() else " ".join(_NUMBER.findall(words)), outline
 
 
 def subject_words(text: str) -> list[str]:
     """The folded words of the title in `text`, however short. There are none in a venue or a stock phrase."""
-    return _words(_parts(text[:LONGEST_TITLE])[1])
+    words = _words(title := _parts(text[:LONGEST_TITLE])[1])
+    return [] if words and is_shaped_like_a_periodical(title, words) else words
 
 
 def _parts(text: str) -> tuple[str, str, str, int | None]:
@@ -156,7 +204,7 @@ def _size(spaced: str) -> float:
 
 def _wording(text: str, title: str, may_be_cut: bool) -> Wording | None:
     spaced = " ".join(_words(_LABEL.sub(lambda found: found[0][:-1], _ARTICLE_LIKE_A_PREFIX.sub("", text))))
-    if not _is_long_enough(spaced):
+    if not _is_long_enough(spaced) or is_shaped_like_a_periodical(text, spaced.split()):
         return None
     name, colon, _ = text.partition(":")
     opening = words_of_plain_text(name) if colon else []

@@ -3,7 +3,6 @@ from importlib import import_module
 
 import pytest
 
-from pith2rdf.linking.pairs import match_titles
 from pith2rdf.titles.rules import RULES
 from tests.conftest import ROOT
 from tests.linking.corpora import works_of
@@ -12,8 +11,6 @@ import_module("pith2rdf.linking.linker")
 
 
 def is_joined(example):
-    if len(example) == 2 and all(isinstance(each, str) for each in example):
-        return match_titles(*example) is not None
     first, second, *_ = works_of(example)
     return first == second
 

@@ -266,7 +266,7 @@ def test_changing_a_sign_a_number_or_a_negation_always_changes_the_group():
     """),
 )
 def test_a_journal_a_publisher_or_a_stock_phrase_has_no_key(text):
-    assert read_title(text) is None
+    assert not (title := read_title(text)) or not title.sort_keys
 
 
 @pytest.mark.parametrize(

@@ -155,4 +155,4 @@ def test_a_title_cut_short_needs_a_single_completion():
     ],
 )
 def test_what_identifies_no_work_has_no_key(text):
-    assert read_title(text) is None
+    assert not (title := read_title(text)) or not title.sort_keys
