@@ -1,4 +1,4 @@
-"""Rows as a table, CSV, JSON or xlsx. A cell stays text: never a formula, markup or a terminal escape."""
+"""Rows in each of their formats. A cell stays text: never a formula, markup or a terminal escape."""
 
 import csv
 import io
@@ -15,14 +15,17 @@ from pith2rdf.batches import batched
 from pith2rdf.errors import MissingLibrary, UsageError
 from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.reporting import counted, visible
+from pith2rdf.writers.pages import write_page
+from pith2rdf.writers.prefaces import NO_PREFACE
+from pith2rdf.writers.prefaces import Preface as Preface
 from pith2rdf.writers.workbooks import write_workbook
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Cell = str | int | float | bool | None
-TABLE_FORMATS = ("table", "csv", "json", "xlsx")
-TABLE_BY_SUFFIX = {".csv": "csv", ".json": "json", ".xlsx": "xlsx"}
+TABLE_FORMATS = ("table", "csv", "json", "xlsx", "html")
+TABLE_BY_SUFFIX = {".csv": "csv", ".json": "json", ".xlsx": "xlsx", ".html": "html", ".htm": "html"}
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 # Wrapping to the terminal is slow, and nobody scrolls through more.
@@ -38,12 +41,23 @@ class Table:
     rows: list[tuple[Cell, ...]]
     notes: list[str] = field(default_factory=list)
     """What the rows rest on, and what may be missing from them."""
+    warnings: list[str] = field(default_factory=list)
+    """Those of the notes without which a reader would misread the rows."""
+    title: str = ""
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def preface(self) -> Preface:
+        return Preface(self.title, self.warnings, self.notes)
+
+    def save(self, output: Destination, format: str | None = None) -> None:
+        """Write the rows as `-o` does. A page or a workbook opens with the title, warnings and notes."""
+        save_rows(self.columns, self.rows, output, format, self.preface)
 
     def to_pandas(self) -> "DataFrame":
         """Text stays text, and whole numbers stay whole beside missing ones. The notes are in `attrs`."""
@@ -74,19 +88,32 @@ def _text(cell: Cell) -> str:
     return "" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
-def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO, format: str) -> None:
+def write_rows(
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    stream: BinaryIO,
+    format: str,
+    preface: Preface = NO_PREFACE,
+) -> None:
+    """Only a page and a workbook have room for the preface."""
     if format not in TABLE_FORMATS:
         raise UsageError(f"rows cannot be written as {format!r}; choose from {', '.join(TABLE_FORMATS)}")
-    writers = {"table": _write_table, "csv": _write_csv, "json": _write_json, "xlsx": write_workbook}
-    writers[format](columns, rows, stream)
+    if format in ("xlsx", "html"):
+        (write_workbook if format == "xlsx" else write_page)(columns, rows, stream, preface)
+    else:
+        {"table": _write_table, "csv": _write_csv, "json": _write_json}[format](columns, rows, stream)
 
 
 def save_rows(
-    columns: Sequence[str], rows: Iterable[Sequence[Cell]], output: Destination, format: str | None
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    output: Destination,
+    format: str | None,
+    preface: Preface = NO_PREFACE,
 ) -> None:
     format = format or format_by_extension(output, TABLE_BY_SUFFIX, "table")
     with open_output(output) as stream:
-        write_rows(columns, rows, stream, format)
+        write_rows(columns, rows, stream, format, preface)
 
 
 def _write_json(columns: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO) -> None:
