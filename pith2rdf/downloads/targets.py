@@ -19,6 +19,8 @@ from pith2rdf.scratch import open_scratch
 
 MAX_LIST_BYTES = 32 * 2**20
 _MOST_SHOWN = 10
+# The address of a record's page or of its JSON, with or without the host.
+_RECORD_ADDRESS = re.compile(r"^(?:/paper/)?(\S+)/citation-record(?:\.json)?/?(?:[?#]\S*)?$")
 
 
 class Target(NamedTuple):
@@ -49,7 +51,7 @@ class _Row(msgspec.Struct):
 
 
 def _target(text: str) -> Target | None:
-    if arxiv_id := parse_arxiv_id(text.strip().removesuffix("/citation-record.json")):
+    if arxiv_id := parse_arxiv_id(_RECORD_ADDRESS.sub(r"\1", text.strip())):
         return Target("record", arxiv_id)
     suffix = parse_pith_number(text)
     return Target("bundle", suffix) if suffix else None

@@ -27,6 +27,8 @@ _SHORT_PITH_NUMBER = re.compile(r"pith:([a-z2-7]{8,25})", re.IGNORECASE)
 _SHORT_IRI = re.compile(r"(?:/id/|(?=work:|unidentified:|\w+/))(arxiv|doi|work|unidentified)[:/](\S+)")
 _WORK_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SPELLED_SIGN = re.compile(f"{GREEK}|infinity|sqrt|bar$|^(?:and|to|x)$")
+# Thai, Japanese and Chinese put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _WAYS = "give an arXiv id, a DOI, a Pith Number or title words"
 _CANDIDATES_SHOWN = 10
 _WORKS_PER_QUERY = 200
@@ -66,6 +68,12 @@ def minted(text: str, iris: Iris) -> str | None:
     return next(reversed(_spellings(text, iris)), None)
 
 
+def is_identifier(text: str, iris: Iris) -> bool:
+    """Whether it is an identifier or an IRI, and not some words of a title."""
+    is_number = _SHORT_PITH_NUMBER.fullmatch(text.strip()) or (parse_pith_number(text) and not text.isalpha())
+    return bool(is_number or _spellings(text, iris))
+
+
 def _spellings(text: str, iris: Iris) -> list[str]:
     """The IRIs that an identifier may mean: as it is written, then without debris."""
     text = text.strip()
@@ -103,7 +111,8 @@ def resolve(store: Store, text: str, links: bool) -> Match:
         raise UsageError(f"{text!r} names no work; {_WAYS}")
     matches = search(store, text, links)
     if not matches:
-        raise QueryError(f"no work here matches {text!r}; {_WAYS}")
+        advice = "that identifier is not in this data" if is_identifier(text, store.iris) else _WAYS
+        raise QueryError(f"no work here matches {text!r}; {advice}")
     # A whole title means that work, even where longer titles hold its words.
     matches = [match for match in matches if not match.is_partial] or matches
     if len(matches) > 1:
@@ -211,4 +220,14 @@ def _holds_words(title: str, words: list[str], wanted: list[str]) -> bool:
     unsigned = (part for word in words if not word.isalnum() for part in re.findall(r"\w+", word))
     held = {*words, *parted, *unsigned}
     halves = (half for pair in pairwise(wanted) if "".join(pair) in held for half in pair)
-    return {*held, *halves}.issuperset(wanted)
+    inner = (word for word in wanted if _UNSPACED.search(title) and _stands_within(word, words))
+    return {*held, *halves, *inner}.issuperset(wanted)
+
+
+def _stands_within(part: str, words: list[str]) -> bool:
+    """Whether it is a piece of unspaced text, or a whole word in the midst of some.
+
+    >>> [_stands_within(part, ["基于bert的文本分类"]) for part in ("文本", "bert", "ert")]
+    [True, True, False]
+    """
+    return any(part in (word if _UNSPACED.search(part) else _UNSPACED.split(word)) for word in words)

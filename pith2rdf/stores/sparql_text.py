@@ -2,9 +2,9 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 import pyoxigraph
@@ -12,20 +12,27 @@ import pyoxigraph
 _ANY_BASE = "http://base.invalid/"
 _LANGUAGE_TAG = r"""["']@[a-z]+(?:-[a-z0-9]+)*"""
 _RELATIVE_IRI = re.compile(r"<(?![a-z][a-z0-9+.-]*:)[^<>\s]*>", re.IGNORECASE)
-# Strings, comments and variables are matched only to be passed over.
+# Strings and comments are matched only to be passed over. A `quote` is one that opens no string.
 TOKEN = re.compile(
-    r"""("{3}|'{3})(?s:\\.|.)*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\#.*|[?$@]\w+|_:\w+
+    r"""("{3}|'{3})(?s:\\.|[^\\])*?\1|(?P<string>"(?!"{2})(?:\\.|[^"\\\n])*"|'(?!'{2})(?:\\.|[^'\\\n])*')
+    |\#.*|[?$](?P<variable>\w+)|@\w+|_:\w+
     |PREFIX\s*(?P<declared>[\w.-]*):\s*<(?P<namespace>[^<>\s]*)>
     |<(?P<iri>[^<>\s"{}|^`]*)>
     |(?P<prefix>[^\W\d_][\w.-]*(?<!\.)|):(?P<local>(?:\\.|[\w%:-]|\.(?=[\w%:-]))*)
-    |(?P<word>\w+)""",
+    |(?P<word>\w+)|(?P<bracket>[(){}\[\]])|(?P<quote>["'“”„‘’])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PLACE = re.compile(r"error at (\d+):(\d+)")
 # The parser lists a rule that was broken among the symbols that it expected.
 _BROKEN_RULE = re.compile(r"(?:expected |of |, )([A-Z]\w* [A-Za-z][A-Za-z *()]+?)(?:,|$)")
 _FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
+_AGGREGATES = ("COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT")
+_BRACKETED_KEY = re.compile(r"(?:BY|\)|\?\w+) \( (\?\w+)(?= \))")
+_BRACKETS = {"{": "brace", "(": "parenthesis", "[": "bracket"}
+_OPENINGS = {"}": "{", ")": "(", "]": "["}
 _SHOWN = 30
+# Each costs a parse of the whole query.
+_MOST_TRIED_VARIABLES = 50
 
 
 class SyntaxFault(NamedTuple):
@@ -36,6 +43,22 @@ class SyntaxFault(NamedTuple):
 
     def __str__(self) -> str:
         return f"the query is not valid SPARQL: line {self.line}, column {self.column}: {self.cause}"
+
+
+class _Piece(NamedTuple):
+    text: str
+    """A word in upper case, a bracket, or a variable with its question mark."""
+    start: int
+    depth: int
+    """The number of brackets around it."""
+
+
+class _Select(NamedTuple):
+    """One SELECT, cut at the braces of its pattern."""
+
+    head: list[_Piece]
+    pattern: slice
+    tail: list[_Piece]
 
 
 def parser_says(query: str, prefixes: Mapping[str, str], base: str | None = None) -> str | None:
@@ -91,6 +114,8 @@ def _in_syntax(query: str, prefixes: Mapping[str, str], message: str) -> tuple[i
     declared, has_form = {None, *prefixes}, False
     for token in takewhile(lambda token: token.start() <= stop, TOKEN.finditer(query)):
         prefix, word = token["prefix"], (token["word"] or "").upper()
+        if token["quote"]:
+            return _stray_quote(query, token)
         declared.add(token["declared"])
         if word and not has_form and word not in ("BASE", "PREFIX", "VERSION"):
             if word not in _FORMS:
@@ -98,10 +123,107 @@ def _in_syntax(query: str, prefixes: Mapping[str, str], message: str) -> tuple[i
             has_form = True
         elif has_form and prefix not in declared:
             return token.start(), f"the prefix {prefix}: is not declared; add PREFIX {prefix}: <IRI>"
+    if found := _unmatched_bracket(query) or next(_ungrouped(query, stop), None):
+        return found
     if rule := _BROKEN_RULE.search(message):
         return stop, rule[1]
     read = " ".join(query[max(stop - _SHOWN, 0) : stop + 1].split())
     return stop, f"it cannot be read past {read!r}"
+
+
+def _stray_quote(query: str, quote: re.Match[str]) -> tuple[int, str]:
+    if not quote[0].isascii():
+        return quote.start(), f'{quote[0]} is a curly quote; write text between straight ones, as in "text"'
+    # An open string swallows its line up to the next string, whose first word then touches its end.
+    line = TOKEN.finditer(query, query.rfind("\n", 0, quote.start()) + 1, quote.start())
+    swallowing = (token for token in line if token["string"] and query[token.end()].isalnum())
+    return next(swallowing, quote).start(), "the quote that opens here is never closed"
+
+
+def _pieces(query: str) -> list[_Piece]:
+    pieces, depth = [], 0
+    for token in TOKEN.finditer(query):
+        if token.lastgroup in ("word", "bracket", "variable"):
+            depth -= token[0] in _OPENINGS
+            text = f"?{token['variable']}" if token["variable"] else token[0].upper()
+            pieces.append(_Piece(text, token.start(), depth))
+            depth += token[0] in _BRACKETS
+    return pieces
+
+
+def _unmatched_bracket(query: str) -> tuple[int, str] | None:
+    unclosed: dict[str, list[int]] = {opening: [] for opening in _BRACKETS}
+    for text, start, _ in _pieces(query):
+        if text in unclosed:
+            unclosed[text].append(start)
+        elif opening := _OPENINGS.get(text):
+            if not unclosed[opening]:
+                return start, f"an opening {_BRACKETS[opening]} is missing before this {text}"
+            unclosed[opening].pop()
+    faults = (
+        (starts[-1], f"a closing {_BRACKETS[opening]} is missing after this {opening}")
+        for opening, starts in unclosed.items()
+        if starts
+    )
+    return max(faults, default=None)
+
+
+def _selects(pieces: list[_Piece]) -> Iterator[_Select]:
+    for at, (text, _, depth) in enumerate(pieces):
+        if text == "SELECT":
+            end = next((end for end in range(at, len(pieces)) if pieces[end].depth < depth), len(pieces))
+            braces = [n for n in range(at, end) if pieces[n].depth == depth and pieces[n].text in "{}"]
+            if len(braces) > 1:
+                first, last = braces[:2]
+                pattern = slice(pieces[first].start, pieces[last].start + 1)
+                yield _Select(pieces[at:first], pattern, pieces[last:end])
+
+
+def _assigned(pieces: list[_Piece]) -> set[str]:
+    return {piece.text for before, piece in pairwise(pieces) if before.text == "AS"}
+
+
+def _ungrouped(query: str, stop: int) -> Iterator[tuple[int, str]]:
+    """The parser refuses a selected variable that is not grouped, but only past its pattern, and unnamed."""
+    for head, pattern, tail in _selects(_pieces(query)):
+        if stop < pattern.stop or {"GROUP", *_AGGREGATES}.isdisjoint(piece.text for piece in head + tail):
+            continue
+        grouping = list(takewhile(lambda piece: piece.text not in ("HAVING", "ORDER", "VALUES"), tail))
+        allowed = _assigned(head + grouping) | {one.text for one in grouping if one.depth == head[0].depth}
+        allowed.update(_BRACKETED_KEY.findall(" ".join(piece.text for piece in grouping)))
+        aggregate = None
+        for piece in head:
+            if aggregate:
+                aggregate = None if (piece.text, piece.depth) == (")", aggregate.depth) else aggregate
+            elif piece.text in _AGGREGATES:
+                aggregate = piece
+            elif (name := piece.text).startswith("?") and name not in allowed:
+                yield piece.start, f"{name} is not in GROUP BY; add it there, or select an aggregate of it"
+
+
+def unbound_variables(query: str, prefixes: Mapping[str, str]) -> list[str]:
+    """Those that a valid query selects or counts, and to which it never gives a value.
+
+    >>> unbound_variables("SELECT ?a ?b (COUNT(?c) AS ?n) { ?a ?p ?d FILTER (?b) } GROUP BY ?a ?b", {})
+    ['?b', '?c']
+    """
+    pieces = _pieces(query)
+    form = next((piece for piece in pieces if piece.text in _FORMS), None)
+    if not form or form.text != "SELECT" or not (select := next(_selects(pieces), None)):
+        return []
+    words = [piece.text for piece in select.tail]
+    given = _assigned(select.head + select.tail) | set(
+        words[words.index("VALUES") :] if "VALUES" in words else ()
+    )
+    # The pattern of an EXISTS has variables of its own.
+    selected = takewhile(lambda text: text != "EXISTS", (piece.text for piece in select.head))
+    names = dict.fromkeys(text for text in selected if text.startswith("?") and text not in given)
+    # The parser refuses to assign to a variable that the pattern binds.
+    return [
+        name
+        for name in islice(names, _MOST_TRIED_VARIABLES)
+        if _parses(f"{query[: form.start]} SELECT (1 AS {name}) {query[select.pattern]}", prefixes)
+    ]
 
 
 def _relative_iri(query: str, prefixes: Mapping[str, str]) -> tuple[int, str]:

@@ -34,6 +34,7 @@ def pipe_in(monkeypatch, data):
 
 def test_every_spelling_gives_one_request_and_the_servers_bytes(site):
     spellings = [A, f"arXiv:{A}v3", f"https://arxiv.org/pdf/{A}.pdf", f"10.48550/arXiv.{A}"]
+    spellings += [f"https://pith.science/paper/{A}/citation-record", f"/paper/{A}/citation-record/#outbound"]
     result = site.fetch([*spellings, f"pith.science{address(A)}", OLD_STYLE], source=site.url + "/")
     assert [seen.path for seen in site.seen] == [address(A), address(OLD_STYLE)]
     assert site.saved() == [A, "hep-th_0205002"]

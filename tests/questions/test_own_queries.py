@@ -8,7 +8,7 @@ import pith2rdf
 from examples.build import RECORDS
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.questions.proofreading import unknown_terms
-from pith2rdf.stores.sparql_text import syntax_fault
+from pith2rdf.stores.sparql_text import syntax_fault, unbound_variables
 from tests.conftest import run
 from tests.pages import blocks
 
@@ -70,6 +70,9 @@ def test_the_obvious_join_gives_each_real_citation_with_a_title_once(shared, tmp
         ("?a p2r:citerCounts ?b ; p2r:citerCounts ?c.", ["p2r:citerCount"]),
         (f"?a <{PREFIXES['p2r']}yeer> ?b", ["p2r:year"]),
         ("?a p2r:title ?b", ["dcterms:title"]),
+        ("?a skos:preflabel ?b ; skos:title ?c", ["skos:prefLabel", "dcterms:title"]),
+        ("?a cito:cite ?b ; cito:citesWork ?c", ["cito:cites", "p2r:citesWork"]),
+        ("?a skos:altLabel ?b ; cito:isCitedBy ?c ; cito:hasCitationTimeSpan ?d", []),
         ("?a p2r:citesWork/p2r:standing p2r:checked. # p2r:no\n ?a ?p2r 'p2r:no', p2r:", []),
     ],
 )
@@ -88,13 +91,57 @@ def test_a_term_is_known_by_its_namespace_and_not_by_its_prefix():
         ("SELECT * {\n  ?a p2r:year 'x:y' .\n  ?a foaf:name ?b }", 3, "the prefix foaf: is not declared"),
         ("PREFIX my: <urn:a:>\nSELECT * { ?a my:b\n}", 3, "cannot be read past"),
         ("SELEC * {}", 1, "'SELEC' is not SELECT"),
-        ("SELECT ?a (COUNT(*) AS ?n) { ?a ?b ?c }", 1, "variable that is unbound"),
         ("ASK {\n SERVICE <http://127.0.0.1:1/> { <a> ?b ?c } }", 2, "<a> is a relative IRI"),
     ],
 )
 def test_a_fault_has_its_place_and_cause(query, line, cause):
     fault = syntax_fault(query, PREFIXES)
     assert fault.line == line and cause in fault.cause
+
+
+@pytest.mark.parametrize(
+    ("marked", "cause"),
+    [
+        ("SELECT ^?a (COUNT(*) AS ?n) { ?a ?b ?c }", "?a is not in GROUP BY"),
+        (
+            "SELECT ?a (COUNT(?c) AS ?n) ^$b\n{ ?a ?b ?c }\nGROUP BY(?a) ORDER BY ?b\n",
+            "?b is not in GROUP BY",
+        ),
+        ("SELECT (MAX(?c) + STRLEN(^?b) AS ?n) { ?a ?b ?c } GROUP BY ?a", "?b is not in GROUP BY"),
+        ("SELECT ?b { { SELECT ?a ^?b { ?a ?b ?c } GROUP BY ?a } }", "?b is not in GROUP BY"),
+        ('ASK { ?a ?b ^"open } # {\n', "quote that opens here is never closed"),
+        ('ASK { ?a ?b "shut", ^"open ; ?c "next" }', "quote that opens here is never closed"),
+        ("ASK { ?a ?b ^'''open\n\n}", "quote that opens here is never closed"),
+        ("ASK { ?a ?b '“', ^“deep: learning” }", "curly quote"),
+        ("ASK { FILTER CONTAINS(?a, ^‘x’) }", "curly quote"),
+        ("SELECT * ^{\n ?a ?b '}' OPTIONAL { ?a ?c ?d }\nLIMIT 1", "a closing brace is missing"),
+        ("SELECT * WHERE ?a ?b ?c ^}", "an opening brace is missing"),
+        ("ASK { FILTER ^(BOUND(?a) }", "a closing parenthesis is missing"),
+    ],
+)
+def test_a_fault_is_placed_where_it_starts(marked, cause):
+    before, _, after = marked.partition("^")
+    fault = syntax_fault(before + after, PREFIXES)
+    assert (fault.line, fault.column) == (1, len(before) + 1) and cause in fault.cause
+
+
+@pytest.mark.parametrize(
+    ("query", "unbound"),
+    [
+        ("SELECT ?papr ?work { ?paper p2r:citesWork ?work } ORDER BY ?papr", ["?papr"]),
+        ("PREFIX my: <urn:a:> SELECT (COUNT(?c) AS ?n) FROM my:g { ?a my:p ?b MINUS { ?a ?b ?c } }", ["?c"]),
+        ("SELECT ?a ?b { { SELECT ?a { ?a ?b ?c } } }", ["?b"]),
+        ("SELECT ?k (COUNT(*) AS ?n) { ?a ?b ?c } GROUP BY (STR(?a) AS ?k)", []),
+        (
+            "SELECT $a ?g ?v ?w (EXISTS { ?x ?y ?z } AS ?e) { GRAPH ?g { ?a ?b ?v } } VALUES ?w { 1 }",
+            [],
+        ),
+        ("SELECT ?a { SERVICE <urn:a> { ?a ?b ?c } }", []),
+        ("CONSTRUCT { ?a ?b ?c } { SELECT * { ?a ?b ?c } }", []),
+    ],
+)
+def test_a_selected_variable_that_is_never_bound(query, unbound):
+    assert syntax_fault(query, PREFIXES) is None and unbound_variables(query, PREFIXES) == unbound
 
 
 def test_the_command_gives_each_in_one_line():
