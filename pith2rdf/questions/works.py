@@ -93,7 +93,7 @@ def _spellings(text: str, iris: Iris) -> list[str]:
     return [iri] if re.match(r"https?://", iri) and is_iri(iri) and not parse_pith_number(iri) else []
 
 
-def search(store: Store, text: str, links: bool) -> list[Match]:
+def search(store: Store, text: str, links: bool = True) -> list[Match]:
     """The works that an identifier, an IRI or some title words name, one for each representative.
 
     Whole titles come first, and then the most cited.
@@ -106,7 +106,7 @@ def search(store: Store, text: str, links: bool) -> list[Match]:
     return [Match(work, representative) for representative, work in sorted(found.items())]
 
 
-def resolve(store: Store, text: str, links: bool) -> Match:
+def resolve(store: Store, text: str, links: bool = True) -> Match:
     if not folded_words(text):
         raise UsageError(f"{text!r} names no work; {_WAYS}")
     matches = search(store, text, links)
@@ -120,7 +120,7 @@ def resolve(store: Store, text: str, links: bool) -> Match:
     return matches[0]
 
 
-def titles_of(store: Store, works: Collection[str], links: bool) -> dict[str, str]:
+def titles_of(store: Store, works: Collection[str], links: bool = True) -> dict[str, str]:
     """As the questions show them: the label or, without links, the work's own title, else one as cited."""
     stated = "?work dcterms:title ?value", "?seen cito:hasCitedEntity ?work ; p2r:citedTitle ?value"
     titles: dict[str, str] = {}
