@@ -23,7 +23,7 @@ _FACTS = {
     "rdfs:range": "Value",
     "skos:inScheme": "Scheme",
 }
-_FIRST_TERMS = {
+FIRST_TERMS = {
     "p2r:citesWork": "from a paper to each work that it cites, stated or inferred",
     "skos:prefLabel": "a work's one title",
     "p2r:year": "its year",
@@ -78,7 +78,7 @@ def ontology_terms() -> Markup:
         ontology=values[namespace.removesuffix("#")],
         namespace=namespace,
         prefixes=PREFIXES,
-        first_terms={expand(curie): use for curie, use in _FIRST_TERMS.items()},
+        first_terms={expand(curie): use for curie, use in FIRST_TERMS.items()},
         sections=sections,
         values=values,
         related=related,

@@ -20,8 +20,7 @@ from starlette.types import Receive, Scope, Send
 from pith2rdf.web import routes
 from pith2rdf.web.forms import parameters_of
 from pith2rdf.web.pool import Pool
-from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import HTML, Refusal, Reply
+from pith2rdf.web.replies import HTML, Refusal, Reply, page
 from pith2rdf.web.site import Site
 
 _HEADERS = {

@@ -8,6 +8,8 @@ from pith2rdf.web.forms import Parameters, whole_number
 from pith2rdf.web.replies import Refusal
 
 DEFAULT_GRAPH = "default-graph-uri"
+# rdflib sends its own name for the default graph, which means ours.
+_RDFLIB_DEFAULT = "urn:x-rdflib:default"
 DOWNLOADS = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -31,6 +33,8 @@ class Form(NamedTuple):
     download: str | None = None
     wants_editor: bool = False
     """The question's query is to be shown, not run."""
+    mistakes: tuple[str, ...] = ()
+    """What is wrong with the values that were filled in."""
 
     @property
     def is_complete(self) -> bool:
@@ -53,7 +57,8 @@ class Form(NamedTuple):
 
 def graphs_in(parameters: Parameters) -> Graphs:
     roles = (DEFAULT_GRAPH, "named-graph-uri")
-    return tuple(dict.fromkeys((role, name) for role in roles for name in parameters.getlist(role) if name))
+    named = ((role, name) for role in roles for name in parameters.getlist(role))
+    return tuple(dict.fromkeys((role, name) for role, name in named if name not in ("", _RDFLIB_DEFAULT)))
 
 
 def form_of(parameters: Parameters) -> Form:
@@ -62,11 +67,18 @@ def form_of(parameters: Parameters) -> Form:
         return Form(sparql=parameters.get("query", ""), graphs=graphs_in(parameters), download=download)
     if name not in QUESTIONS:
         raise Refusal(404, f"There is no question {name!r}. Choose from {', '.join(QUESTIONS)}.")
+    counts, mistakes = {}, []
+    for field in ("limit", "min"):
+        try:
+            counts[field] = whole_number(parameters, field, 1)
+        except Refusal as refusal:
+            mistakes.append(refusal.message)
     return Form(
         QUESTIONS[name],
         tuple(text.strip() for text in parameters.getlist("argument")),
-        whole_number(parameters, "limit", 1),
-        whole_number(parameters, "min", 1),
+        counts.get("limit"),
+        counts.get("min"),
         download=download,
         wants_editor="edit" in parameters,
+        mistakes=tuple(mistakes),
     )

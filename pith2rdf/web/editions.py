@@ -10,8 +10,8 @@ from starlette.types import Receive, Scope, Send
 from pith2rdf.errors import Pith2RdfError
 from pith2rdf.interrupts import interruptibly, started_apart
 from pith2rdf.reporting import log
+from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.locking import InUseError
-from pith2rdf.stores.store import Store
 from pith2rdf.web.app import application
 from pith2rdf.web.home import home_page
 from pith2rdf.web.limits import MOST_WAITING, MOST_WAITING_FOR_PAGES, RENEWAL_SECONDS
@@ -19,7 +19,7 @@ from pith2rdf.web.pool import Pool
 from pith2rdf.web.routes import Lane
 from pith2rdf.web.site import Site
 
-Opener = Callable[[], AbstractContextManager[tuple[Store, Site]]]
+Opener = Callable[[], AbstractContextManager[tuple[LocalStore, Site]]]
 
 
 class _Edition:

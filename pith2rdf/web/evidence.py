@@ -1,6 +1,5 @@
 """A link's page: why two works are taken for one, and how to say that they are not."""
 
-import csv
 import io
 import re
 from difflib import SequenceMatcher
@@ -9,17 +8,17 @@ from typing import NamedTuple
 
 from pith2rdf.brought.decisions import spell_identifier
 from pith2rdf.brought.overrides import SHEET_COLUMNS
+from pith2rdf.documents.digests import digest_of
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
-from pith2rdf.facts.citations import word_for
 from pith2rdf.mapping.vocabulary import Node
-from pith2rdf.questions.works import name_of
-from pith2rdf.stores.store import Store
+from pith2rdf.stores.local import LocalStore
 from pith2rdf.titles.words import folded_words
-from pith2rdf.web.facts import Row, node_of, rows_for
-from pith2rdf.web.labels import Label, label_of, labels_of
-from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import Reply
+from pith2rdf.web.model.decisions import Decisions
+from pith2rdf.web.model.labels import Label, Labels
+from pith2rdf.web.model.nodes import following
+from pith2rdf.web.replies import Reply, download, page
 from pith2rdf.web.site import Site
+from pith2rdf.web.stored import labels_in
 from pith2rdf.writers.tables import Cell, write_rows
 
 _MOST_COMPARED_WORDS = 200
@@ -30,62 +29,65 @@ class LinkEnd(NamedTuple):
     title: str | None
     """The one that was compared."""
     is_own_title: bool
-    mentions: list[Row]
+    mentions: list[Node]
     """The observations that name it."""
 
     @property
-    def source(self) -> Row | None:
+    def source(self) -> Node | None:
         """The first of them with that title."""
-        return next((seen for seen in self.mentions if seen["title"] == self.title), None)
+        return next((seen for seen in self.mentions if seen.get("citedTitle") == self.title), None)
 
 
-def link_page(store: Store, site: Site, iri: str) -> Reply:
-    link = node_of(store, iri)
-    linked = _end(store, link["linkedWork"], link.get("linkedTitle"))
-    matched = _end(store, link["matchedWork"], link.get("matchedTitle"))
-    chosen = _end(store, link["representative"], None)
-    entries = [node_of(store, entry) for entry in link.get("listedEntry", ())]
-    basis = word_for(link["basis"])
+def link_page(store: LocalStore, site: Site, iri: str) -> Reply:
+    labels = labels_in(store)
+    nodes = labels.nodes
+    link = nodes.node(iri)
+    linked = _end(labels, link["linkedWork"], link.get("linkedTitle"))
+    matched = _end(labels, link["matchedWork"], link.get("matchedTitle"))
     own, theirs = _identifiers(linked), _identifiers(matched)
-    places = [{(seen["paper"], seen["index"]) for seen in end.mentions} for end in (linked, matched)]
+    places = [set(map(_place, end.mentions)) for end in (linked, matched)]
+    is_last = matched.label.iri == matched.label.representative
     return page(
         "link.html",
         site,
         link_node=link,
-        basis=basis,
+        label_of=labels.of,
         ends=[(one, _marked(one.title, other.title)) for one, other in permutations((linked, matched))],
-        representative=chosen.label,
-        papers=labels_of(store, (end.source["paper"] for end in (linked, matched) if end.source)),
-        onward=_onward(store, matched.label),
+        decisions=Decisions(labels).about(linked.label),
+        onward=None if is_last else nodes.node(store.iris.link(matched.label.iri)),
         shared={name: (own[name], theirs[name]) for name in sorted(own.keys() & theirs.keys())},
         seen_twice=min(places[0] & places[1], default=None),
-        entries=[(node_of(store, entry["listedIn"])["fileName"], entry) for entry in entries],
-        sheet=_sheet(store, link, linked, chosen),
+        entries=[(nodes.node(entry["listedIn"]), entry) for entry in following(nodes, link, "listedEntry")],
+        sheet=_sheet(labels, link).decode(),
+        sheet_name=_sheet_name(link),
     )
 
 
-def _onward(store: Store, work: Label) -> Node | None:
-    """The next link on the way to the representative."""
-    return node_of(store, store.iris.link(work.iri)) if work.iri != work.representative else None
+def correction(store: LocalStore, iri: str) -> Reply:
+    """The sheet that undoes a link, as a download."""
+    labels = labels_in(store)
+    link = labels.nodes.node(iri)
+    return download(_sheet(labels, link), _sheet_name(link), "text/csv")
 
 
-def _end(store: Store, work: str, title: str | None) -> LinkEnd:
-    query = f"""SELECT DISTINCT ?paper ?index ?title ?year ?doi ?arxiv_id ?work_id WHERE {{
-        ?seen cito:hasCitedEntity <{work}> ; cito:hasCitingEntity ?paper ; p2r:referenceIndex ?index
-        OPTIONAL {{ ?seen p2r:citedTitle ?title }} OPTIONAL {{ ?seen p2r:citedYear ?year }}
-        OPTIONAL {{ ?seen p2r:citedDoi ?doi }} OPTIONAL {{ ?seen p2r:citedArxivId ?arxiv_id }}
-        OPTIONAL {{ ?seen p2r:workId ?work_id }}
-      }} ORDER BY ?paper ?index ?title"""
-    is_own = (title,) in store.select(f"SELECT ?title {{ <{work}> dcterms:title ?title }}")
-    return LinkEnd(label_of(store, work), title, is_own, rows_for(store, query))
+def _place(seen: Node) -> tuple[str, int]:
+    return seen["citing"], seen["referenceIndex"]
 
 
-def _identifiers(end: LinkEnd) -> dict[str, Row | None]:
+def _end(labels: Labels, work: str, title: str | None) -> LinkEnd:
+    mentions = labels.nodes.having("cited", work)
+    mentions.sort(key=lambda seen: (*_place(seen), seen.get("citedTitle", "")))
+    return LinkEnd(labels.of(work), title, title in labels.nodes.node(work).get("title", ()), mentions)
+
+
+def _identifiers(end: LinkEnd) -> dict[str, Node | None]:
     """Those of a work, each with the first observation that gives it, if one does."""
-    found: dict[str, Row | None] = {}
+    found: dict[str, Node | None] = {}
     for seen in end.mentions:
-        work_id = seen["work_id"] and f"Pith's work id {seen['work_id']}"
-        for name in filter(None, (work_id, _cleaned(seen["doi"]), _cleaned(seen["arxiv_id"]))):
+        work_id = seen.get("workId") and f"Pith's work id {seen['workId']}"
+        for name in filter(
+            None, (work_id, _cleaned(seen.get("citedDoi")), _cleaned(seen.get("citedArxivId")))
+        ):
             found.setdefault(name, seen)
     if name := _cleaned(end.label.identifier):
         found.setdefault(name, None)
@@ -115,25 +117,29 @@ def _marked(title: str | None, other: str | None) -> list[tuple[str, bool]]:
     return [(word, place in differing) for place, word in enumerate(words)]
 
 
-def _sheet(store: Store, link: Node, linked: LinkEnd, chosen: LinkEnd) -> dict[str, list[str]]:
-    """The review sheet's header and the row that undoes the link, by their separator.
+def _sheet_name(link: Node) -> str:
+    """Each link's differs, so that a browser saves it under the name that the page's command has."""
+    return f"correction-{digest_of(link['id'])[:8]}.csv"
+
+
+def _sheet(labels: Labels, link: Node) -> bytes:
+    """A sheet of overrides with the row that undoes the link.
 
     The row names the representative: kept only from the work that it matched, a work could stay in the group.
     """
+    linked = _end(labels, link["linkedWork"], link.get("linkedTitle"))
     cells: dict[str, Cell] = {"decision": "different", "basis": link["basis"]}
-    for side, end in (("", linked), ("other_", chosen)):
+    for side, end in (("", linked), ("other_", _end(labels, link["representative"], None))):
         if end.label.identifier or not end.mentions:
             key: dict[str, Cell] = {"work": end.label.identifier, "title": end.label.title}
         else:
             seen = end.source or end.mentions[0]
-            paper = spell_identifier("arxiv", name_of(seen["paper"], store.iris))
-            key = {"paper": paper, "reference_index": seen["index"], "title": seen["title"]}
+            paper = labels.of(seen["citing"]).identifier
+            key = {"paper": paper, "reference_index": seen["referenceIndex"], "title": seen.get("citedTitle")}
         cells |= {side + column: cell for column, cell in key.items()}
     row = [_on_one_line(cells.get(column)) for column in SHEET_COLUMNS]
-    write_rows(SHEET_COLUMNS, [row], commas := io.BytesIO(), "csv")
-    lines = commas.getvalue().decode().splitlines()
-    csv.writer(tabs := io.StringIO(), "excel-tab").writerows(csv.reader(lines))
-    return {",": lines, "\t": tabs.getvalue().splitlines()}
+    write_rows(SHEET_COLUMNS, [row], sheet := io.BytesIO(), "csv")
+    return sheet.getvalue()
 
 
 def _on_one_line(cell: Cell) -> Cell:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import ClientDisconnect, Request
 
-from pith2rdf.web.limits import MIB, MOST_REQUEST_BYTES
+from pith2rdf.web.limits import MIB, MOST_ADDRESS_BYTES, MOST_REQUEST_BYTES
 from pith2rdf.web.replies import Refusal
 
 Parameters = ImmutableMultiDict[str, str]
@@ -22,6 +22,10 @@ _MOST_PARAMETERS = 1000
 
 async def parameters_of(request: Request, patience: float) -> Parameters:
     """Those of the address and of the body. A query that is posted directly comes as `query`."""
+    if len(request.scope["raw_path"]) + len(request.scope["query_string"]) > MOST_ADDRESS_BYTES:
+        raise Refusal(
+            414, f"The address passed the limit of {MOST_ADDRESS_BYTES >> 10} KiB. Post the query to /sparql."
+        )
     try:
         pairs = _pairs(request.scope["query_string"])
         if request.method == "POST":

@@ -7,6 +7,7 @@ from pith2rdf.errors import UsageError
 
 MIB = 2**20
 MOST_REQUEST_BYTES = MIB
+MOST_ADDRESS_BYTES = 64 * 2**10
 MOST_WAITING = 16
 """Queries and searches, beyond one for each worker, that may wait or be in delivery."""
 MOST_WAITING_FOR_PAGES = 64

@@ -9,6 +9,7 @@ import uvicorn
 from pith2rdf.errors import Pith2RdfError
 from pith2rdf.reporting import log
 from pith2rdf.web.editions import Editions
+from pith2rdf.web.limits import MOST_REQUEST_BYTES
 
 _SHUTDOWN_SECONDS = 2
 
@@ -55,6 +56,8 @@ def run(editions: Editions, listener: socket.socket, on_listening: Callable[[str
     config = uvicorn.Config(
         editions,
         http="h11",
+        # An overlong address has to be read, or its client would get a reset instead of our 414.
+        h11_max_incomplete_event_size=4 * MOST_REQUEST_BYTES,
         ws="none",
         lifespan="off",
         log_config=None,

@@ -1,11 +1,9 @@
 """The layout of a work's citers and references. The first few of each are named, and the rest are dots."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
-from pith2rdf.web.citations import ListedWork
+from pith2rdf.web.model.citations import ListedCiter, ListedReference
 
 _MOST_NAMED = 14
 _NAMED_BESIDE_DOTS = 8
@@ -13,17 +11,16 @@ _MOST_DOTS = 300
 # The least target for a finger that WCAG 2.2 allows.
 _PITCH = 24
 _ROW = 26
-_HEADING = 34
-_FONT = 13.5
-# How much wider than our guess a usual font may set a line.
-_WIDEST_FONT = 1.5
+_HEADING = 44
+
+Neighbour = ListedCiter | ListedReference
 
 
 class Mark(NamedTuple):
-    neighbour: ListedWork
+    neighbour: Neighbour
     x: float
     y: float
-    text: str = ""
+    is_named: bool
 
 
 class Side(NamedTuple):
@@ -40,11 +37,7 @@ class Side(NamedTuple):
     more_y: float
     bottom: float
     room: int
-
-    def length_of(self, text: str) -> int | None:
-        """The width to which a line is held if some font could take it out of the picture."""
-        guess = sum(map(_ems, text)) * _FONT
-        return round(min(guess, self.room)) if guess * _WIDEST_FONT > self.room else None
+    """The width of a name, past which the browser cuts it short."""
 
 
 class Picture(NamedTuple):
@@ -56,45 +49,43 @@ class Picture(NamedTuple):
     sides: tuple[Side, Side]
 
 
-def _ems(character: str) -> float:
-    if east_asian_width(character) in "WF" or character in "MWmw@":
-        return 1.0
-    return 0.3 if character in " iljtf.,:;'-" else 0.7 if character.isupper() else 0.56
+def _has_name(neighbour: Neighbour) -> bool:
+    label = neighbour.label
+    return bool(label.title or label.identifier) and not label.is_body_text
 
 
-def _fitted(text: str, room: float) -> str:
-    """SVG neither wraps nor elides, and the server cannot know the font."""
-    text = " ".join(text[:400].split())
-    fitting = sum(ems * _FONT <= room for ems in accumulate(map(_ems, text)))
-    return text if fitting == len(text) else text[: fitting - 1].rstrip() + "…"
-
-
-def _side(
-    name: str, neighbours: Sequence[ListedWork], x: float, top: float, direction: int, room: int
-) -> Side:
-    named = len(neighbours) if len(neighbours) <= _MOST_NAMED else _NAMED_BESIDE_DOTS
-    first = top + _HEADING
-    marks = [
-        Mark(neighbour, x, first + _ROW * row, _fitted(neighbour.label.text, room))
-        for row, neighbour in enumerate(neighbours[:named])
-    ]
-    more_y, across = first + _ROW * named, room // _PITCH
-    for place, neighbour in enumerate(neighbours[named : named + _MOST_DOTS]):
-        row, column = divmod(place, across)
-        marks.append(Mark(neighbour, x + direction * (20 + _PITCH * column), more_y + _PITCH * (row + 1)))
-    bottom = (marks[-1].y if marks else top + 8) + _PITCH / 2
-    return Side(
-        name, len(neighbours), x, top, direction, marks, len(neighbours) - named, more_y, bottom, room
+def _in_order(neighbours: Sequence[Neighbour]) -> list[Neighbour]:
+    """Each work once, by a stated citation if there is one. Those with a notice lead, then the most cited."""
+    by_work: dict[str, Neighbour] = {}
+    for neighbour in sorted(neighbours, key=lambda one: one.basis != "stated"):
+        by_work.setdefault(neighbour.label.iri, neighbour)
+    return sorted(
+        by_work.values(),
+        key=lambda one: (not _has_name(one), not one.label.notices, -one.label.citers, not one.label.title),
     )
 
 
-def wide(citers: Sequence[ListedWork], references: Sequence[ListedWork]) -> Picture:
+def _side(name: str, listed: Sequence[Neighbour], x: float, top: float, direction: int, room: int) -> Side:
+    neighbours = _in_order(listed)
+    most = _MOST_NAMED if len(neighbours) <= _MOST_NAMED else _NAMED_BESIDE_DOTS
+    named, first = sum(map(_has_name, neighbours[:most])), top + _HEADING
+    marks = [Mark(neighbour, x, first + _ROW * row, True) for row, neighbour in enumerate(neighbours[:named])]
+    more, more_y = len(neighbours) - named, first + _ROW * named
+    for place, neighbour in enumerate(neighbours[named : named + _MOST_DOTS]):
+        row, column = divmod(place, room // _PITCH)
+        marks.append(
+            Mark(neighbour, x + direction * (20 + _PITCH * column), more_y + _PITCH * (row + 1), False)
+        )
+    bottom = (marks[-1].y if marks else top + 20) + _PITCH / 2
+    return Side(name, len(neighbours), x, top, direction, marks, more, more_y, bottom, room)
+
+
+def wide(citers: Sequence[Neighbour], references: Sequence[Neighbour]) -> Picture:
     """Citations run from left to right."""
 
     def sides(left: float, right: float) -> tuple[Side, Side]:
-        return _side("citers", citers, 390, left, -1, 370), _side(
-            "references", references, 630, right, 1, 370
-        )
+        citing = _side("citers", citers, 390, left, -1, 370)
+        return citing, _side("references", references, 630, right, 1, 370)
 
     heights = [side.bottom for side in sides(0, 0)]
     height = max(*heights, 70) + 8
@@ -102,9 +93,9 @@ def wide(citers: Sequence[ListedWork], references: Sequence[ListedWork]) -> Pict
     return Picture("wide", 1020, height, 510, (height + _HEADING - _PITCH / 2) / 2, (left, right))
 
 
-def narrow(citers: Sequence[ListedWork], references: Sequence[ListedWork]) -> Picture:
+def narrow(citers: Sequence[Neighbour], references: Sequence[Neighbour]) -> Picture:
     """Citations run from top to bottom."""
     above = _side("citers", citers, 44, 0, 1, 264)
     y = above.bottom + 26
-    below = _side("references", references, 44, y + 26, 1, 264)
+    below = _side("references", references, 44, y + 16, 1, 264)
     return Picture("narrow", 324, below.bottom + 4, 13, y, (above, below))

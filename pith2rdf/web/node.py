@@ -7,13 +7,12 @@ from itertools import islice
 from pyoxigraph import NamedNode, Triple
 
 from pith2rdf.mapping.iris import word_of
-from pith2rdf.questions.works import titles_of
+from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store
-from pith2rdf.web.labels import labels_of, works_among
-from pith2rdf.web.notices import notice_at
-from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import Reply
+from pith2rdf.web.model.notices import notice_of
+from pith2rdf.web.replies import Reply, page
 from pith2rdf.web.site import Site
+from pith2rdf.web.stored import labels_in
 
 _MOST_SHOWN = 300
 # From a node to the work that it is about, or that its document is about.
@@ -24,22 +23,27 @@ _OWNERS = (
 
 
 def node_page(
-    store: Store, site: Site, iri: str, kinds: list[str], about: Iterable[Triple], mentions: Iterable[Triple]
+    store: LocalStore,
+    site: Site,
+    iri: str,
+    kinds: list[str],
+    about: Iterable[Triple],
+    mentions: Iterable[Triple],
 ) -> Reply:
-    own, others = _shown(about), _shown(mentions)
-    owner = _owner(store, iri)
-    terms = (term.value for triple in own + others for term in triple if isinstance(term, NamedNode))
-    labels = labels_of(store, works_among(store, filter(None, [owner, *terms])))
+    labels, owner = labels_in(store), _owner(store, iri)
+    node = labels.nodes.node(iri)
     return page(
         "node.html",
         site,
         node=NamedNode(iri),
-        heading=titles_of(store, [iri], site.links).get(iri) or _heading(site, iri, kinds),
-        owner=labels.get(owner or ""),
-        notice=notice_at(store, iri) if store.holds(f"<{iri}> p2r:noticeKind ?kind") else None,
-        about=own,
-        mentions=others,
-        labels=labels,
+        heading=node.get("prefLabel")
+        or min(node.get("title", ()), default=None)
+        or _heading(site, iri, kinds),
+        owner=owner and labels.of(owner),
+        notice=notice_of(labels.nodes, node) if "noticeKind" in node else None,
+        about=_shown(about),
+        mentions=_shown(mentions),
+        label_of=labels.if_work,
         most_shown=_MOST_SHOWN,
     )
 

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from multiprocessing import get_context, resource_tracker
+from tempfile import TemporaryDirectory
 from time import monotonic
 
 import psutil  # type: ignore[import-untyped]
@@ -36,7 +37,8 @@ class _Worker:
         # Forking is unsafe beside RocksDB's threads.
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=work, args=(site, theirs), daemon=True)
+        self._scratch = TemporaryDirectory(prefix=".pith2rdf-", ignore_cleanup_errors=True)
+        self._process = context.Process(target=work, args=(site, theirs, self._scratch.name), daemon=True)
         if sys.platform != "win32":
             # Left to `start`, launching the tracker would unblock Ctrl-C. It keeps hang-ups blocked.
             with interrupts_held():
@@ -105,6 +107,7 @@ class _Worker:
         # The thread may be reading the pipe, and the kernel takes a while to free gigabytes.
         self._thread.submit(self._pipe.close)
         self._thread.submit(self._process.join)
+        self._thread.submit(self._scratch.cleanup)
         self._thread.shutdown(wait=False)
 
 

@@ -1,27 +1,39 @@
 """The templates. Values are escaped in HTML, and only `link` makes an address of something in the data."""
 
 import re
-from typing import Any
+import shlex
+from collections.abc import Hashable
+from functools import lru_cache, partial
+from typing import Any, Protocol
 
+from jinja2 import Environment
 from markupsafe import Markup
 
-from pith2rdf.facts.citations import word_for
-from pith2rdf.mapping.iris import doi_org
+from pith2rdf.facts.vocabulary import word_for
+from pith2rdf.mapping.iris import Iris, doi_org
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.publishing.ontology_page import definition_of
 from pith2rdf.publishing.rendering import is_web_address, templates_of
 from pith2rdf.questions.catalogue import QUESTIONS
-from pith2rdf.web.replies import Reply
-from pith2rdf.web.site import Site
 
 _COMMAND = re.compile(r"`((?:ask|pith2rdf|load)\b[^`]*)`")
 
 
-def link(site: Site, iri: str) -> str | None:
-    """A path on this server, or an http or https address, or nothing."""
-    if iri.startswith(PREFIXES["p2r"]):
-        return f"/ontology#{iri.removeprefix(PREFIXES['p2r'])}"
-    return site.path(iri) or (iri if is_web_address(iri) else None)
+class Host(Hashable, Protocol):
+    """A server or a published site. The templates know it as `site`."""
+
+    @property
+    def iris(self) -> Iris: ...
+
+    def path(self, iri: str) -> str | None:
+        """Where an IRI is described, from the root of the site, if it is."""
+
+
+def link(site: Host, iri: str) -> str | None:
+    """A path on this site, or an http or https address elsewhere, or nothing."""
+    if iri.startswith((site.iris.base, PREFIXES["p2r"])):
+        return site.path(iri)
+    return iri if is_web_address(iri) else None
 
 
 def _sentence(text: str) -> Markup:
@@ -51,22 +63,23 @@ def _abridged(name: str) -> str:
     return re.sub(r"\b([0-9a-f]{8})[0-9a-f-]{24,}\b", r"\1…", name)
 
 
-_TEMPLATES = templates_of(
-    "pith2rdf.web",
-    sentence=_sentence,
-    marked_up=_marked_up,
-    abridged=_abridged,
-    definition=definition_of,
-    basis_word=word_for,
-    doi_org=doi_org,
-)
-
-
-def render(template: str, site: Site, /, **values: Any) -> bytes:
-    return (
-        _TEMPLATES.get_template(template).render(values, site=site, link=lambda iri: link(site, iri)).encode()
+@lru_cache(maxsize=2)
+def _templates(site: Host) -> Environment:
+    """With the site among the globals, macros need no context, and so are not made anew for each page."""
+    templates = templates_of(
+        "pith2rdf.web",
+        sentence=_sentence,
+        marked_up=_marked_up,
+        abridged=_abridged,
+        definition=definition_of,
+        basis_word=word_for,
+        doi_org=doi_org,
+        shell=shlex.quote,
     )
+    templates.globals.update(site=site, link=partial(link, site))
+    templates.auto_reload = False
+    return templates
 
 
-def page(template: str, site: Site, /, *, status: int = 200, **values: Any) -> Reply:
-    return Reply(render(template, site, **values), status=status)
+def render(template: str, site: Host, /, **values: Any) -> bytes:
+    return _templates(site).get_template(template).render(values).encode()

@@ -4,13 +4,14 @@ import io
 import re
 import string
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import quote
 
 import mimeparse
 from pyoxigraph import RdfFormat
 
 from pith2rdf.web.limits import MIB
+from pith2rdf.web.rendering import Host, render
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -54,6 +55,10 @@ class PastLimit(Refusal):
         super().__init__(500, f"{self.cause} {advice}")
         # It crosses from a worker as a pickle.
         self.args = kind, limit
+
+
+def page(template: str, site: Host, /, *, status: int = 200, **values: Any) -> Reply:
+    return Reply(render(template, site, **values), status=status)
 
 
 def download(body: bytes, name: str, media_type: str) -> Reply:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 from urllib.parse import quote, unquote
 
-from pyoxigraph import DefaultGraph, NamedNode, Triple, parse, serialize
+from pyoxigraph import NamedNode, Triple, parse, serialize
 
 from pith2rdf.documents.identifiers import parse_doi
 from pith2rdf.mapping.iris import is_iri
@@ -13,11 +13,12 @@ from pith2rdf.mapping.vocabulary import PREFIXES, expand
 from pith2rdf.publishing.ontology_page import ontology_terms
 from pith2rdf.resources import ONTOLOGY
 from pith2rdf.stores.local import LocalStore
-from pith2rdf.web.evidence import link_page
+from pith2rdf.web.evidence import correction, link_page
+from pith2rdf.web.model.decisions import Decisions
 from pith2rdf.web.node import node_page
-from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import HTML, RDF_FORMATS, Body, Refusal, Reply
+from pith2rdf.web.replies import HTML, RDF_FORMATS, Body, Refusal, Reply, page, redirect
 from pith2rdf.web.site import Site
+from pith2rdf.web.stored import StoredNodes, labels_in
 from pith2rdf.web.work import work_page
 
 
@@ -35,7 +36,21 @@ def spellings(site: Site, path: str) -> list[str]:
 
 
 def describe(store: LocalStore, site: Site, *, names: list[str], media_type: str) -> Reply:
-    return _description(store, site, _named(store, site, names), media_type)
+    try:
+        node = _named(store, site, names)
+    except Refusal:
+        if work := _decided_work(store, names):
+            return redirect(f"{site.path(work)}#decisions")
+        raise
+    return _description(store, site, node, media_type)
+
+
+def _decided_work(store: LocalStore, names: list[str]) -> str | None:
+    """The work of a link that a person's decision has undone."""
+    labels, opening = labels_in(store), store.iris.link("")
+    works = (name.replace(opening, store.iris.base, 1) for name in names if name.startswith(opening))
+    found = filter(None, map(labels.if_work, filter(is_iri, works)))
+    return next((work.iri for work in found if Decisions(labels).about(work)), None)
 
 
 def export_work(store: LocalStore, site: Site, *, names: list[str], part: str, format: str) -> Reply:
@@ -43,6 +58,8 @@ def export_work(store: LocalStore, site: Site, *, names: list[str], part: str, f
     from pith2rdf.web.exports import export_of
 
     work = _named(store, site, names)
+    if part == "correction" and store.holds(f"{work} a p2r:Link"):
+        return correction(store, work.value)
     if not store.holds(f"{work} a p2r:Work"):
         raise Refusal(404, f"Only a work can be exported, and {work.value} is none.")
     return export_of(store, site, work.value, part, format)
@@ -75,9 +92,10 @@ def _description(store: LocalStore, site: Site, node: NamedNode, media_type: str
 def _matching(
     store: LocalStore, site: Site, subject: NamedNode | None, value: NamedNode | None
 ) -> Iterator[Triple]:
-    graphs: list[DefaultGraph | NamedNode] = [DefaultGraph(), NamedNode(site.iris.links_graph)]
-    for graph in graphs if site.links else graphs[:1]:
-        yield from (quad.triple for quad in store.engine.quads_for_pattern(subject, None, value, graph))
+    quads = StoredNodes(store).matching(subject, None, value)
+    return (
+        quad.triple for quad in quads if site.links or quad.graph_name != NamedNode(site.iris.links_graph)
+    )
 
 
 def _about(store: LocalStore, site: Site, node: NamedNode) -> Iterator[Triple]:

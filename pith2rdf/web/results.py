@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pith2rdf.brought.findings import PARTIAL_CHECKS
 from pith2rdf.documents.identifiers import parse_arxiv_id
-from pith2rdf.facts.citations import BASES, word_for
-from pith2rdf.facts.standing import STANDINGS
+from pith2rdf.facts.vocabulary import BASES, PARTIAL_CHECKS, STANDINGS, word_for
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import is_iri
-from pith2rdf.stores.store import Store
-from pith2rdf.web.citations import standing_of_reference
-from pith2rdf.web.facts import Row, iri_of
-from pith2rdf.web.labels import Label, labels_of, works_among
+from pith2rdf.web.model.citations import standing_of_reference
+from pith2rdf.web.model.labels import Badges, Label, Labels, badges_among
+from pith2rdf.web.model.nodes import Nodes
+from pith2rdf.web.stored import Row, iri_of
 from pith2rdf.writers.tables import Cell, Table
 
 # The questions print papers in these columns as bare arXiv ids.
@@ -54,23 +52,21 @@ class Grid(NamedTuple):
         columns = zip(*self.rows, strict=True)
         return sum(max(_WIDTHS[cell.kind] for cell in cells) for cells in columns) <= _ROOM
 
-    def values(self, kind: str) -> list[Any]:
-        return [cell.value for row in self.rows for cell in row if cell.kind == kind]
+    @property
+    def badges(self) -> Badges:
+        def values(kind: str) -> list[Any]:
+            return [cell.value for row in self.rows for cell in row if cell.kind == kind]
+
+        labels = [label for some in values("works") for label in some]
+        return badges_among(values("basis"), values("status"), values("standing"), labels)
 
 
-def grid_of(store: Store, table: Table, arguments: Mapping[str, str], fold_titles: bool) -> Grid:
+def grid_of(labels: Labels, table: Table, arguments: Mapping[str, str], fold_titles: bool) -> Grid:
     """`arguments` are a question's. With `fold_titles`, a column that only repeats the labels is left out."""
-    named = [{column: _works_in(store, column, cell) for column, cell in row.items()} for row in table]
-    iris = (iri for row in named for some in row.values() for iri in some)
-    labels = labels_of(store, works_among(store, iris))
     rows, needed = [], set()
-    for row, names in zip(table, named, strict=True):
-        works = {
-            column: [labels[work] for work in some]
-            for column, some in names.items()
-            if some and all(work in labels for work in some)
-        }
-        rows.append(dict(_cells(store, row, works, arguments)))
+    for row in table:
+        works = {column: some for column, cell in row.items() if (some := _works_in(labels, column, cell))}
+        rows.append(dict(_cells(labels, row, works, arguments)))
         titles = {label.title for some in works.values() for label in some}
         needed |= {column for column, cell in row.items() if cell is not None and cell not in titles}
     folded = set(_TITLE_COLUMNS) - needed if fold_titles else set()
@@ -78,21 +74,21 @@ def grid_of(store: Store, table: Table, arguments: Mapping[str, str], fold_title
     return Grid(columns, [[row[column] for column in columns] for row in rows])
 
 
-def _works_in(store: Store, column: str, cell: Cell) -> list[str]:
-    """The IRIs of what may be works."""
+def _works_in(labels: Labels, column: str, cell: Cell) -> list[Label]:
+    """The works that a cell names, if it names nothing else."""
     if not isinstance(cell, str):
         return []
-    names = cell.split(" > ") if column == "path" else [cell]
-    is_bare = column in _WORK_COLUMNS
-    iris = [iri_of(store, name) if is_bare and parse_arxiv_id(name) else name for name in names]
-    return iris if all(iri.startswith(store.iris.base) and is_iri(iri) for iri in iris) else []
+    names, is_bare = cell.split(" > ") if column == "path" else [cell], column in _WORK_COLUMNS
+    iris = (iri_of(labels, name) if is_bare and parse_arxiv_id(name) else name for name in names)
+    works = [labels.if_work(iri) for iri in iris if iri.startswith(labels.nodes.iris.base) and is_iri(iri)]
+    return list(filter(None, works)) if len(works) == len(names) and all(works) else []
 
 
 def _cells(
-    store: Store, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
+    labels: Labels, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
 ) -> Iterator[tuple[str, ShownCell]]:
-    labels = (label for some in works.values() for label in some)
-    notices = {notice.text: (notice, label.iri) for label in labels for notice in label.notices}
+    named = (label for some in works.values() for label in some)
+    notices = {notice.text: (notice, label.iri) for label in named for notice in label.notices}
     for column, cell in row.items():
         if column in works:
             shown = ShownCell("works", works[column])
@@ -101,7 +97,7 @@ def _cells(
         elif cell in notices:
             shown = ShownCell("notice", *notices[cell])
         elif column == "basis" and cell in _BASES:
-            shown = ShownCell("basis", cell, _evidence(store, row, works, arguments))
+            shown = ShownCell("basis", cell, _evidence(labels.nodes, row, works, arguments))
         elif column == "reason" and cell in _REASONS and "work" in works:
             shown = ShownCell("reason", (cell, works["work"][0]))
         elif column == "status" and cell in RESOLUTION_STATES:
@@ -114,20 +110,16 @@ def _cells(
 
 
 def _evidence(
-    store: Store, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
+    nodes: Nodes, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
 ) -> str | None:
     """The link of the row's own reference, or else the page of its work, which has the notices and links."""
     if row["basis"] == "stated":
         return None
     paper = works["paper"][0].iri if "paper" in works else arguments.get("PAPER")
     index = row.get("own_index", row.get("reference_index"))
-    if paper and isinstance(index, int):
-        query = f"""SELECT ?link ?word WHERE {{
-            ?seen cito:hasCitingEntity <{paper}> ; p2r:referenceIndex {index:d} ; p2r:refersTo ?any .
-            ?seen cito:hasCitedEntity ?named . ?link p2r:linkedWork ?named ; p2r:basis/skos:notation ?word
-          }}"""
-        if links := [link for link, word in store.rows(query) if word == row["basis"]]:
-            return str(min(links))
+    for seen in nodes.having("citing", paper) if paper else ():
+        if seen.get("referenceIndex") == index and word_for(seen.get("citationBasis", "")) == row["basis"]:
+            return nodes.iris.link(seen["cited"])
     if "ASKED" in arguments:
-        return store.iris.link(arguments["ASKED"])
+        return nodes.iris.link(arguments["ASKED"])
     return works["work"][0].iri if "work" in works else None

@@ -1,6 +1,6 @@
 """From a request to its reply, or to the job that will make it. Nothing here reads the store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,16 @@ from pith2rdf.web.workbench import answer_form, form_page, refusal_page
 from pith2rdf.web.worker import Job
 
 Lane = Literal["queries", "pages"]
+# Each stands for an Accept header. SPARQLWrapper sends the last ones, and a media type after some names.
+_ANSWER_NAMES = FORMAT_NAMES | {
+    "json": "application/sparql-results+json, application/ld+json",
+    "xml": "application/sparql-results+xml, application/rdf+xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "n3": "text/turtle",
+    "rdf": "application/rdf+xml",
+    "rdf+xml": "application/rdf+xml",
+}
 
 
 class Task(NamedTuple):
@@ -46,22 +56,29 @@ def _is_browser(request: Request) -> bool:
 def _format(request: Request, parameters: Parameters) -> str:
     if (name := parameters.get("format")) is None:
         return negotiate(accept_of(request), [*RDF_FORMATS, HTML])
-    if name not in FORMAT_NAMES:
-        raise Refusal(406, f"There is no format {name!r}. Choose from {', '.join(FORMAT_NAMES)}.")
-    return FORMAT_NAMES[name]
+    return _named_format(name, FORMAT_NAMES)
+
+
+def _named_format(name: str, names: Mapping[str, str]) -> str:
+    if name not in names:
+        raise Refusal(406, f"There is no format {name!r}. Choose from {', '.join(names)}.")
+    return names[name]
 
 
 def sparql(site: Site, request: Request, parameters: Parameters) -> Reply | Task:
-    if not parameters and request.method != "POST":
+    if parameters.keys() <= {"format"} and request.method != "POST":
         media_type = _format(request, parameters)
         address = f"{request.scope['scheme']}://{request.url.netloc}/sparql"
         return redirect("/query") if media_type == HTML else service_description(site, address, media_type)
     if len(parameters.getlist("query")) != 1:
         raise Refusal(400, "Send exactly one query, in the parameter `query` or as application/sparql-query.")
     form = Form(sparql=parameters["query"], graphs=graphs_in(parameters))
-    if _is_browser(request):
+    if not (wanted := parameters.get("format")) and _is_browser(request):
         return _answering(site, form)
-    job = partial(answer_query, text=form.sparql, graphs=form.graphs, accept=accept_of(request))
+    accept = wanted or accept_of(request)
+    if wanted and "/" not in wanted:
+        accept = _named_format(wanted, _ANSWER_NAMES)
+    job = partial(answer_query, text=form.sparql, graphs=form.graphs, accept=accept)
     # Each client of the endpoint is due its own RAND() and UUID().
     return Task("queries", job, is_shared=False)
 
@@ -90,6 +107,8 @@ def search(site: Site, request: Request, parameters: Parameters) -> Reply | Task
 
 def query(site: Site, request: Request, parameters: Parameters) -> Reply | Task:
     form = form_of(parameters)
+    if form.mistakes:
+        return form_page(site, form, 400, message=" ".join(form.mistakes), fault=None)
     # The editor posts, as a query may be too long for an address. Any other is sent on to one.
     if request.method == "POST" and "run" in parameters and form.is_shareable:
         return redirect(form.address())

@@ -5,18 +5,24 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.questions.notes import warnings_on
 from pith2rdf.stores.summary import Summary
 from pith2rdf.web.limits import Limits
+from pith2rdf.web.model.dataset import ShownDataset
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Site:
     folder: Path
     iris: Iris
     summary: Summary
     wants_links: bool
     limits: Limits
+    store: str | None = None
+    """The folder that `load` would change, for the commands that pages show."""
+    dataset: ShownDataset | None = None
+    is_served = True
 
     @property
     def links(self) -> bool:
@@ -28,7 +34,9 @@ class Site:
         return list(warnings_on(self.summary, self.wants_links))
 
     def path(self, iri: str) -> str | None:
-        """Where this server describes an IRI, if it is under the base."""
+        """Where this server describes an IRI, if it is under the base or in the ontology."""
+        if iri.startswith(PREFIXES["p2r"]):
+            return f"/ontology#{iri.removeprefix(PREFIXES['p2r'])}"
         if not iri.startswith(self.iris.base):
             return None
         name = iri.removeprefix(self.iris.base)

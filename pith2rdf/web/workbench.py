@@ -7,19 +7,21 @@ from typing import Any
 
 from pyoxigraph import QueryBoolean, QueryTriples
 
-from pith2rdf.questions.answering import answer, arguments_for, bind, counts_all_pairs, on_unchecked
+from pith2rdf.publishing.ontology_page import FIRST_TERMS
+from pith2rdf.questions.answering import answer, arguments_for, bind, counts_all_pairs
 from pith2rdf.questions.catalogue import QUESTIONS, Question
-from pith2rdf.questions.proofreading import asks_for_notices, unknown_terms, uses_links
+from pith2rdf.questions.remarks import remarks_on
 from pith2rdf.questions.works import Ambiguous
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Result, cell_of, columns_of, rows_of
 from pith2rdf.web.asking import DOWNLOADS, Form
 from pith2rdf.web.endpoint import InvalidQuery, evaluated
-from pith2rdf.web.labels import Label, labels_of
-from pith2rdf.web.rendering import page
-from pith2rdf.web.replies import Body, PastLimit, Refusal, Reply, download
+from pith2rdf.web.model.labels import Label
+from pith2rdf.web.replies import Body, PastLimit, Refusal, Reply, download, page
 from pith2rdf.web.results import grid_of
 from pith2rdf.web.site import Site
+from pith2rdf.web.stored import labels_in
+from pith2rdf.writers.prefaces import Preface
 from pith2rdf.writers.tables import Cell, Table, write_rows
 
 _MOST_SHOWN = 500
@@ -27,12 +29,13 @@ _MOST_CHOICES = 30
 _COUNTING_SECONDS = 3
 # With more, the pairs that are not shown may be millions.
 _MOST_RECORDS_FOR_ALL_PAIRS = 50
-_FIRST_QUERY = """SELECT ?paper (COUNT(DISTINCT ?work) AS ?works)
+_FIRST_QUERY = """SELECT ?work ?title (COUNT(?paper) AS ?citers)
 WHERE {
-  ?paper cito:cites ?work .
+  ?paper p2r:citesWork ?work .
+  ?work skos:prefLabel ?title .
 }
-GROUP BY ?paper
-ORDER BY DESC(?works) ?paper
+GROUP BY ?work ?title
+ORDER BY DESC(?citers) ?title
 LIMIT 20
 """
 
@@ -46,7 +49,14 @@ def form_page(site: Site, form: Form, status: int = 200, **outcome: Any) -> Repl
     if not sparql and not any(form.arguments):
         sparql = form.question.text(site.iris, links=site.links) if form.question else _FIRST_QUERY
     return page(
-        "query.html", site, status=status, questions=QUESTIONS.values(), form=form, sparql=sparql, **outcome
+        "query.html",
+        site,
+        status=status,
+        questions=QUESTIONS.values(),
+        terms=FIRST_TERMS,
+        form=form,
+        sparql=sparql,
+        **outcome,
     )
 
 
@@ -97,15 +107,15 @@ def _answer_question(store: LocalStore, site: Site, form: Form, question: Questi
         limit = _MOST_SHOWN + 1
     table = answer(store, question, texts, site.wants_links, limit, form.min or 1, warn=warnings.append)
     if form.download:
-        return _download(site, form.download, question.name, table.columns, table.rows)
+        return _download(site, form.download, question.name, table.columns, table.rows, table.preface)
     shown = Table(table.columns, table.rows[:_MOST_SHOWN])
     works = [arguments[name] for name in question.parameters if name in arguments]
-    labels = labels_of(store, works)
+    labels = labels_in(store)
     return form_page(
         site,
         form,
-        grid=grid_of(store, shown, arguments, fold_titles=True),
-        subjects=[labels[work] for work in works],
+        grid=grid_of(labels, shown, arguments, fold_titles=True),
+        subjects=list(map(labels.of, works)),
         is_guess=bool(on_titles),
         total=len(table),
         is_exact=not (is_uncounted and len(table) == limit),
@@ -119,30 +129,27 @@ def _choices_page(store: LocalStore, site: Site, form: Form, question: Question,
     place, works = given.index(error.text), [match.work for match in error.matches]
     if question.parameters[place] != "WORK":
         works = [work for work in works if work.startswith(site.iris.paper(""))] or works
-    labels, editing = labels_of(store, works[:_MOST_CHOICES]), {"edit": ""} if form.wants_editor else {}
+    editing = {"edit": ""} if form.wants_editor else {}
 
     def address(label: Label) -> str:
         given[place] = label.identifier or label.iri
         return form._replace(arguments=tuple(given)).address(**editing)
 
-    choices = [(labels[work], address(labels[work])) for work in works[:_MOST_CHOICES]]
+    choices = [(label, address(label)) for label in map(labels_in(store).of, works[:_MOST_CHOICES])]
     return form_page(site, form, 400, choices=choices, text=error.text, total=len(works))
 
 
 def _answer_sparql(store: LocalStore, site: Site, form: Form) -> Reply:
-    warnings, notes = unknown_terms(form.sparql), list[str]()
     with evaluated(store, site, form.sparql, form.graphs) as result:
         columns, rows = _as_rows(result)
+        notes, warnings = remarks_on(form.sparql, store, site.links)
         if form.download:
-            return _download(site, form.download, "query", columns, rows)
+            return _download(
+                site, form.download, "query", columns, rows, Preface("", [*site.warnings, *warnings], notes)
+            )
         shown = Table(columns, list(islice(rows, _MOST_SHOWN)))
         more, is_exact = _count(rows, min(_COUNTING_SECONDS, site.limits.time / 4))
-    if not site.links and uses_links(form.sparql):
-        warnings.append("this query reads the links graph, which is left out here")
-    if asks_for_notices(form.sparql):
-        remark, is_warning = on_unchecked(store, site.links)
-        (warnings if is_warning else notes).append(remark)
-    grid, total = grid_of(store, shown, {}, fold_titles=False), len(shown) + more
+    grid, total = grid_of(labels_in(store), shown, {}, fold_titles=False), len(shown) + more
     return form_page(site, form, grid=grid, total=total, is_exact=is_exact, warnings=warnings, notes=notes)
 
 
@@ -163,7 +170,9 @@ def _count(rows: Rows, seconds: float) -> tuple[int, bool]:
     return count, True
 
 
-def _download(site: Site, format: str, name: str, columns: tuple[str, ...], rows: Rows) -> Reply:
+def _download(
+    site: Site, format: str, name: str, columns: tuple[str, ...], rows: Rows, preface: Preface
+) -> Reply:
     body = Body(site.limits.size)
-    write_rows(columns, rows, body, format)
+    write_rows(columns, rows, body, format, preface)
     return download(body.getvalue(), f"{name}.{format}", DOWNLOADS[format])

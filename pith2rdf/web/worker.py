@@ -1,12 +1,14 @@
 """A process that holds the store open and runs one job at a time."""
 
+import shutil
 import sys
+import tempfile
 import threading
 import traceback
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pith2rdf.errors import QueryError, StoreError, UsageError
+from pith2rdf.errors import OutputError, QueryError, StoreError, UsageError
 from pith2rdf.reporting import log
 from pith2rdf.stores.checkpoints import remove_checkpoint
 from pith2rdf.stores.embedded import open_embedded
@@ -24,9 +26,16 @@ Job = Callable[[LocalStore, Site], Reply]
 """It has to pickle: a partial of a module's function."""
 
 
-def work(site: Site, pipe: "Connection") -> None:
+def work(site: Site, pipe: "Connection", scratch: str) -> None:
+    """Its temporary files go into `scratch`, which the server removes, since a killed worker cannot."""
+
+    def tidy() -> None:
+        shutil.rmtree(scratch, ignore_errors=True)
+        remove_checkpoint(site.folder)
+
     deny_sockets()
-    follow_parent(lambda: remove_checkpoint(site.folder))
+    follow_parent(tidy)
+    tempfile.tempdir = scratch
     # An answer's notes go on its page.
     log.disabled = True
     if sys.platform != "win32":
@@ -38,7 +47,7 @@ def work(site: Site, pipe: "Connection") -> None:
         with open_embedded(site.folder) as store:
             pipe.send(None)
             while True:
-                pipe.send(_outcome(pipe.recv(), store, site))
+                pipe.send(outcome_of(pipe.recv(), store, site))
     except StoreError as error:
         print(f"error: {error}", file=sys.stderr)
     except (EOFError, ConnectionError):
@@ -46,12 +55,12 @@ def work(site: Site, pipe: "Connection") -> None:
         threading.Event().wait()
 
 
-def _outcome(job: Job, store: LocalStore, site: Site) -> Reply | Refusal:
+def outcome_of(job: Job, store: LocalStore, site: Site) -> Reply | Refusal:
     try:
         reply = job(store, site)
     except Refusal as refusal:
         return refusal
-    except (QueryError, UsageError) as error:
+    except (OutputError, QueryError, UsageError) as error:
         return Refusal(400, str(error))
     except Exception:
         traceback.print_exc()

@@ -16,6 +16,8 @@ from examples import invented
 from examples.build import RECORDS
 from examples.builder import observation, paper, record
 from pith2rdf.stores.embedded import open_embedded
+from pith2rdf.web.replies import Refusal
+from pith2rdf.web.worker import outcome_of
 from tests import factory
 from tests.conftest import COMMAND
 
@@ -30,6 +32,7 @@ HOSTILE_TITLES = [
     "W" * 400,
     "\u202eعنوان 標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題 🙂",
 ]
+CHINESE = "基于BERT的中文文本分类研究"
 AWKWARD_DOIS = [
     "10.1002/1234-5678(200001)41:2<224::aid-x70>3.0.co;2-z",
     "10.1580/1080(2004)15[231:ab]2.0.co;2",
@@ -94,7 +97,9 @@ class _NoWorkers(ExitStack):
 
     @asynccontextmanager
     async def answering(self, job, has_left, is_shared):
-        yield job(*self._arguments)
+        if isinstance(outcome := outcome_of(job, *self._arguments), Refusal):
+            raise outcome
+        yield outcome
 
 
 @contextmanager
@@ -197,6 +202,7 @@ def write_noticed(folder):
         THIRD: [
             {"title": "Water jets at a small moon", "doi": "10.5555/jets", "events": [{"type": "erratum"}]},
             {"doi": "10.5555/tides"},
+            {"title": CHINESE},
         ],
     }
     inbound = {THIRD: [observation(second, 7, "Ocean Currents", cited_paper=third)]}

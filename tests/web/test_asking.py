@@ -22,6 +22,10 @@ def run_query(tab, site, query):
     follow(tab, tab.get_by_role("button", name="Run query"))
 
 
+def rows_in(workbook):
+    return list(openpyxl.load_workbook(io.BytesIO(workbook))["Sheet1"].values)
+
+
 def test_only_web_addresses_become_links(tab, site):
     values = (
         "<javascript:alert(1)> <data:text/html,x> '//example.org' '</textarea><i>' <https://example.org/>"
@@ -164,15 +168,10 @@ def test_no_reason_denies_the_identifier_beside_it(site):
 
 def test_a_workbook_keeps_accents_and_ids(tab, noticed):
     tab.goto(f"{noticed.address}query?question=references&argument={sites.FIRST}")
-    sheet = openpyxl.load_workbook(io.BytesIO(downloaded(tab, tab.get_by_role("link", name="xlsx")))).active
-    assert {"1802.04730", "Magnetic induction inside Ganymède"} < {
-        cell for row in sheet.values for cell in row
-    }
+    sheet = rows_in(downloaded(tab, tab.get_by_role("link", name="xlsx")))
+    assert {"1802.04730", "Magnetic induction inside Ganymède"} < {cell for row in sheet for cell in row}
     tab.click("summary")
-    edited = openpyxl.load_workbook(
-        io.BytesIO(downloaded(tab, tab.get_by_role("button", name="xlsx")))
-    ).active
-    assert list(edited.values) == list(sheet.values)
+    assert rows_in(downloaded(tab, tab.get_by_role("button", name="xlsx"))) == sheet
 
 
 def test_the_endpoint_shows_a_browser_a_page_and_a_program_results(tab, site):
@@ -193,7 +192,39 @@ def test_the_least_count_and_the_most_rows(site):
     assert len(site.get("/query", params=asked | {"limit": 2}).text.splitlines()) == 1 + 2
 
 
-@pytest.mark.parametrize("path", ["/query?question=flagged&limit=x", "/query?question=frontier&min=0"])
-def test_a_count_that_is_none(site, path):
-    reply = site.get(path)
+@pytest.mark.parametrize("count", ["limit=x", "min=0"])
+def test_a_bad_count_returns_the_form(site, count):
+    reply = site.get(f"/query?question=coupling&argument=nova&{count}")
     assert reply.status_code == 400 and "whole number" in reply.text
+    assert html.fromstring(reply.text).xpath("//input[@name='argument']/@value") == ["nova"]
+
+
+def test_the_first_query_sees_every_citer_and_one_on_stated_citations_says_that_it_does_not(tab, site):
+    tab.goto(f"{site.address}query")
+    assert texts(tab, "#terms dt")[:2] == ["p2r:citesWork", "skos:prefLabel"]
+    first = tab.input_value("textarea")
+    for query, citers in ((first, "3"), (first.replace("p2r:citesWork", "cito:cites"), "1")):
+        run_query(tab, site, query.replace("LIMIT 20", ""))
+        assert texts(tab.locator("tr", has_text=TVM), ".number") == [citers]
+        assert ("that Pith states" in tab.inner_text("#answer")) == (query != first)
+
+
+@pytest.mark.parametrize(
+    ("query", "warning"),
+    [
+        ("SELECT ?papr { ?paper p2r:citesWork ?work }", "?papr is selected"),
+        ("SELECT * { ?work skos:preflabel ?title }", "the nearest is skos:prefLabel"),
+        ("SELECT * { ?work p2r:standing ?standing }", "never checked"),
+    ],
+)
+def test_a_query_gets_its_warning_on_the_page_and_in_its_workbook(site, query, warning):
+    assert (
+        warning
+        in html.fromstring(site.get("/query", params={"query": query}).text)
+        .find_class("caution")[0]
+        .text_content()
+    )
+    workbook = openpyxl.load_workbook(
+        io.BytesIO(site.get("/query", params={"query": query, "format": "xlsx"}).content)
+    )
+    assert warning in str([list(sheet.values) for sheet in workbook])

@@ -1,14 +1,10 @@
 """A link's page, in Chromium."""
 
-import html
-import re
-
 import pytest
 
 import pith2rdf
-from pith2rdf.brought.overrides import SHEET_COLUMNS, read_overrides
 from tests.web.browsing import PHONE, follow, texts, visit
-from tests.web.sites import BASE, FIRST, HTML, SECOND, THIRD
+from tests.web.sites import BASE, FIRST, SECOND, THIRD
 
 
 def test_both_titles_as_cited_with_their_difference(tab, noticed):
@@ -57,14 +53,9 @@ def test_each_row_undoes_its_link_when_pasted_into_a_sheet(noticed, tmp_path, ca
     query = "SELECT ?work ?chosen { ?work p2r:sameWorkAs ?chosen }"
     found = noticed.query(query).json()["results"]["bindings"]
     links = {(link["work"]["value"], link["chosen"]["value"]) for link in found}
-    pages = [noticed.get(work.replace(BASE, "/id/link/"), headers=HTML).text for work, _ in sorted(links)]
-    sheet, read = tmp_path / "sheet.csv", []
-    for block, separator in (("cells", "\t"), ("row", ",")):
-        shown = (re.search(f'id="{block}"><span>(.*)</span>\n<span>(.*)</span>', page) for page in pages)
-        headers, rows = zip(*(map(html.unescape, lines.groups()) for lines in shown), strict=True)
-        assert set(headers) == {separator.join(SHEET_COLUMNS)}
-        sheet.write_text("\n".join([headers[0], *rows]), "utf-8")
-        read.append(read_overrides(sheet))
-    assert read[0] == read[1] and len(read[0]) == len(links) > 20
+    sheets = [noticed.get(f"{work.replace(BASE, '/id/link/')}?export=correction").text for work, _ in links]
+    headers, rows = zip(*(text.splitlines() for text in sheets), strict=True)
+    (sheet := tmp_path / "sheet.csv").write_text("\n".join([*set(headers), *rows]), "utf-8")
+    assert len(rows) > 20
     assert links.isdisjoint(pith2rdf.query(query, **noticed.source | {"overrides": sheet}).rows)
     assert "no longer applies" not in caplog.text

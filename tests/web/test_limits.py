@@ -106,6 +106,27 @@ def test_size(patient):
     assert patient.workers() == before
 
 
+def test_a_workbook_past_its_row_limit_gets_our_message(awkward, monkeypatch):
+    monkeypatch.setattr("pith2rdf.writers.workbooks.MOST_ROWS", 10)
+    reply = awkward.get("/query", params={"query": PAIRS, "format": "xlsx"})
+    assert reply.status_code == 400 and "A workbook holds at most" in reply.text and "<textarea" in reply.text
+
+
+@pytest.mark.slow
+def test_a_stopped_download_leaves_no_temporary_file(examples, tmp_path):
+    def files():
+        return [name for _, _, names in os.walk(tmp_path) for name in names]
+
+    with served("--store", examples, "--workers", 1, env=os.environ | {"TMPDIR": str(tmp_path)}) as site:
+        with socket.create_connection((site.base_url.host, site.base_url.port)) as connection:
+            connection.sendall(
+                f"GET /query?format=xlsx&query={quote(PAIRS)} HTTP/1.1\r\nHost: test\r\n\r\n".encode()
+            )
+            until(files)
+        until(lambda: not files())
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_editor_keeps_a_query_that_was_stopped(patient):
     assert f"{PAIRS}</textarea>" in patient.post("/query", data={"query": PAIRS, "format": "csv"}).text
 

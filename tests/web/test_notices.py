@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 
-from tests.web.browsing import PHONE, downloaded, follow, texts, visit
+from tests.web.browsing import KPERFIR, PHONE, downloaded, follow, texts, visit
 from tests.web.sites import FIRST, HTML, SECOND
 
 INVENTED = "2699.00001"
@@ -68,9 +68,14 @@ def test_kinds_stay_apart_and_a_match_by_title_is_only_possible(tab, noticed):
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_a_check_names_its_list_and_date(tab, noticed):
+def test_a_check_says_by_whom_and_when(tab, noticed):
     tab.goto(f"{noticed.address}id/doi/10.5555/example.3")
-    assert "checked, no notice · looked up in notices.csv, as of 2026-07-03" in tab.inner_text("#standing")
+    assert "checked, no notice by notices.csv, as of 2026-07-03" in tab.inner_text("#standing")
+    visit(tab, noticed, KPERFIR)
+    assert set(texts(tab, "#references .checked + .lookups")) == {
+        "by Pith, as of 2026-08-01",
+        "by notices.csv, as of 2026-07-03",
+    }
 
 
 def test_a_notice_that_came_by_a_link_says_so(tab, noticed):

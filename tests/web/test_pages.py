@@ -47,7 +47,7 @@ def test_from_a_search_through_the_picture(tab, site, examples):
     assert texts(tab, "#citers .badge:first-child") == ["inferred by title", "inferred by title", "stated"]
     assert "partial" in tab.inner_text("#references h2")
     assert any(title.startswith("Triton") for title in texts(tab, "#co-cited .title")[:2])
-    tab.locator(".wide .citers a", has_text="Nova").locator("text").click()
+    tab.locator(".wide .citers a", has_text="Nova").locator(".line").click()
     tab.wait_for_url(f"**/id/arxiv/{NOVA}")
     coupling = pith2rdf.ask("coupling", NOVA, store=examples)
     assert texts(tab, "#coupled .identifier") == [f"arXiv:{row['other']}" for row in coupling]
@@ -60,7 +60,7 @@ def test_references_show_each_state_and_no_two_look_alike(tab, site, examples):
     words = {"checked": "checked, no notice", "not checked": "not checked"}
     assert texts(tab, "#references .standing") == [words[row["standing"]] for row in asked]
     remarks = {"Pith did not look", "no DOI or arXiv id", "Pith did not identify it"}
-    assert set(texts(tab, "#references .remark")) == remarks
+    assert set(texts(tab, "#references .remark:not(.lookups)")) == remarks
     for row in texts(tab, "#references .citations li:has(bdi.identifier)"):
         assert "no DOI" not in row and "no identifier" not in row
     assert set(texts(tab, ".citations .badge")) == set(texts(tab, "#key dt"))
@@ -89,7 +89,7 @@ def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
     visit(tab, awkward, HUB)
     (frame,) = tab.eval_on_selector_all(".picture:visible", BOXES)
     targets = tab.eval_on_selector_all(".picture:visible .target", BOXES)
-    labels = tab.eval_on_selector_all(".picture:visible text", BOXES)
+    labels = tab.eval_on_selector_all(".picture:visible .line > span", BOXES)
     assert len(targets) == 200 and min(box["width"] for box in targets) >= 23.5
     assert min(box["height"] for box in labels) >= 12 and frame["height"] < 1200
     for box in targets + labels:
@@ -103,7 +103,7 @@ def test_the_picture_at_100_references_and_100_citers(tab, awkward, size):
         down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
         assert min(across, down) < 1
     assert texts(tab, ".picture:visible .caveat") == ["· capped"] * 2
-    assert "A Withdrawn Result" in texts(tab, ".picture:visible .references text")
+    assert "A Withdrawn Result" in texts(tab, ".picture:visible .references .name")
     assert "capped at 100 of 130" in tab.inner_text("#references h2") and "capped" in tab.inner_text(
         "#citers h2"
     )
@@ -119,7 +119,7 @@ def test_the_pictures_lines_stay_inside_it_in_any_font(tab, awkward):
         for size, font in product((PHONE, DESKTOP), ("sans-serif", "serif", "monospace")):
             tab.set_viewport_size(size)
             tab.evaluate("font => document.body.style.fontFamily = font", font)
-            frame, *lines = tab.eval_on_selector_all(".picture:visible, .picture:visible text", BOXES)
+            frame, *lines = tab.eval_on_selector_all(".picture:visible, .picture:visible .line > span", BOXES)
             assert frame["left"] <= min(box["left"] for box in lines), (work, size, font)
             assert max(box["right"] for box in lines) <= frame["right"], (work, size, font)
 
@@ -167,12 +167,62 @@ def test_a_search_gives_all_that_match_with_whole_titles_first(tab, noticed):
     assert (titles[0], counts[0]) == ("Deep learning", 1) and counts[1:] == sorted(counts[1:], reverse=True)
 
 
+def test_a_search_says_that_an_identifier_is_not_in_the_data(site):
+    for text, is_identifier in (("2505.99999", True), ("doi:10.5555/none", True), ("no such words", False)):
+        page = site.get("/search", params={"q": text}).text
+        assert ("no work in this data has it" in page, "fewer words" in page) == (
+            is_identifier,
+            not is_identifier,
+        )
+
+
+def test_a_search_finds_words_inside_a_chinese_title(tab, noticed):
+    for text, found in (("文本分类", 1), ("bert 分类", 1), ("分本", 0)):
+        tab.goto(f"{noticed.address}search?q={text}")
+        assert texts(tab, "#matches .title") == [sites.CHINESE] * found
+
+
+def test_a_row_shows_the_title_as_cited_only_where_it_differs(tab, noticed):
+    visit(tab, noticed, sites.SECOND)
+    row = tab.locator("#references li", has_text="Ocean Currents")
+    assert texts(row, ".title, .cited-as") == [
+        "Ocean Currents Beneath the Ice of Europa",
+        "cited as “Ocean Currents”",
+    ]
+    assert texts(tab.locator("#references li", has_text="Tidal heating"), ".cited-as") == []
+
+
+def test_the_picture_names_the_most_cited_first_in_their_own_width(tab, site, examples):
+    visit(tab, site, KPERFIR)
+    citers = {row["title"]: row["citers"] for row in pith2rdf.ask("most-cited", store=examples)}
+    cited = {row["title"] for row in pith2rdf.ask("references", KPERFIR, store=examples)}
+    named = [citers[title] for title in texts(tab, ".wide .references .name")]
+    assert (
+        named == sorted((citers[title] for title in cited), reverse=True)[: len(named)]
+        and named[0] > named[-1]
+    )
+    assert not tab.locator("[textLength]").count()
+
+
+def test_the_references_are_one_jump_away_by_keyboard(tab, awkward):
+    visit(tab, awkward, HUB)
+    for _ in range(10):
+        tab.keyboard.press("Tab")
+        if texts(tab, ":focus") == ["100 references"]:
+            break
+    tab.keyboard.press("Enter")
+    tab.keyboard.press("Tab")
+    assert tab.locator("#references :focus").count() == 1
+
+
 def test_a_long_search_goes_on_to_a_next_page(tab, awkward):
     tab.goto(f"{awkward.address}search?q=study")
     first = texts(tab, "#matches .identifier")
     follow(tab, tab.get_by_role("link", name="Next"))
     assert texts(tab, "h1") == ["206 works found"]
     assert len({*first, *texts(tab, "#matches .identifier")}) == 200
+    follow(tab, tab.get_by_role("link", name="Previous"))
+    assert texts(tab, "#matches .identifier") == first and "Previous" not in texts(tab, "#matches a")
     assert "These are 1 to 100" in awkward.get("/search?q=study&start=900").text
 
 

@@ -1,9 +1,11 @@
 """The SPARQL 1.1 Protocol, through independent clients and parsers."""
 
 import io
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
-from rdflib import RDF, Graph, Namespace, URIRef
+from rdflib import RDF, Dataset, Graph, Namespace, URIRef
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from rdflib.query import Result
 from SPARQLWrapper import CSV, GET, JSON, POST, POSTDIRECTLY, TURTLE, URLENCODED, XML, SPARQLWrapper
@@ -188,3 +190,32 @@ def test_negotiation(accept, chosen):
     else:
         with pytest.raises(Refusal, match="406"):
             negotiate(accept, offers)
+
+
+def test_rdflibs_dataset_gets_rows(site):
+    query = "SELECT ?record { ?record a p2r:CitationRecord }"
+    rows = Dataset(SPARQLStore(f"{site.address}sparql")).query(query)
+    assert sorted(str(record) for (record,) in rows) == sorted(site.values(query)) != []
+
+
+@pytest.mark.parametrize("length", [70_000, 2_000_000])
+def test_an_overlong_address_is_told_to_post(site, length):
+    with closing(HTTPConnection(site.base_url.host, site.base_url.port)) as connection:
+        connection.request("GET", "/sparql?query=ASK%7B%7D" + "+" * length)
+        reply = connection.getresponse()
+        assert reply.status == 414 and b"Post the query" in reply.read()
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "status", "media_type"),
+    [
+        ("ASK {}", "csv", 200, "text/csv"),
+        ("ASK {}", "json", 200, "application/sparql-results+json"),
+        ("DESCRIBE arxiv:2505.21661", "jsonld", 200, "application/ld+json"),
+        ("ASK {}", "turtle", 406, "text/html"),
+        ("ASK {}", "doc", 406, "text/html"),
+    ],
+)
+def test_the_format_parameter_overrides_accept(site, query, name, status, media_type):
+    reply = site.get("/sparql", params={"query": query, "format": name}, headers={"Accept": "text/html"})
+    assert (reply.status_code, reply.headers["Content-Type"].partition(";")[0]) == (status, media_type)

@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pith2rdf.facts.citations import word_for
-from pith2rdf.facts.notices import NOTICE_KINDS
-from pith2rdf.stores.store import Store
-from pith2rdf.web.facts import node_of
+from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS, word_for
+from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.web.model.nodes import Nodes, following
 
 _MOST_CARRIERS = 10
 _CERTAIN_BASES = ("stated", "identifier")
@@ -24,6 +23,8 @@ class Carrier(NamedTuple):
 
 class ShownNotice(NamedTuple):
     kind: str
+    qualifier: str | None
+    """The source's own words for the kind, where they say more, as "partial retraction" does."""
     date: str | None
     source: str
     """Who says so, to follow "according to"."""
@@ -39,7 +40,8 @@ class ShownNotice(NamedTuple):
 
     @property
     def words(self) -> str:
-        return "possible " * self.is_possible + NOTICE_KINDS[self.kind] + " (lifted)" * self.is_lifted
+        kind = self.qualifier or NOTICE_KINDS[self.kind]
+        return "possible " * self.is_possible + kind + " (lifted)" * self.is_lifted
 
     @property
     def gravity(self) -> str:
@@ -48,20 +50,22 @@ class ShownNotice(NamedTuple):
         return "concern" if self.kind == "expression_of_concern" else "grave"
 
 
-def notice_at(store: Store, iri: str) -> ShownNotice:
-    node = node_of(store, iri)
-    source, details, basis = node["noticeSource"], node.get("noticeReason", []), word_for(node["noticeBasis"])
+def notice_of(nodes: Nodes, node: Node) -> ShownNotice:
+    source, basis = node["noticeSource"], word_for(node["noticeBasis"])
+    details = sorted(node.get("noticeReason", ()))
     if "noticeList" in node:
-        source += "".join(f", line {node_of(store, one)['entryLine']}" for one in node.get("listedEntry", ()))
+        entries = following(nodes, node, "listedEntry")
+        source += "".join(f", line {entry['entryLine']}" for entry in entries if "entryLine" in entry)
     elif source == "title":
         source, details = "a mark on its title as cited", []
     else:
         details = list(_fields(json.loads(node["noticeText"])))
-    carriers = _carriers(store, iri) if basis == "stated" else []
+    carriers = _carriers(nodes, node) if basis == "stated" else []
     bases = [carrier.basis for carrier in carriers] or [basis]
     is_possible = node.get("onlyPossible", False)
     return ShownNotice(
         node["noticeKind"],
+        node.get("noticeQualifier"),
         node.get("noticeDate"),
         source,
         node["noticeText"],
@@ -74,14 +78,16 @@ def notice_at(store: Store, iri: str) -> ShownNotice:
     )
 
 
-def _carriers(store: Store, notice: str) -> list[Carrier]:
-    query = f"""SELECT ?paper ?index ?basis ?named WHERE {{
-        <{notice}> p2r:flags ?seen .
-        ?seen cito:hasCitingEntity ?paper ; p2r:referenceIndex ?index ; cito:hasCitedEntity ?named ;
-              p2r:citationBasis [ skos:notation ?basis ; p2r:doubt ?doubt ]
-      }} ORDER BY ?doubt ?paper ?index"""
-    rows = store.rows(query, _MOST_CARRIERS)
-    return [Carrier(paper, index, basis, store.iris.link(named)) for paper, index, basis, named in rows]
+def _carriers(nodes: Nodes, notice: Node) -> list[Carrier]:
+    """The surest first."""
+    flagged = sorted(
+        (BASES.index(seen["citationBasis"]), seen["citing"], seen["referenceIndex"], seen["cited"])
+        for seen in following(nodes, notice, "flags")
+    )
+    return [
+        Carrier(paper, index, word_for(BASES[doubt]), nodes.iris.link(named))
+        for doubt, paper, index, named in flagged[:_MOST_CARRIERS]
+    ]
 
 
 def _fields(value: Any, name: str = "") -> Iterator[str]:
