@@ -4,19 +4,21 @@ Two titles clash if both have details of one kind and share none of them. A titl
 """
 
 import re
-import unicodedata
+from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
+from unicodedata import normalize
 
 from pith2rdf.titles.glued import MONTH, YEAR
-from pith2rdf.titles.rules import rule
+from pith2rdf.titles.markup import LOWERED, RAISED
+from pith2rdf.titles.patterns import pattern
 
-_SIGNS = re.compile(r"[\W_]+")
+_SIGNS = pattern(r"[\W_]+")
 _ORDINAL = r"\b(\d+)(?:st|nd|rd|th)\ "
 # In lower case. The value is whichever group matches.
 _IN_A_TAIL = {
-    kind: re.compile(pattern, re.VERBOSE)
-    for kind, pattern in {
+    kind: pattern(source, re.VERBOSE)
+    for kind, source in {
         "month": rf"^\W*(?={MONTH}\s*{YEAR})(\w{{3}})",
         "report": r"\brep(?:ort|\.)?\s*(?:no\.?\s*)?[a-z/-]*(\d[\d/-]*)",
         "place": r"\b(?:university|department|dept\.?)\ of\ (\w+(?:\ \w+)?) | (\w+)\ university\b(?!\ press)",
@@ -35,9 +37,8 @@ _IN_A_TAIL = {
     }.items()
 }
 
-_TELLING_CASE = re.compile(r"[ΩωΣσΔδ](?![α-ωά-ώΑ-Ω])|\b(?:C[Oo]|H[Ff]|[Mm]eV)(?![a-zA-Z]|-[a-zA-Z]{3})")
-_TONED_LETTER = re.compile("[\u1ea0-\u1ef9]")
-_FEWEST_TONED_LETTERS = 3
+_TELLING_CASE = pattern(r"[ΩωΣσΔδ](?![α-ωά-ώΑ-Ω])|\b(?:C[Oo]|[Mm]eV)(?![a-zA-Z]|-[a-zA-Z]{3})")
+_SCRIPT = pattern(rf"(?<=(.))(?=[_^]\(?(\S)|([{RAISED}{LOWERED}]))(?:([{RAISED}]+|\^)|[{LOWERED}]+|_)")
 
 
 @lru_cache(maxsize=4096)
@@ -50,32 +51,28 @@ def details_of_tail(tail: str) -> tuple[str, ...]:
     tail = tail.lower()
     return tuple(
         f"{kind}:{_SIGNS.sub('', found[found.lastindex or 0])}"
-        for kind, pattern in _IN_A_TAIL.items()
-        for found in pattern.finditer(tail)
+        for kind, detail in _IN_A_TAIL.items()
+        for found in detail.finditer(tail)
     )
 
 
-@rule(
-    "Telling spelling",
-    "Case tells CO from Co, MeV from meV and Ω from ω, and tone marks tell Vietnamese words apart. A title "
-    "in one case, or without the marks, fits either.",
-    same=[("Oxidation of CO on gold clusters", "Oxidation of co on gold clusters")],
-    different=[
-        ("Oxidation of CO on gold clusters", "Oxidation of Co on gold clusters"),
-        ("Production of Ω in pp collisions", "Production of ω in pp collisions"),
-        ("Nghiên cứu về lúa ở miền bắc Việt Nam", "Nghiên cứu về lụa ở miền bắc Việt Nam"),
-    ],
-)
 def details_of_spelling(title: str) -> list[str]:
+    """Case that tells symbols apart, and whether a sign is raised or lowered. Plain typing has neither.
+
+    >>> details_of_spelling("CO on x² and T_c"), details_of_spelling("co on x2 and tc")
+    (['co:CO', 'script-x2:^', 'script-tc:_'], [])
+    """
+    details = []
     is_ascii = title.isascii()
-    if is_ascii and not ("CO" in title or "Co " in title or "HF" in title or "Hf" in title or "eV" in title):
-        return []
-    symbols = [] if title.isupper() or title.islower() else _TELLING_CASE.findall(title)
-    details = [f"{symbol.lower()}:{symbol}" for symbol in symbols]
-    if not is_ascii and len(_TONED_LETTER.findall(title)) >= _FEWEST_TONED_LETTERS:
-        # Which vowel of a syllable bears the mark depends on the typist.
-        marks = filter(unicodedata.combining, unicodedata.normalize("NFD", title))
-        details.append(f"tones:{''.join(sorted(marks))}")
+    if not is_ascii or "CO" in title or "Co " in title or "eV" in title:
+        symbols = [] if title.isupper() or title.islower() else _TELLING_CASE.findall(title)
+        details = [f"{symbol.lower()}:{symbol}" for symbol in symbols]
+    if not is_ascii or "^" in title or "_" in title:
+        heights = defaultdict(list)
+        for base, letter, shifted, raised in _SCRIPT.findall(title):
+            place = _SIGNS.sub("", normalize("NFKC", base + letter + shifted)).lower()
+            heights[place].append("^" if raised else "_")
+        details += [f"script-{place}:{''.join(dict.fromkeys(each))}" for place, each in heights.items()]
     return details
 
 

@@ -1,16 +1,17 @@
 """When two titles cannot be one work's. Between this and a match lie the pairs that say nothing."""
 
-import re
 from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
+from pith2rdf.titles.patterns import pattern
+
 FUNCTION_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "s", "the", "to", "via", "with"}
 )
-_NEGATION = re.compile(r"no|not|non|without")
+_NEGATION = pattern(r"no|not|non|without")
 _NEGATING_PREFIXES = ("a", "an", "anti", "de", "dis", "il", "im", "in", "ir", "non", "un")
-_NUMERAL = re.compile(r"[ivx]+|one|two|three|four|five|first|second|third|.*\d.*")
+_NUMERAL = pattern(r"[ivx]+|one|two|three|four|five|first|second|third|.*\d.*")
 _SIGNS = "+-*'<>=#"
 
 

@@ -8,22 +8,23 @@ from pith2rdf.titles.fronts import without_authors
 from pith2rdf.titles.glued import without_venue
 from pith2rdf.titles.marks import split_mark
 from pith2rdf.titles.markup import plain_text
+from pith2rdf.titles.patterns import pattern
 
 # A formula without braces stays as it is, as in arXiv's own titles.
-_UNREADABLE_MARKUP = re.compile(
+_UNREADABLE_MARKUP = pattern(
     r"""\\[^{}\s]*[{}]|[$^_]\{|\{\$|\{\\|<(?:\w+:)?math\b|\\["'`^~][a-zA-Z]|&#?\w+;"""
     r"|</(?:[ib]|em|su[bp]|scp|inf|italic)>"
 )
 # From PDFs: ligatures, soft hyphens, and an accent that stands before its letter (Schr¨odinger)
-_LIGATURE = re.compile("[ﬀ-ﬆ]")
+_LIGATURE = pattern("[ﬀ-ﬆ]")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
-_LOOSE_ACCENT = re.compile(r"(?<=[^\W\d])([¨´ˆ˜ˇ])([aeiouı]|(?<=ˇ)[crsz]|(?<=˜)n)")
+_LOOSE_ACCENT = pattern(r"(?<=[^\W\d])([¨´ˆ˜ˇ])([aeiouı]|(?<=ˇ)[crsz]|(?<=˜)n)")
 # BibTeX's braces protect letters; others are text.
-_PROTECTED = re.compile(r"\{(?=[^{}]*[^\W\d_{}]) ?([^{}]*?) ?\}")
-_QUOTED = re.compile(r"""(?:["“‘]|``)([^"“”‘]+)(?:["”’]|'')""")
+_PROTECTED = pattern(r"\{(?=[^{}]*[^\W\d_{}]) ?([^{}]*?) ?\}")
+_QUOTED = pattern(r"""(?:["“‘]|``)([^"“”‘]+)(?:["”’]|'')""")
 # The full stop of an abbreviation or an ellipsis stays.
-_TRAILING = re.compile(r"(?:[,;:]|(?<![.\s][\w.])(?<!\betc)(?<!\bal)(?<!\.)\.)$")
-_BREAK = re.compile(r"\b([^\W\d_]+)- (?=([^\W\d_]+)|\d)")
+_TRAILING = pattern(r"(?:[,;:]|(?<![.\s][\w.])(?<!\betc)(?<!\bal)(?<!\.)\.)$")
+_BREAK = pattern(r"\b([^\W\d_]+)- (?=([^\W\d_]+)|\d)")
 # A hyphen before one of these is suspended, as in "pre- and post-training", or is a dash.
 _STAND_APART = frozenset({"and", "or", "nor", "to", "versus", "vs", "und", "A", "An", "The"})
 

@@ -6,7 +6,7 @@ A notice ("Retraction note: …", "Expression of concern: …") is a work of its
 import re
 from typing import Literal
 
-from pith2rdf.titles.rules import rule
+from pith2rdf.titles.patterns import pattern
 
 MarkKind = Literal["retracted", "withdrawn", "removed"]
 
@@ -24,7 +24,7 @@ _MARK = rf"(?:(?:this\ )?{_NOUN}\ (?:has\ been\ |was\ |is\ )?)?{_WORD}(?:\ {_NOU
 _BRACKETED = rf"""[\[(【]\s*(?:(?:now\ |later\ |since\ )?{_MARK}|removed)
     (?:\s*(?:[.:;,]|\ (?:in|on|by|see|\d+)\b)(?:[^\[\]()]|\([^()]*\))*)? \s*[\])】]"""
 # Before the title, after its authors, and in three forms after it
-_AROUND = re.compile(
+_AROUND = pattern(
     rf"""(?: ^\s* | (?<=^["“‘'`]) | (?<=^``) )
       (?: {_BRACKETED}[\s:.–—-]* | \*+\s*{_MARK}\s*\*+[\s:]* | {_MARK}\s*(?:[:：.|–—]|-+\s)\s*
         | (?-i:(?:RETRACTED|WITHDRAWN)(?:\ ARTICLE)?\ (?=\S*[a-z]|A\ \S*[a-z])) )
@@ -36,19 +36,17 @@ _AROUND = re.compile(
 )
 
 
-@rule(
-    "Retraction mark",
-    "`RETRACTED:` and its like stand around the work's own title. A notice about it is another work.",
-    same=[("Herbs shorten recovery from surgery", "[Retracted] Herbs shorten recovery from surgery")],
-    different=[("Herbs shorten recovery from surgery", "Retraction: Herbs shorten recovery from surgery")],
-)
 def split_mark(title: str) -> tuple[str, MarkKind | None]:
     """The title without its marks, and the gravest of them. Give it plain text.
 
     >>> split_mark("RETRACTED ARTICLE: Cold fusion"), split_mark("Retracted papers in oncology")
     (('Cold fusion', 'retracted'), ('Retracted papers in oncology', None))
     """
-    if not any(map(title.lower().__contains__, CUES)):
+    lower = title.lower()
+    for cue in CUES:
+        if cue in lower:
+            break
+    else:
         return title, None
     marks = ""
     while (mark := _AROUND.search(title)) and mark[0] != title:

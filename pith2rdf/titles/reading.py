@@ -1,4 +1,4 @@
-"""A title reduced to the words that identify a work."""
+"""A title reduced to the words that identify a work. Reading needs no view of the corpus."""
 
 import re
 from enum import IntEnum
@@ -15,48 +15,23 @@ from pith2rdf.titles.fronts import (
 from pith2rdf.titles.glued import is_venue, without_remark, without_venue
 from pith2rdf.titles.marks import split_mark
 from pith2rdf.titles.markup import plain_text
-from pith2rdf.titles.nontitles import (
-    is_of_a_field,
-    is_periodical,
-    is_shaped_like_a_periodical,
-    is_stock_phrase,
-)
-from pith2rdf.titles.rules import rule
+from pith2rdf.titles.nontitles import could_name_a_journal, is_no_title
+from pith2rdf.titles.patterns import pattern
 from pith2rdf.titles.words import LONGEST_TITLE, words_of_plain_text
 
-SHORTEST_KEY = 20
-SHORTEST_PHRASE = 16
-SHORTEST_WITHOUT_NAME = 25
-SHORTEST_CUT_TEXT = 90
-LONGEST_NAME = 2
+SHORTEST_ORDINARY = 17
+SHORTEST_WITHOUT_NAME = 28
+SHORTEST_DISTINCTIVE = 40
+"""All in Latin letters and the spaces between words."""
 
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
-_MISREAD_PUNCTUATION = re.compile(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
-_SYLLABIC = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
-_VOWEL_IMPLIED = re.compile("[\u0590-\u109f]")
-_ON_A_QUOTED_TITLE = re.compile(r"""[Oo]n (?=["“‘'`])""")
-# Spaces do not count in a key, but "A typical case" is not "Atypical case".
-_ARTICLE_LIKE_A_PREFIX = re.compile(
-    r"[Aa] (?<!\w[Aa] )(?=(?i:typical|symmetric|symptomatic|periodic|synchronous"
-    r"|cyclic|chiral|biotic|sexual|political|moral"
-    r"|thermal|tonal|historical|causal|cellular|social|septic|vascular))"
-)
-# Nor is spin-1/2 spin-12, but 10,000 is 10000.
-_BETWEEN_NUMBERS = re.compile(r" (?<=\d )(?=\d)(?!\d{3}\b)")
-# "Bisphenol A in", "A-stable", "In-doped" and "ON cells" have no small word. Glued to the next, it stays.
-_LABEL = re.compile(
-    r"""[AIO](?: (?:(?<=[a-z]\ A)(?:n|ND)? | (?<=[a-z]\ I)n | (?<=[a-z]\ O)N)(?=\ [a-z]{2})
-              | (?:(?<=\bA) | (?<=\bI)n)(?=-[a-z]) | (?<=\bA)(?=\ (?i:stars|dwarfs|supergiants)\b) )[\ -]""",
-    re.VERBOSE,
-)
-# Taken out of a title without regard to its spaces, which may be lost.
-_SMALL_RUNS = ("system", "method", "approach", "technique", "the", "for", "and", "an", "of", "on", "in", "a")
-_NUMBER = re.compile(r"\d+")
-_SURNAME = re.compile(r"\b(?!and\b)[^\W\d]{3,}")
-_WORD = re.compile(r"\b[a-z]+\b")
-_HAS_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
-_INNER_CAPITAL = re.compile(r"\b[A-Z]*[a-z]+[A-Z]\w*")
-_LAST_WORD_SET_OFF = re.compile(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
+_MISREAD_PUNCTUATION = pattern(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
+# Spaces do not count in a key, but spin-1/2 is not spin-12, though 10,000 is 10000.
+_BETWEEN_NUMBERS = pattern(r" (?<=\d )(?=\d)(?!\d{3}\b)")
+_SURNAME = pattern(r"\b(?!and\b)[^\W\d]{3,}")
+_NUMBER = pattern(r"\d+")
+# What near titles may differ in is taken out without regard to spaces, which may be lost.
+_SMALL_RUNS = ("system", "the", "for", "and", "an", "of", "on", "in", "a")
 
 
 class Strength(IntEnum):
@@ -72,91 +47,69 @@ class Strength(IntEnum):
 class Wording(NamedTuple):
     words: str
     names: str
-    """The words in which every letter counts: those before a colon, or with a capital inside (ConvNeXt)."""
     ends_in_subtitle: bool
-    """Punctuation sets the last word off, as in "Title: Reloaded"."""
     trimmed: bool
     headless: bool
-    """It is the start that was trimmed."""
     hinge: int
-    """The number of words before the first colon, if there is one."""
     may_be_cut: bool
-    """The title ends a text so long that an extractor may have stopped there."""
 
 
 class Title(NamedTuple):
     key: str
-    """Letters and digits only: two titles match exactly when their keys are equal."""
+    """Two titles match exactly when their keys are equal."""
     edition: int | None
     """A year that ended the title, and was cut."""
     details: list[str]
-    """Whatever else was cut and may tell two works apart, such as "month:mar" or "author:vega"."""
-    wordings: list[Wording]
-    """For near matching: the title and, if there is more that may not belong to it, the rest."""
+    """Whatever else the key leaves out and may tell two works apart, such as "month:mar" or "author:vega"."""
     words: str
     strength: int
     sort_keys: list[str]
-    """Sorted by these, titles that may be near are neighbours."""
+    """Sorted by these, titles that may be near are neighbours. A short or generic title has none."""
+    wordings: list["Wording"]
 
 
 def read_title(text: str) -> Title | None:
-    """What `text` can be matched on, or None if it is too short or too common to identify a work.
+    """What `text` can be matched on, or None if it is no title.
 
     >>> read_title("{TVM}: An optimizing com- piler. In Proc. OSDI, 2018").key
     'tvmanoptimizingcompiler'
     """
     if len(text) >= LONGEST_TITLE:
         return None
-    front, title, tail, edition = _parts(text)
-    is_long = not tail and title[-1:].isalpha() and len(front + title) >= SHORTEST_CUT_TEXT
-    if not (whole := _wording(title, title, is_long)):
-        words = _words(title)
-        generic = words and (is_shaped_like_a_periodical(title, words) or any(map(is_of_a_field, words)))
-        strength = Strength.GENERIC if generic else Strength.SHORT
-        details = [*details_of_tail(tail), *details_of_spelling(title)]
-        return (
-            Title("".join(words), edition, details, [], " ".join(words), strength.value, [])
-            if words
-            else None
-        )
-    wordings, details = [whole], [*details_of_tail(tail), *details_of_spelling(title)]
-    if front and not text.islower():
-        details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(front)))]
-    rest = without_remark(without_likely_authors(title))
-    for each in dict.fromkeys([rest, *map(without_remark, after_bylines(front + title))]):
-        if each != title and (trimmed := _wording(each, title, is_long and title.endswith(each))):
-            wordings.append(trimmed)
-    name, rest = (title.startswith(rest) and split_name(rest)) or ("", "")
-    if name and (trimmed := _wording(rest, title, False)) and _size(trimmed.words) >= SHORTEST_WITHOUT_NAME:
-        wordings.append(trimmed)
-        details.append(f"name:{''.join(words_of_plain_text(name))}")
-    key = _BETWEEN_NUMBERS.sub("/", whole.words).replace(" ", "")
-    strength = Strength.DISTINCTIVE if _size(whole.words) >= 35 else Strength.ORDINARY
-    outlines = [sort_keys(each.words) for each in wordings]
-    keys = [
-        f"{sign}{numbers}|{text[::step]}"
-        for numbers, text in outlines
-        for sign, step in ((">", 1), ("<", -1))
-    ]
-    return Title(key, edition, details, wordings, whole.words, strength.value, keys)
-
-
-def sort_keys(words: str) -> tuple[str, str]:
-    """A title's numbers, which a near match must share, and the outline by which it finds its neighbours."""
-    outline = words.replace(" ", "")
-    for run in _SMALL_RUNS:
-        outline = outline.replace(run, "")
-    return "" if outline.isalpha() else " ".join(_NUMBER.findall(words)), outline
+    authors, title, venue, edition = parts_of(text)
+    words = words_of_plain_text(title)
+    if not words or is_no_title(title, words):
+        return None
+    spaced, strength = " ".join(words), _strength(title, words)
+    details = details_of_spelling(title)
+    if venue:
+        details += details_of_tail(venue)
+    if authors and not text.islower():
+        details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(authors)))]
+    sort_keys, wordings = [], []
+    if strength >= Strength.ORDINARY:
+        sort_keys = _sort_keys(spaced, "")
+        rests, name = trimmed(authors, title)
+        for rest in rests.values():
+            sort_keys += _sort_keys(" ".join(rest), " ")
+        is_long = not venue and len(authors + title) >= 90
+        for each, some in {title: words, **rests}.items():
+            cuts = each != title, not title.startswith(each)
+            wordings.append(Wording(" ".join(some), text, False, *cuts, 0, is_long))
+        if name:
+            details.append(f"name:{name}")
+    if not (key := "".join(words)).isalpha():
+        key = _BETWEEN_NUMBERS.sub("/", spaced).replace(" ", "")
+    return Title(key, edition, details, spaced, int(strength), sort_keys, wordings)
 
 
 def subject_words(text: str) -> list[str]:
-    """The folded words of the title in `text`, however short. There are none in a venue or a stock phrase."""
-    words = _words(title := _parts(text[:LONGEST_TITLE])[1])
-    return [] if words and is_shaped_like_a_periodical(title, words) else words
+    title = read_title(text[: LONGEST_TITLE - 1])
+    return title.words.split() if title and title.strength > Strength.GENERIC else []
 
 
-def _parts(text: str) -> tuple[str, str, str, int | None]:
-    """The authors, the title, the venue and the edition."""
+def parts_of(text: str) -> tuple[str, str, str, int | None]:
+    """The authors, the title, the venue and the edition, cut only where that is sure."""
     text = plain_text(text)
     if not text.isascii():
         text = " ".join(_MISREAD_PUNCTUATION.sub(' " ', text).split())
@@ -165,52 +118,54 @@ def _parts(text: str) -> tuple[str, str, str, int | None]:
     if is_venue(rest) or is_authors(rest):
         return "", "", "", None
     title, edition = without_venue(rest)
-    return (
-        text[: len(text) - len(rest)],
-        split_mark(title)[0] if title != text else title,
-        rest[len(title) :],
-        edition,
-    )
+    unmarked = title if title == text else split_mark(title)[0]
+    return text[: len(text) - len(rest)], unmarked, rest[len(title) :], edition
 
 
-def _words(title: str) -> list[str]:
-    words = words_of_plain_text(f"Comment {title}" if _ON_A_QUOTED_TITLE.match(title) else title)
-    return [] if is_stock_phrase(words) or is_periodical(title, words) else words
+def trimmed(authors: str, title: str) -> tuple[dict[str, list[str]], str]:
+    """The title without what may not belong to it, each way with its words, and the name that opens it."""
+    rest = without_remark(without_likely_authors(title))
+    rests = {}
+    for each in [rest, *map(without_remark, after_bylines(authors + title))]:
+        if each != title and _is_a_title(each, words := words_of_plain_text(each), SHORTEST_ORDINARY):
+            rests[each] = words
+    if (named := split_name(rest)) and title.startswith(rest):
+        name, rest = named
+        if _is_a_title(rest, words := words_of_plain_text(rest), SHORTEST_WITHOUT_NAME):
+            return {**rests, rest: words}, "".join(words_of_plain_text(name))
+    return rests, ""
 
 
-@rule(
-    "Length",
-    f"A title needs {SHORTEST_KEY} letters to be one work's alone, or {SHORTEST_PHRASE} in words that name "
-    "no field. A Chinese, Japanese or Korean character counts as two and a half, and one of Arabic, "
-    "Hebrew, Thai or an Indian script as one and a half.",
-    same=[["The third manifesto"] * 2, ["遥感图像分类方法"] * 2],
-    different=[["Deep learning"] * 2, ["Quantum computing"] * 2, ["研究进展"] * 2],
-)
-def _is_long_enough(spaced: str) -> bool:
-    size = _size(spaced)
-    if not SHORTEST_PHRASE - 2 <= size < SHORTEST_KEY:
-        return size >= SHORTEST_KEY
-    words = _WORD.findall(spaced)
-    # Each further word tells as much as a letter more.
-    return len(words) > 1 and size + len(words) - 2 >= SHORTEST_PHRASE and not any(map(is_of_a_field, words))
+def _is_a_title(text: str, words: list[str], shortest: int) -> bool:
+    return _size(words) >= shortest and not (could_name_a_journal(text, words) or is_no_title(text, words))
 
 
-def _size(spaced: str) -> float:
-    letters = len(spaced) - spaced.count(" ")
+def _strength(title: str, words: list[str]) -> Strength:
+    if could_name_a_journal(title, words):
+        return Strength.GENERIC
+    size = _size(words)
+    if size >= SHORTEST_DISTINCTIVE:
+        return Strength.DISTINCTIVE
+    return Strength.ORDINARY if size >= SHORTEST_ORDINARY else Strength.SHORT
+
+
+def _size(words: list[str]) -> float:
+    """A character of Chinese, or of a script that implies its vowels, tells more than a Latin letter."""
+    spaced = " ".join(words)
     if spaced.isascii():
-        return letters
-    return letters + 1.5 * len(_SYLLABIC.findall(spaced)) + 0.5 * len(_VOWEL_IMPLIED.findall(spaced))
+        return len(spaced)
+    return sum(2.5 if each >= "\u3040" else 1.5 if "\u0590" <= each <= "\u109f" else 1 for each in spaced)
 
 
-def _wording(text: str, title: str, may_be_cut: bool) -> Wording | None:
-    spaced = " ".join(_words(_LABEL.sub(lambda found: found[0][:-1], _ARTICLE_LIKE_A_PREFIX.sub("", text))))
-    if not _is_long_enough(spaced) or is_shaped_like_a_periodical(text, spaced.split()):
-        return None
-    name, colon, _ = text.partition(":")
-    opening = words_of_plain_text(name) if colon else []
-    coined = _INNER_CAPITAL.findall(text) if _HAS_INNER_CAPITAL.search(text) else []
-    names = " ".join([*(opening if len(opening) <= LONGEST_NAME else ()), *coined]).casefold()
-    set_off = bool(_LAST_WORD_SET_OFF.search(text))
-    return Wording(
-        spaced, names, set_off, text != title, not title.startswith(text), len(opening), may_be_cut
-    )
+def outline(words: str) -> tuple[str, str]:
+    """A title's numbers, which a near title must share, and the letters by which it finds its neighbours."""
+    letters = words.replace(" ", "")
+    for run in _SMALL_RUNS:
+        letters = letters.replace(run, "")
+    return "" if letters.isalpha() else " ".join(_NUMBER.findall(words)), letters
+
+
+def _sort_keys(words: str, ending: str) -> list[str]:
+    """A slip leaves a title's start or its end intact, so one of two orders puts it beside the original."""
+    numbers, letters = outline(words)
+    return [f">{numbers}|{letters}{ending}", f"<{numbers}|{letters[::-1]}{ending}"]

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import Any
 
-from pith2rdf.titles.markup import GREEK, OVERLINE, plain_text
-from pith2rdf.titles.rules import rule
+from pith2rdf.titles.markup import GREEK, LOWERED, ON_THE_LINE, OVERLINE, RAISED, plain_text
+from pith2rdf.titles.patterns import pattern
 
 LONGEST_TITLE = 1000
 """Text this long is a passage of the paper. Only its start is kept, and it matches nothing."""
@@ -25,24 +25,10 @@ _SPELLED = {
 }
 _LOOK_ALIKES = str.maketrans(
     {
-        **dict.fromkeys("‐‑‒–−", "-"),
-        **dict.fromkeys("’′ʹʼ", "'"),
-        **dict.fromkeys("∗⋆★＊", "*"),
-        **{
-            "″": "''",
-            "⁺": "+",
-            "＋": "+",
-            "＜": "<",
-            "＞": ">",
-            "⁻": MINUS,
-            POINT: ".",
-            SHARP: "#",
-            "µ": "μ",
-            "∆": "Δ",
-            "☉": "⊙",
-            "⊆": "⊂",
-            "‖": "∥",
-        },
+        **dict(zip(RAISED + LOWERED, ON_THE_LINE * 2, strict=True)),
+        **{old: new for olds, new in [("‐‑‒–−", "-"), ("’′ʹʼ", "'"), ("∗⋆★＊", "*")] for old in olds},
+        **{"″": "''", "＋": "+", "＜": "<", "＞": ">", "⁻": MINUS, POINT: ".", SHARP: "#", "℡": "tel"},
+        **{"µ": "μ", "∆": "Δ", "☉": "⊙", "⊆": "⊂", "‖": "∥"},
     }
 )
 
@@ -57,10 +43,10 @@ _AFTER_A_CHARGE = (
     rf"(?:(?i:and|or|at|in|to|from|with|(?:boson|meson|baryon|hyperon|lepton|decay|pair|collision|ion|beam|atom)s?|production"
     rf"|scattering|capture|{GREEK})\b|[^\W\d][+{MINUS}\d\s-]|→)"
 )
-_QUOTED = re.compile(r"(?<![^\s(\[])[`‘']+(?=\w)([^`‘']*(?:'\w[^`‘']*)?)(?<=\S)'+(?!\w)")
+_QUOTED = pattern(r"(?<![^\s(\[])[`‘']+(?=\w)([^`‘']*(?:'\w[^`‘']*)?)(?<=\S)'+(?!\w)")
 _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
-    (needed, re.compile(pattern, re.VERBOSE), sign)
-    for needed, pattern, sign in [
+    (needed, pattern(source, re.VERBOSE), sign)
+    for needed, source, sign in [
         ("->", r"-+>", "→"),
         ("!=", r"!=", "≠"),
         ("<=", r"<=", "≤"),
@@ -72,7 +58,7 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         ("#", r"\#(?:(?<=\b[^\W\d_]\#)(?!\w)|(?<!\w\#)(?=[A-Z]))", SHARP),
         (
             "'",
-            rf"({_SYMBOL}(?<!\b[dlDLoO])|(?<![\w{POINT}])\d)'('?)(?![^\W\d_]|\ s\b)",
+            rf"(?=\w{{0,8}}+\W?')({_SYMBOL}(?<!\b[dlDLoO])|(?<![\w{POINT}])\d)'('?)(?![^\W\d_]|\ s\b)",
             lambda found: found[1] + PRIME * (1 + len(found[2])),
         ),
         # K*, K(892)*, and a short name that the title goes on after: RRT*. Any other star is a footnote's.
@@ -85,25 +71,25 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
         # The second of a pair of charges, or the first: e+e-, HR-/HER2+
         ("+", r"(\+[ /]?(?:[^\W\d_]{1,2}|tau))-(?![a-z]{4})", rf"\1{MINUS}"),
         ("+", rf"({_SYMBOL}|{STAR})-(?=[^\W\d_]{{1,2}}\+)", rf"\1{MINUS}"),
-        ("-", rf"(?<=[\w{STAR}(/])-(?=[/)\]])|(?<=/)-(?!\w)", MINUS),
+        ("-", rf"-(?:(?<=[\w{STAR}(/]-)(?=[/)\]])|(?<=/-)(?!\w))", MINUS),
         (
             "-",
-            rf"""( (?<![^\W\d])[A-Z] | [α-ωΑ-Ω{OVERLINE}{STAR}] | \b(?:[A-Z][A-Za-z]*\d+|Rh|Cl)
+            rf"""(?=[^\s-]{{1,9}}+-(?!\w))
+            ( (?<![^\W\d])[A-Z] | [α-ωΑ-Ω{OVERLINE}{STAR}] | \b(?:[A-Z][A-Za-z]*\d+|Rh|Cl)
                 | \b[A-Z]{{2,4}}(?=-\ [A-Z]?[a-z]) | {_SYMBOL}(?=-(?:\ {_AFTER_A_CHARGE}|(?!\ ))) )
             -(?=[,:;→]|\.?$|\ (?!{_COMPOUND_END}|\d))""",
             rf"\1{MINUS}",
         ),
         # A negative number, or a unit's power
-        ("-", r"((?<![\d\s])\s|^|[(=<>≤≥]|\b(?:[fpn]b|[ck]?m|s|yr|Mpc))-(?=\d)", rf"\1{MINUS}"),
+        ("-", r"-(?=\d)(?:(?<![^\s(=<>≤≥]-)(?<!\d\s-)|(?<=\b(?:[fpn]b|[ck]m|yr)-)|(?<=\b[ms]-))", MINUS),
     ]
 ]
-_HAS_SIGN = re.compile(r"[+*#'<>.·=-](?<![.-](?=[a-zA-Z]))(?<!\.(?! ?\d))(?<![A-Z]-(?=\d))")
-_SURELY_BROKEN_WORD = re.compile(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHARGE})", re.VERBOSE)
-_BROKEN_WORD = re.compile(r"- (?<=[a-zA-Z]- )(?=[a-z])")
-_BAR = re.compile(r"(?<=[b-df-hj-np-tv-xzα-ω∂])(?:\u0304|\ ?¯)", re.IGNORECASE)
-_TILDE = re.compile(r"(?<=[b-df-hj-mp-tv-xzα-ω])\u0303", re.IGNORECASE)
-_HALF_WIDTH = re.compile("[\uff66-\uff9f]+")
-_GREEK_WORD = re.compile("[α-ωά-ώ]{5}")
+_HAS_SIGN = pattern(r"[+*#'<>.·=-](?<![.-](?=[a-zA-Z]))(?<!\.(?! ?\d))(?<![A-Z]-(?=\d))(?<![a-z]{3}'(?=s ))")
+_SURELY_BROKEN_WORD = pattern(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHARGE})", re.VERBOSE)
+_BROKEN_WORD = pattern(r"- (?<=[a-zA-Z]- )(?=[a-z])")
+_BAR = pattern(r"(?<=[b-df-hj-np-tv-xzα-ω∂])(?:\u0304|\ ?¯)", re.IGNORECASE)
+_TILDE = pattern(r"(?<=[b-df-hj-mp-tv-xzα-ω])\u0303", re.IGNORECASE)
+_GREEK_WORD = pattern("[α-ωά-ώ]{5}")
 
 
 class _Folding(dict[int, str]):
@@ -129,23 +115,10 @@ class _Folding(dict[int, str]):
 
 _FOLDING = _Folding(_SPELLED)
 _GREEK_FOLDING = _Folding({old: new for old, new in _SPELLED.items() if not "α" <= old <= "ω"})
+# Bytes are translated several times as fast as text. Of ASCII, only & folds to more than one byte.
+_BYTE_FOLDING = bytes(ord(_FOLDING[code][0]) for code in range(128)).ljust(256)
 
 
-@rule(
-    "Typing",
-    "Case, accents, spaces, hyphens, apostrophes and footnote stars depend on the typist, and go.",
-    same=[("Gödel's theorem for many-valued logic*", "GODELS THEOREM FOR MANY VAL- UED LOGIC")],
-)
-@rule(
-    "Signs",
-    "A charge, a star or prime on a symbol, a bar, an inequality, an operator such as ⊗ and a decimal point "
-    "tell works apart.",
-    different=[
-        ("Production of W+ bosons with jets", "Production of W- bosons with jets"),
-        ("Limits on Z boson couplings", "Limits on Z' boson couplings"),
-        ("Counting quasars at redshift z>6", "Counting quasars at redshift z<6"),
-    ],
-)
 def folded_words(text: str) -> list[str]:
     r"""The words of `text` without markup, case, accents or punctuation, but with its telling signs.
 
@@ -159,17 +132,20 @@ def words_of_plain_text(text: str) -> list[str]:
     """`folded_words`, for text that has been through `plain_text`."""
     folding = _FOLDING
     if not text.isascii():
-        text = _HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text))
         text = _TILDE.sub(TILDE, text).translate(_LOOK_ALIKES)
         if _GREEK_WORD.search(text.lower()):
             folding = _GREEK_FOLDING
+    if "^" in text or "_" in text:
+        text = text.replace("^(-", MINUS).replace("^", "").replace("_", "")
     if "- " in text and "+" not in text:
         text = _SURELY_BROKEN_WORD.sub("", text)
     if _HAS_SIGN.search(text):
         text = _QUOTED.sub(r" \1 ", text) if "'" in text else text
-        for needed, pattern, sign in _SIGNS:
+        for needed, spelling, sign in _SIGNS:
             if needed in text:
-                text = pattern.sub(sign, text)
+                text = spelling.sub(sign, text)
         text = _BROKEN_WORD.sub("", text)
+    if text.isascii() and "&" not in text:
+        return text.encode().translate(_BYTE_FOLDING).decode().split()
     return text.translate(folding).split()
