@@ -14,6 +14,8 @@ else:
     from backports import zstd as zstd
 
 SUFFIXES = (".gz", ".zst")
+SIGNATURES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd")
+"""The bytes with which a compressed stream opens."""
 DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError)
 """What reading a cut or corrupt stream raises."""
 

@@ -136,6 +136,9 @@ def clean_doi(text: str) -> str | None:
     ('10.1007/978-3-030_8', '10.1000/a(1)')
     """
     doi = _doi_without_debris(text)
+    # Older DOIs, such as the APA's, are written both with two slashes and with one.
+    if "//" in doi:
+        doi = re.sub(r"^([^/]+)/+", r"\1/", doi)
     return doi if _DOI.fullmatch(doi) and not _names_nothing(doi) else None
 
 

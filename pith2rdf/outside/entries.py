@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
+from pith2rdf.outside.authors import Author as Author
+from pith2rdf.outside.authors import authors_in
 from pith2rdf.outside.files import one_line
+from pith2rdf.outside.remarks import ARXIV_ID, may_say_withdrawn, own_arxiv_ids, own_dois
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _SEPARATOR = re.compile(r"\s+|\||[,;](?=10\.\d{4,9}/|https?:|doi:)", re.IGNORECASE)
@@ -15,29 +19,31 @@ _SEPARATOR = re.compile(r"\s+|\||[,;](?=10\.\d{4,9}/|https?:|doi:)", re.IGNORECA
 _SPACE_IN_A_DOI = re.compile(
     r"(?<=\b10\.) +(?=\d{4})|(?<=\d) +(?=/)|(?:(?<=[/_-]) +(?=\S*\d)|(?<=\.) +(?=\d+\.\d))(?!\S*10\.\d{4,9}/)"
 )
-# The field must open with it: a DOI further on in a note may be an erratum's.
-_DOI_ADDRESS = re.compile(r"\\doi\{|(?:\\url\{)?http\S*(?:doi\.org|/doi)/")
-_ARXIV_ID = r"(?:\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z-]+)?/\d{7})(?!\d)"
-_MENTIONED_ARXIV_ID = re.compile(
-    rf"""(?: arxiv(?:\.org/(?:abs|pdf|html)/|\.org:|\ e-?prints?|\ preprint|\ id)?[\s:.,{{}}~]*
-    | ^_?eprint:\s* | \babs/ )({_ARXIV_ID})""",
-    re.VERBOSE | re.MULTILINE,
-)
-# "arXiv admin note: text overlap with arXiv:…" names another paper.
-_OF_ANOTHER_WORK = re.compile(
-    r"\b(?:see|cf|overlaps?|supersede[sd]|extends|extension|companion|sequel|follow-?up|builds|based on"
-    r"|comments? on|(?:reply|response|erratum) to|related|cites)\b.*"
-)
 # Since 2015 an id has five digits after the point. A bare one with fewer lost its zeros as a number.
 _DAMAGED_ID = re.compile(r"\d{3}\.\d+|\d{4}(?:,\d+|\.\d{1,3})|(?:1[5-9]|[2-9]\d)\d\d\.\d{4}")
-
-
-class Author(Struct, frozen=True, omit_defaults=True):
-    """As in CSL: a person's two names, or the `literal` name of a group or of a person that is not split."""
-
-    family: str | None = None
-    given: str | None = None
-    literal: str | None = None
+_WHOLE_ARXIV_ID = re.compile(rf"{ARXIV_ID}(?:v\d+)?")
+_DASH = re.compile(r" ?[-‐–—]+ ?")
+_NOT_LETTERS = re.compile(r"[^a-z;]")
+_TRUE = ("true", "1", "1.0", "yes", "t", "y")
+# What BibTeX, RIS, Crossref, OpenAlex, Zotero, Scopus and Web of Science call each of CSL's types
+_CSL_TYPES = {
+    name: csl_type
+    for csl_type, names in {
+        "article-journal": "article articlejournal journalarticle jour ejour j review letter editorial",
+        "paper-conference": "paperconference inproceedings conference conferencepaper conferenceproceedings"
+        " proceedingsarticle proceedingspaper conf cpaper",
+        "chapter": "chapter incollection inbook bookchapter booksection chap echap",
+        "book": "book monograph editedbook proceedings collection ebook edbook",
+        "thesis": "thesis phdthesis mastersthesis dissertation thes",
+        "report": "report techreport rprt",
+        "article": "preprint postedcontent",
+        "manuscript": "manuscript unpublished unpb",
+        "webpage": "webpage online elec",
+        "dataset": "dataset data",
+        "software": "software computerprogram comp",
+    }.items()
+    for name in names.split()
+}
 
 
 class CatalogEntry(Struct, frozen=True, omit_defaults=True):
@@ -62,6 +68,8 @@ class CatalogEntry(Struct, frozen=True, omit_defaults=True):
     """The catalogue's remark, if it may say that the work was withdrawn."""
     has_namesake: bool = False
     """Set when linking: a catalogue gives the title to another work too."""
+    part: str | None = None
+    """The file that `line` is in, if the catalogue is a folder."""
 
 
 class Written(NamedTuple):
@@ -75,6 +83,13 @@ class Written(NamedTuple):
     arxiv_id: str
     elsewhere: Sequence[str]
     """Addresses and notes, in which an identifier may hide. The most telling comes first."""
+    authors: str | Sequence[str | Author] = ""
+    venue: str = ""
+    type: str = ""
+    volume: str = ""
+    pages: str = ""
+    is_retracted: str = ""
+    comments: str = ""
 
 
 class Block(NamedTuple):
@@ -94,6 +109,18 @@ def block_of(entries: list[Written]) -> Block:
     )
 
 
+def whole_title(title: str, subtitle: str) -> str:
+    """With the subtitle that a format keeps apart, unless the title has it already."""
+    subtitle = subtitle.strip()
+    if not subtitle or title.lower().rstrip().endswith(subtitle.lower()):
+        return title
+    return f"{title.rstrip(': ')}: {subtitle}".removeprefix(": ")
+
+
+def page_range(first: str, last: str) -> str:
+    return f"{first}-{last}" if first and last and first != last else first
+
+
 def year_in(text: str) -> int | None:
     found = _YEAR.search(text)
     return int(found[0]) if found else None
@@ -105,8 +132,12 @@ def dois_in(text: str) -> list[str]:
     >>> dois_in("10.1000/A1,10.1000/ b2; see also doi:10.1000/c3.")
     ['10.1000/a1', '10.1000/b2', '10.1000/c3']
     """
-    words = _SEPARATOR.split(_SPACE_IN_A_DOI.sub("", text) if " " in text else text)
-    return list(filter(None, (clean_doi(word) for word in words if "10." in word)))
+    return list(filter(None, (clean_doi(word) for word in doi_words(text) if "10." in word)))
+
+
+def doi_words(text: str) -> list[str]:
+    """The parts of a cell that may each be a DOI."""
+    return _SEPARATOR.split(_SPACE_IN_A_DOI.sub("", one_line(text)) if " " in text else text)
 
 
 def identifiers_in(doi: str, arxiv_id: str, elsewhere: Iterable[str] = ()) -> tuple[str | None, str | None]:
@@ -118,8 +149,7 @@ def identifiers_in(doi: str, arxiv_id: str, elsewhere: Iterable[str] = ()) -> tu
     if _DAMAGED_ID.fullmatch(arxiv_id := arxiv_id.strip().removeprefix("'")):
         raise ValueError(f"{arxiv_id!r} looks like an arXiv id that was turned into a number")
     places = [text.strip().lower() for text in elsewhere if text]
-    addresses = list(filter(_DOI_ADDRESS.match, places))
-    dois = [found for text in (doi, *addresses) for found in dois_in(text)]
+    dois = [found for text in chain([doi], *map(own_dois, places)) for found in dois_in(text)]
     arxiv_ids = [arxiv_id and clean_arxiv_id(arxiv_id), *map(clean_arxiv_id, dois), *map(_mentioned, places)]
     return (
         next((doi for doi in dois if not doi.startswith("10.48550/")), None),
@@ -128,20 +158,35 @@ def identifiers_in(doi: str, arxiv_id: str, elsewhere: Iterable[str] = ()) -> tu
 
 
 def _mentioned(text: str) -> str | None:
-    if re.fullmatch(rf"{_ARXIV_ID}(?:v\d+)?", text):
+    if _WHOLE_ARXIV_ID.fullmatch(text):
         return None if _DAMAGED_ID.fullmatch(text) else clean_arxiv_id(text)
-    found = set(map(clean_arxiv_id, _MENTIONED_ARXIV_ID.findall(_OF_ANOTHER_WORK.sub("", text))))
+    found = set(map(clean_arxiv_id, own_arxiv_ids(text)))
     return found.pop() if len(found) == 1 else None
 
 
-def entry_of(written: Written) -> CatalogEntry:
+def entry_of(written: Written, part: str | None = None) -> CatalogEntry:
     """Raises ValueError, with the cause, if the entry is broken."""
     if "\ufffd" in written.title:
         raise ValueError("its title is not UTF-8 text")
     doi, arxiv_id = identifiers_in(written.doi, written.arxiv_id, written.elsewhere)
-    title = one_line(written.title)
+    title, comments = one_line(written.title), one_line(written.comments)
     if not (title or doi or arxiv_id):
         raise ValueError("it has no title, DOI or arXiv id")
+    # Web of Science gives several types, as in "Article; Retracted Publication".
+    types = _NOT_LETTERS.sub("", written.type.lower()).split(";")
     return CatalogEntry(
-        written.line, one_line(written.key) or None, title or None, year_in(written.date), doi, arxiv_id
+        written.line,
+        one_line(written.key) or None,
+        title or None,
+        year_in(written.date),
+        doi,
+        arxiv_id,
+        authors_in(written.authors),
+        one_line(written.venue) or None,
+        next(filter(None, map(_CSL_TYPES.get, reversed(types))), None),
+        one_line(written.volume) or None,
+        _DASH.sub("-", one_line(written.pages)).strip("-") or None,
+        written.is_retracted.strip().lower() in _TRUE or "retractedpublication" in types,
+        comments if arxiv_id and may_say_withdrawn(comments) else None,
+        part=part,
     )

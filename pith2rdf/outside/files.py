@@ -1,7 +1,8 @@
-"""An outside file: its lines, its digest, and the count of its sound and broken entries."""
+"""An outside file or folder: its lines, its digest, and the count of its sound and broken entries."""
 
 import hashlib
 import io
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from typing import IO, AnyStr, BinaryIO, TextIO
 
 from msgspec import Struct
 
-from pith2rdf.compression import DAMAGE, compression_of, decompressing
+from pith2rdf.compression import DAMAGE, SIGNATURES, compression_of, content_suffix, decompressing
 from pith2rdf.documents.decoding import XML_FORBIDDEN
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.reporting import counted, log, visible
@@ -20,11 +21,32 @@ BLOCK = 1 << 16
 """About how much is read at a time: little enough to stay in the processor's cache."""
 LONGEST_ENTRY = 16 << 20
 MOST_SHOWN = 20
+MOST_BROKEN = 10_000
+"""A file is refused once it has more broken entries than this, if they are most of its entries."""
+
+# Hidden and temporary files, and those that describe a download
+_NO_DATA = re.compile(r"[._]|~\$|(?:manifest|readme|licen[cs]e|release_notes|sha\d+sums)\b", re.IGNORECASE)
+_PART_SUFFIX = re.compile(r"(?:\.(?:csv|tsv|tab|txt|json|jsonl|ndjson|bib|bibtex|ris|\d+))?")
 
 
 def one_line(text: str) -> str:
     """Text that every store can give back, with single spaces."""
     return XML_FORBIDDEN.sub("\ufffd", " ".join(text.split()))
+
+
+def files_in(path: str | PathLike[str]) -> list[Path]:
+    """The files that are read for a catalogue or list: itself, or the parts in its folder."""
+    if not Path(path).is_dir():
+        return [Path(path)]
+    return [file for file in _contents(Path(path)) if _PART_SUFFIX.fullmatch(content_suffix(file))]
+
+
+def _contents(folder: Path) -> Iterator[Path]:
+    try:
+        for path in sorted(path for path in folder.iterdir() if not _NO_DATA.match(path.name)):
+            yield from _contents(path) if path.is_dir() and not path.is_symlink() else [path]
+    except OSError as error:
+        raise InputError([Problem(str(folder), error.strerror or str(error))]) from error
 
 
 class Credit(Struct, frozen=True, order=True):
@@ -33,18 +55,57 @@ class Credit(Struct, frozen=True, order=True):
     name: str
     """Without its folder, which is nobody else's business."""
     sha256: str
-    """Of the bytes on disk, compressed or not."""
+    """Of the bytes on disk, compressed or not. For a folder, of what `sha256sum` prints for its parts."""
 
 
 class OutsideFile:
-    def __init__(self, path: str | PathLike[str]) -> None:
+    def __init__(self, path: str | PathLike[str], part: str | None = None) -> None:
         self.path = Path(path)
+        self.part = part
+        """Its path inside the folder that was named."""
         self.entries = 0
         """How many have been met, the broken ones too."""
         self.broken = 0
-        self._first_broken: list[Problem] = []
-        if self.path.exists() and not self.path.is_file():
-            raise self.refusal("is a folder or a pipe; name a file")
+        self.problems: list[Problem] = []
+        """The causes for the first few that are broken."""
+        self._credit: Credit | None = None
+        self.ends_within_line = False
+        """Whether the last line has no end, as in a file that was cut off. Known once it is read."""
+        if self.path.exists() and not (self.path.is_file() or (self.path.is_dir() and not part)):
+            raise self.refusal("is a pipe, a device or a link to a folder; name a file or a folder")
+
+    def parts(self) -> list["OutsideFile"]:
+        """The files to read. An empty part, which parallel programs often write, is left out."""
+        if not self.path.is_dir():
+            return [self]
+        if parts := [part for part in self._parts() if not part._is_empty()]:
+            return parts
+        raise self.refusal("is a folder with no CSV, JSON, BibTeX or RIS file to read")
+
+    def _parts(self) -> Iterator["OutsideFile"]:
+        return (OutsideFile(path, path.relative_to(self.path).as_posix()) for path in files_in(self.path))
+
+    def _is_empty(self) -> bool:
+        with self.binary() as stream:
+            return not stream.read(1)
+
+    def warn_of_unread(self) -> bool:
+        """Name a folder's files that are of no format that we read, and say whether it has any."""
+        unread = sorted({*_contents(self.path)} - {*files_in(self.path)}) if self.path.is_dir() else []
+        if unread:
+            names = ", ".join(path.name for path in unread[:3]) + (", …" if len(unread) > 3 else "")
+            self.warn(f"did not read {counted(len(unread), 'file')} of another format: {names}")
+        return bool(unread)
+
+    def add_counts(self, part: "OutsideFile") -> None:
+        """Count a part that has been read as the folder's."""
+        if part is not self:
+            self.entries += part.entries
+            self.broken += part.broken
+            self.problems = (self.problems + part.problems)[:MOST_SHOWN]
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        log.warning("%s", Problem(str(self.path), message, line))
 
     def refusal(self, message: str, line: int | None = None, advice: str = "") -> InputError:
         return InputError([Problem(str(self.path), message, line)], advice)
@@ -56,32 +117,49 @@ class OutsideFile:
 
     def skip(self, line: int, cause: object) -> None:
         self.broken += 1
-        if len(self._first_broken) < MOST_SHOWN:
-            self._first_broken.append(Problem(str(self.path), f"skipped: {cause}", line))
+        if len(self.problems) < MOST_SHOWN:
+            self.problems.append(Problem(str(self.path), str(cause), line))
+        if self.broken > MOST_BROKEN and 2 * self.broken > self.entries:
+            message = f"most of its entries are broken, and over {MOST_BROKEN:,}, which is the limit"
+            raise InputError([*self.problems[:3], Problem(str(self.path), message)])
 
     def warn_of_broken(self) -> None:
-        for problem in sorted(self._first_broken, key=lambda problem: problem.line or 0):
-            log.warning("%s", problem)
+        for problem in sorted(self.problems, key=lambda problem: (problem.file, problem.line or 0)):
+            log.warning("%s", Problem(problem.file, f"skipped: {problem.message}", problem.line))
         if self.broken:
             shown = f", of which {MOST_SHOWN} are shown" if self.broken > MOST_SHOWN else ""
             count = counted(self.broken, "broken entry", "broken entries")
-            log.warning("%s", Problem(str(self.path), f"skipped {count}{shown}"))
+            self.warn(f"skipped {count}{shown}")
 
     def credit(self) -> Credit:
+        if self._credit is None:
+            name = self.path.resolve().name if self.path.name in ("", "..") else self.path.name
+            self._credit = Credit(one_line(visible(name)), self._digest())
+        return self._credit
+
+    def _digest(self) -> str:
+        if self.path.is_dir():
+            lines = "".join(f"{part._digest()}  {part.part}\n" for part in self._parts())
+            return hashlib.sha256(lines.encode(errors="surrogateescape")).hexdigest()
         with self._reading(), self.path.open("rb") as stream:
-            return Credit(
-                one_line(visible(self.path.name)), hashlib.file_digest(stream, "sha256").hexdigest()
-            )
+            return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def opening(self) -> str:
         """The first characters, by which the format is told."""
-        with self.text() as stream:
-            text = stream.read(BLOCK).lstrip()
+        with self.binary() as stream:
+            start = stream.read(4)
+        if start.startswith(SIGNATURES):
+            if compression_of(self.path):
+                raise self.refusal("is compressed twice; decompress it once")
+            raise self.refusal("is compressed, so its name must end in .gz or .zst")
+        if start == b"PK\x03\x04":
+            raise self.refusal("is a workbook or a zip archive", advice='Save a sheet as "CSV UTF-8".')
+        with self.text() as decoded:
+            text = decoded.read(BLOCK).lstrip()
         if not text:
             raise self.refusal("is empty")
         if "\0" in text[:8]:
-            advice = 'Save a sheet as "CSV UTF-8". The name of a compressed file must end in .gz or .zst.'
-            raise self.refusal("is not UTF-8 text", advice=advice)
+            raise self.refusal("is not UTF-8 text", advice='Save a sheet as "CSV UTF-8".')
         return text
 
     @contextmanager
@@ -118,6 +196,7 @@ class OutsideFile:
                 rest = stream.readline(LONGEST_ENTRY)
                 if len(rest) == LONGEST_ENTRY:
                     raise self.too_long()
+                self.ends_within_line = not rest.endswith(end)
                 lines.append(start + rest.removesuffix(end))
             yield lines
 

@@ -1,44 +1,29 @@
 """Lists of notices: Retraction Watch's, or any sheet with a DOI or title and a kind of notice."""
 
 import datetime
-import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
 from os import PathLike
-from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
-from pith2rdf.errors import Problem
-from pith2rdf.outside.csv_catalogs import ARXIV_ID, DOI, TITLE
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, clean_arxiv_id
 from pith2rdf.outside.dates import date_in, is_day_first
 from pith2rdf.outside.entries import dois_in, identifiers_in, year_in
 from pith2rdf.outside.files import OutsideFile, one_line
-from pith2rdf.outside.sheets import Header, Sheet, column_name, find_header
+from pith2rdf.outside.gaps import Gaps, is_damaged
+from pith2rdf.outside.notice_columns import columns_of
+from pith2rdf.outside.notice_kinds import NoticeKind as NoticeKind
+from pith2rdf.outside.notice_kinds import meanings_in
+from pith2rdf.outside.sheets import Sheet, is_identifier
 from pith2rdf.reporting import counted, log
 
-NoticeKind = Literal["retraction", "expression_of_concern", "correction", "reinstatement"]
-
-_KINDS: dict[NoticeKind, str] = {
-    "retraction": "(partial(ly)?)?retract(ion|ed)?(andreplace(ment|d)?)?|withdraw(al|n)|remov(al|ed)",
-    "expression_of_concern": "(editorial)?(expressions?of)?concern|eoc",
-    "correction": "(author|publisher)?correct(ion|ed)|errat(um|a)|corrigend(um|a)",
-    "reinstatement": "reinstate(ment|d)",
-}
-_COLUMNS = {
-    "key": "recordid id key",
-    "doi": f"original(paper)?doi retracted(paper)?doi {DOI}",
-    "arxiv_id": ARXIV_ID,
-    "title": f"original(paper)?title {TITLE}",
-    "published": "original(paper)?(date|year) (publication|pub|paper)(year|date) year published",
-    "date": "(retraction|notice|update|event)date dateof(notice|retraction) date issued",
-    "notice_doi": "(retraction|notice|update)(notice)?doi",
-    "reasons": "reasons? .*reasons?.*",
-}
-_KIND_COLUMN = "retractionnature .*(kind|nature).* (notice|update|event)?type notice event status"
+MOST_ROWS = 1_000_000
 _EARLIEST_YEAR = 1901
 """Databases and spreadsheets write an unknown date as their first, in 1753 or 1900."""
-_DOI_IN_TEXT = re.compile(r"10\.\d{4,9}/[^\s,\"|]+")
-_WANTED = "a list of notices is a sheet with a DOI or title column, and one with the kind of notice"
+
+Cells = defaultdict[str, str]
 
 
 class NoticeRow(Struct, frozen=True, omit_defaults=True):
@@ -56,122 +41,171 @@ class NoticeRow(Struct, frozen=True, omit_defaults=True):
     reasons: tuple[str, ...] = ()
     shares_doi: bool = False
     """Set when linking: the list gives the DOI for other works too."""
-
-
-def _kind_of(text: str) -> NoticeKind | None:
-    word = column_name(text).removeprefix("noticeof").removesuffix("notice")
-    return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, word)), None)
+    qualifier: str | None = None
+    """Words to show in place of the kind's, such as "partial retraction"."""
+    part: str | None = None
+    """The file that `line` is in, if the list is a folder."""
 
 
 class NoticeList:
-    """Read whole and at once: the longest list has under 100,000 rows."""
+    """A file or a folder of parts, read whole and at once: the longest list has under 100,000 rows."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
-        self.file = OutsideFile(path)
+        self.file, self._gaps = OutsideFile(path), Gaps()
         self.rows: list[NoticeRow] = []
-        self._unreadable: set[str] = set()
-        self._read()
+        for part in self.file.parts():
+            self.rows += _Reading(part, self._gaps).notices()
+            self.file.add_counts(part)
         self.file.warn_of_broken()
-        self.as_of = max(filter(None, (notice.date for notice in self.rows)), default=None)
-        self._has_dois = any(notice.doi for notice in self.rows)
+        self._gaps.is_total |= self.file.warn_of_unread()
+        if not self.file.entries:
+            self.file.warn("holds no notice, so it checks nothing")
+        elif self._gaps.is_total:
+            self.file.warn("was not read whole, so it gives its notices but clears no work")
+        self.as_of = max(
+            (row.date for row in self.rows if row.date and not _is_future(row.date)), default=None
+        )
+        self.has_dois = any(row.doi for row in self.rows)
 
     def speaks_for(self, doi: str) -> bool:
-        """Whether a DOI's absence means anything. Not if a broken row has it, or if no row has any."""
-        return self._has_dois and doi not in self._unreadable
+        """Whether a DOI's absence means anything. Not if a broken row may have it, or if no row has any."""
+        return self.has_dois and not self._gaps.may_hide(doi)
 
-    def _read(self) -> None:
-        self.file.opening()
-        naming = f"{_COLUMNS['doi']} {_COLUMNS['title']} {ARXIV_ID}"
-        header = find_header(
-            self.file, lambda header: len(header.cells) > 1 and bool(header.places(naming)), _WANTED
-        )
-        kind = self._kind_column(header)
-        places = {
-            name: place for name, names in _COLUMNS.items() if (place := header.place(names)) is not None
-        }
-        places["kind"] = kind
-        rows = [
-            (line, {name: one_line(cells[place]) for name, place in places.items()})
-            for block in Sheet(self.file, header, 1 + max(kind, places.get("doi", 0)), self._note_unreadable)
-            for line, cells in zip(*block, strict=True)
-        ]
-        day_first = self._is_day_first(
-            header, [row.get(name, "") for _, row in rows for name in ("date", "published")]
-        )
-        kinds = {text: _kind_of(text) for text in {row["kind"] for _, row in rows}}
-        undated = []
+
+def _is_future(day: datetime.date) -> bool:
+    """A day counts once it has begun anywhere."""
+    return day > (datetime.datetime.now(datetime.UTC) + datetime.timedelta(hours=14)).date()
+
+
+class _Reading:
+    """One file of a list. What cannot be read goes into `gaps`."""
+
+    def __init__(self, file: OutsideFile, gaps: Gaps) -> None:
+        self._file, self._gaps, self._columns = file, gaps, columns_of(file)
+        self._meanings_in = cache(meanings_in)
+        self._doubts: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+        """For each doubt, the lines and the cells that raise it."""
+        self._harmless = 0
+
+    def notices(self) -> list[NoticeRow]:
+        rows, notices = list(self._rows()), list[NoticeRow]()
+        day_first = is_day_first(row[name] for _, row in rows for name in ("date", "published"))
+        if day_first is None and not self._columns.header.places("retractionnature"):
+            self._file.warn(
+                "its dates are ambiguous, and are read with the month first; write them as 2026-07-03"
+            )
         for line, row in rows:
             try:
-                self.rows += _for_each_doi(_notice(line, row, kinds[row["kind"]], day_first), row)
+                notices += self._notices_in(line, row, bool(day_first))
             except ValueError as error:
-                self.file.skip(line, error)
-                self._note_unreadable(" ".join(row.values()))
-            else:
-                undated += [(line, row["date"])] if row.get("date") and not self.rows[-1].date else []
-        if undated:
-            self._warn(
-                f"{undated[0][1]!r} is no day; kept {counted(len(undated), 'notice')} without a date",
-                undated[0][0],
+                self._file.skip(line, error)
+                self._gaps.add_text(" ".join(row.values()))
+        for doubt, ((line, cell), *more) in self._doubts.items():
+            others = f"; so too in {counted(len(more), 'later row')}" if more else ""
+            self._file.warn(f"{cell[:100]!r} {doubt}{others}", line)
+        if self._harmless:
+            count = counted(self._harmless, "row")
+            log.info(
+                "%s: passed over %s of a kind that casts no doubt, such as an addendum",
+                self._file.path,
+                count,
             )
-        if not rows:
-            self._warn("holds no notice, so it checks nothing")
+        return notices
 
-    def _kind_column(self, header: Header) -> int:
-        """Told by its values too, since `type` may as well hold "article"."""
-        sample = next(
-            (rows.cells for rows in Sheet(OutsideFile(self.file.path), header, 0) if rows.cells), []
-        )[:200]
-        named = header.places(_KIND_COLUMN)
-        for place in (*named, *range(len(header.cells))):
-            known = sum(bool(_kind_of(cells[place])) for cells in sample)
-            if (known or not sample) if place in named else 2 * known > len(sample):
-                return place
-        raise self.file.lacking(f"{_WANTED} ({', '.join(_KINDS).replace('_', ' ')})", "columns", header.cells)
+    def _rows(self) -> Iterator[tuple[int, Cells]]:
+        header, places, others, _ = self._columns
+        narrowest = 1 + max(places["kind"], places.get("doi", 0))
+        sheet = Sheet(self._file, header, narrowest, self._gaps.add_text, self._is_telling)
+        wanted = [*places.values(), *others]
+        rows = []
+        for block in sheet:
+            rows += [(line, [cells[place] for place in wanted]) for line, cells in zip(*block, strict=True)]
+            if self._file.entries > MOST_ROWS:
+                raise self._file.refusal(
+                    f"has over {MOST_ROWS:,} rows, which is the limit for a list of notices"
+                )
+        if sheet.ends_broken and self._file.ends_within_line:
+            self._file.warn("ends in the middle of a row, so it seems to be cut off")
+            self._gaps.is_total = True
+        for line, cells in rows:
+            row = defaultdict(str, zip(places, map(one_line, cells), strict=False))
+            row["other_dois"] = "|".join(cells[len(places) :])
+            yield line, row
 
-    def _is_day_first(self, header: Header, dates: list[str]) -> bool:
-        day_first = is_day_first(dates)
-        if day_first is None and not header.places("retractionnature"):
-            self._warn("its dates are ambiguous, and are read with the month first; write them as 2026-07-03")
-        return bool(day_first)
+    def _is_telling(self, cell: str) -> bool:
+        return is_identifier(cell) or all(meanings_in(cell))
 
-    def _note_unreadable(self, text: str) -> None:
-        for found in _DOI_IN_TEXT.findall(text):
-            self._unreadable.update(dois_in(f"{found} {found.replace(';', ' ')}"))
-
-    def _warn(self, message: str, line: int | None = None) -> None:
-        log.warning("%s", Problem(str(self.file.path), message, line))
-
-
-def _for_each_doi(notice: NoticeRow, row: dict[str, str]) -> list[NoticeRow]:
-    """A cell may hold several DOIs, and one that was passed over would count as checked."""
-    cell = row.get("doi", "")
-    dois = dict.fromkeys(dois_in(cell)) if cell.count("/") > 1 else ()
-    others = (doi for doi in dois if doi != notice.doi and not doi.startswith(ARXIV_DOI_PREFIX))
-    return [notice, *(structs.replace(notice, doi=doi) for doi in others)]
-
-
-def _notice(line: int, row: dict[str, str], kind: NoticeKind | None, day_first: bool) -> NoticeRow:
-    if kind is None:
-        raise ValueError(
-            f"{row['kind']!r} is no retraction, expression of concern, correction or reinstatement"
-        )
-    doi, arxiv_id = identifiers_in(row.get("doi", ""), row.get("arxiv_id", ""))
-    if not (doi or arxiv_id):
-        if not row.get("title"):
+    def _notices_in(self, line: int, row: Cells, day_first: bool) -> list[NoticeRow]:
+        """A notice for each of the row's kinds and DOIs, as one left out would count as checked."""
+        meanings = self._meanings_in(row["kind"])
+        known = [meaning for meaning in meanings if meaning and meaning.kind]
+        if not known and all(meanings):
+            self._harmless += 1
+            return []
+        dois, arxiv_id = self._identifiers(line, row)
+        if not known:
+            raise ValueError(
+                f"{row['kind']!r} is no retraction, expression of concern, correction or reinstatement"
+            )
+        if not all(meanings):
+            self._doubts["names a kind of notice that is unknown"].append((line, row["kind"]))
+            self._gaps.add_text(row["doi"])
+        if self._columns.has_notices_titles and dois:
+            row["title"] = row["published"] = ""
+        if not (dois or arxiv_id or row["title"]):
             raise ValueError("it has no DOI and no title")
-        if "\ufffd" in row["title"]:
+        if "\ufffd" in row["title"] and not (dois or arxiv_id):
             raise ValueError("its title is not UTF-8 text")
-    published = row.get("published", "")
-    year = day.year if (day := date_in(published, day_first)) else year_in(published)
-    return NoticeRow(
-        line,
-        kind,
-        row.get("key") or None,
-        doi,
-        arxiv_id,
-        row.get("title") or None,
-        year if year and year >= _EARLIEST_YEAR else None,
-        date_in(row.get("date", ""), day_first),
-        identifiers_in(row.get("notice_doi", ""), "")[0],
-        tuple(filter(None, (reason.strip(" +") for reason in row.get("reasons", "").split(";")))),
-    )
+        if spoilt := next((row[name] for name in ("title", "reasons") if "\ufffd" in row[name]), None):
+            self._doubts["is not UTF-8 text"].append((line, spoilt))
+        year = day.year if (day := date_in(row["published"], day_first)) else year_in(row["published"])
+        date = self._date(line, row["date"], day_first)
+        return [
+            NoticeRow(
+                line,
+                kind,
+                row["key"] or None,
+                doi,
+                arxiv_id,
+                row["title"] or None,
+                year if year and year >= _EARLIEST_YEAR else None,
+                date,
+                identifiers_in(row["notice_doi"], "")[0],
+                tuple(filter(None, (reason.strip(" +") for reason in row["reasons"].split(";")))),
+                qualifier=qualifier,
+                part=self._file.part,
+            )
+            for kind, qualifier in known
+            if kind
+            for doi in dois or (None,)
+        ]
+
+    def _identifiers(self, line: int, row: Cells) -> tuple[list[str], str | None]:
+        """The publishers' DOIs of the work, and its arXiv id."""
+        cell = row["doi"]
+        found = dois_in(cell)
+        in_place_of_doi = None if found else clean_arxiv_id(cell)
+        if not in_place_of_doi and is_damaged(cell):
+            self._doubts["is a damaged DOI, so no work that it may name is cleared"].append((line, cell))
+            self._gaps.add_damaged(cell)
+        if rivals := sorted(set(dois_in(row["other_dois"])).difference(found)):
+            name = self._columns.header.cells[self._columns.places["doi"]]
+            doubt = (
+                f"is in a second column of DOIs, and is not cleared; {name!r} is "
+                'read as the work\'s, so call the columns "original DOI" and "notice DOI"'
+            )
+            self._doubts[doubt].append((line, rivals[0]))
+            self._gaps.add_text(" ".join(rivals))
+        if not found:
+            # A publisher that replaces a work with its notice keeps the DOI.
+            self._gaps.add_text(row["notice_doi"])
+        arxiv_id = identifiers_in(" ".join(found), row["arxiv_id"])[1] or in_place_of_doi
+        return [doi for doi in dict.fromkeys(found) if not doi.startswith(ARXIV_DOI_PREFIX)], arxiv_id
+
+    def _date(self, line: int, cell: str, day_first: bool) -> datetime.date | None:
+        date = date_in(cell, day_first)
+        if cell and not date:
+            self._doubts["is no day, so its notice is kept without a date"].append((line, cell))
+        elif date and _is_future(date):
+            self._doubts["is in the future, so it does not count as the list's date"].append((line, cell))
+        return date

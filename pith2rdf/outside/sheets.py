@@ -3,16 +3,22 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from pith2rdf.outside.files import LONGEST_ENTRY, OutsideFile
+from pith2rdf.outside.files import BLOCK, LONGEST_ENTRY, OutsideFile
 
+MOST_COLUMNS = 2000
+MOST_OPEN_QUOTES = 1000
 _DELIMITERS = ",;\t|"
 _MOST_ROWS_ABOVE = 50
-_LONGEST_OPEN_QUOTE = 2000
-"""In lines. A cell that goes on for longer has lost its closing quote."""
+_LONGEST_NAME = 200
+_LONGEST_OPEN_QUOTE, _LARGEST_OPEN_QUOTE = 2000, 1 << 20
+"""In lines and in characters. A row that runs on for longer has lost a closing quote."""
+# This keeps a spreadsheet from turning the text into a number or a date.
+_AS_FORMULA = re.compile(r'\A="([^"]*)"\Z')
+_IDENTIFIER = re.compile(r"\s*\S{0,30}?(?:10\.\d{4,9}/|\d{4}\.\d{4})")
 
 
 def column_name(cell: str) -> str:
@@ -27,7 +33,7 @@ class Header(NamedTuple):
 
     def places(self, names: str) -> list[int]:
         """The columns whose names match these patterns, in the order of the patterns."""
-        columns = list(enumerate(map(column_name, self.cells)))
+        columns = list(enumerate(column_name(cell[:_LONGEST_NAME]) for cell in self.cells))
         found = (place for name in names.split() for place, column in columns if re.fullmatch(name, column))
         return list(dict.fromkeys(found))
 
@@ -44,97 +50,162 @@ class Rows(NamedTuple):
 
 def find_header(file: OutsideFile, fits: Callable[[Header], bool], wanted: str) -> Header:
     # The limit belongs to the process. An author list from OpenAlex can be longer than the default.
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ENTRY))
-    lines = islice(chain.from_iterable(file.blocks_of_lines()), _MOST_ROWS_ABOVE)
-    headers = [
-        max(
-            (
-                Header(next(csv.reader([text], delimiter=sign, skipinitialspace=True)), sign, line)
-                for sign in _DELIMITERS
-            ),
-            key=lambda header: len(header.cells),
-        )
-        for line, text in enumerate(lines, 1)
-    ]
-    for header in headers:
-        if fits(header):
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_ENTRY))
+    filled = []
+    for line, text in enumerate(islice(chain.from_iterable(file.blocks_of_lines()), _MOST_ROWS_ABOVE), 1):
+        splits = (next(csv.reader([text], delimiter=sign, skipinitialspace=True)) for sign in _DELIMITERS)
+        cells, sign = max(zip(splits, _DELIMITERS, strict=True), key=lambda split: len(split[0]))
+        # A spreadsheet may save thousands of empty columns after the last.
+        while len(cells) > MOST_COLUMNS and not cells[-1].strip():
+            cells.pop()
+        if len(cells) > MOST_COLUMNS:
+            raise file.refusal(f"has over {MOST_COLUMNS:,} columns, which is the limit", line)
+        if fits(header := Header(cells, sign, line)):
             return header
-    filled = [header.cells for header in headers if any(header.cells)]
-    raise file.lacking(
-        wanted,
-        "columns",
-        next((cells for cells in filled if sum(map(bool, cells)) > 1), filled[0] if filled else []),
-    )
+        filled += [cells] if any(cells) else []
+    likeliest = next((cells for cells in filled if sum(map(bool, cells)) > 1), filled[0] if filled else [])
+    raise file.lacking(wanted, "columns", likeliest)
+
+
+def is_identifier(cell: str) -> bool:
+    """Whether a cell has the look of a DOI or an arXiv id."""
+    return bool(_IDENTIFIER.match(cell))
 
 
 class Sheet:
-    """The rows under a header. One of fewer than `narrowest` cells is broken; others may lack their last."""
+    """The rows under a header. One of fewer than `narrowest` cells is broken; others may lack their last.
+
+    `is_telling` picks the cells that a row has once, by which rows inside a quoted cell are found.
+    """
 
     def __init__(
-        self, file: OutsideFile, header: Header, narrowest: int, on_broken: Callable[[str], object] = len
+        self,
+        file: OutsideFile,
+        header: Header,
+        narrowest: int,
+        on_broken: Callable[[str], object] = len,
+        is_telling: Callable[[str], bool] = is_identifier,
     ) -> None:
         self._file, self._header, self._narrowest, self._on_broken = file, header, narrowest, on_broken
+        self._is_telling, self._width, self._open_quotes = is_telling, len(header.cells), 0
+        self._named_width = max((place + 1 for place, cell in enumerate(header.cells) if cell), default=0)
+        self.ends_broken = False
+        """Whether the last row that was read is broken."""
 
     def __iter__(self) -> Iterator[Rows]:
-        first, left = 1, list[str]()
-        for block in chain(self._file.blocks_of_lines(), [[]]):
-            lines = left + block
-            above = min(max(self._header.line + 1 - first, 0), len(lines))
-            first, lines = first + above, lines[above:]
-            rows, used = self._regular(lines, first) or self._one_by_one(lines, first, more=bool(block))
-            self._file.entries += len(rows.cells)
-            yield rows
-            first, left = first + used, lines[used:]
+        blocks = self._file.blocks_of_lines()
+        first, lines = 1, list[str]()
+        while lines or (lines := next(blocks, [])):
+            if first <= self._header.line:
+                used = min(self._header.line + 1 - first, len(lines))
+            elif rows := self._regular(lines):
+                used, self.ends_broken = len(rows), False
+                self._file.entries += used
+                yield Rows(range(first, first + used), rows)
+            else:
+                used = yield from self._one_by_one(lines, first, blocks)
+            first, lines = first + used, lines[used:]
 
-    def _reader(self, lines: Iterator[str]) -> Iterator[list[str]]:
+    def _reader(self, lines: Iterable[str]) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=self._header.delimiter, skipinitialspace=True, strict=True)
 
-    def _regular(self, lines: list[str], first: int) -> tuple[Rows, int] | None:
+    def _regular(self, lines: list[str]) -> list[list[str]] | None:
         """The usual block needs no look at each row: a row a line, none empty, all as wide as the header."""
         try:
-            rows = list(self._reader(iter(lines)))
+            rows = list(self._reader(lines))
         except csv.Error:
             return None
         is_regular = (
             len(rows) == len(lines)
-            and set(map(len, rows)) == {len(self._header.cells)}
+            and set(map(len, rows)) == {self._width}
             and all(map(any, rows))
             and self._header.cells not in rows
+            and "\ufeff" not in (text := "".join(lines))
+            and not ("=" in text and '="' in text)
         )
-        return (Rows(range(first, first + len(rows)), rows), len(rows)) if is_regular else None
+        return rows if is_regular else None
 
-    def _one_by_one(self, lines: list[str], first: int, more: bool) -> tuple[Rows, int]:
-        """After a broken row, reading goes on from its second line: an open quote must swallow nothing."""
-        numbers, rows, start = [], [], 0
-        while start < len(lines):
-            end = start
+    def _one_by_one(
+        self, lines: list[str], first: int, blocks: Iterator[list[str]]
+    ) -> Generator[Rows, None, int]:
+        """Give the rows that start in `lines`, which grows where one runs on, and return how many they used.
 
-            def following() -> Iterator[str]:
-                nonlocal end
-                while end < len(lines):
-                    end += 1
-                    yield lines[end - 1] + "\n"
+        After a broken row, reading goes on from its second line: an open quote must swallow nothing.
+        """
+        start, end, stop = 0, 0, len(lines)
 
-            try:
-                for row in self._reader(following()):
-                    if any(map(str.strip, row)) and row != self._header.cells:
+        def following() -> Iterator[str]:
+            nonlocal end
+            size = 0
+            while end - start < _LONGEST_OPEN_QUOTE and size < _LARGEST_OPEN_QUOTE:
+                if end == len(lines):
+                    lines.extend(next(blocks, ()))
+                if end == len(lines):
+                    return
+                size += len(lines[end]) if end > start else 0
+                end += 1
+                # Files that were joined have a byte-order mark where each began.
+                yield lines[end - 1].removeprefix("\ufeff") + "\n"
+
+        while start < stop:
+            numbers, rows = list[int](), list[list[str]]()
+            while start < stop and len(rows) * self._width < BLOCK:
+                end = start
+                try:
+                    row = self._cells(following(), lines[start])
+                    if end > start + 1 and self._holds_rows(row):
+                        raise ValueError("a quote that opens here swallows the rows after it")
+                    if any(map(str.strip, row)) and row[: self._width] != self._header.cells:
                         rows.append(self._padded(row))
                         numbers.append(first + start)
-                    start = end
-            except (csv.Error, ValueError) as error:
-                is_open = isinstance(error, csv.Error) and end == len(lines)
-                if is_open and more and end - start < _LONGEST_OPEN_QUOTE:
-                    break
-                self._file.entries += 1
-                self._file.skip(
-                    first + start, "a quote is out of place" if isinstance(error, csv.Error) else error
-                )
-                self._on_broken(lines[start])
-                start += 1
-        return Rows(numbers, rows), start
+                        self._file.entries += 1
+                        self.ends_broken = False
+                except ValueError as error:
+                    self._skip(first + start, lines[start], error, ran_on=end > start + 1)
+                    end = start + 1
+                start = end
+            yield Rows(numbers, rows)
+        return start
+
+    def _cells(self, lines: Iterator[str], first_line: str) -> list[str]:
+        try:
+            row = next(self._reader(lines))
+        except csv.Error:
+            # Some programs quote nothing, so that a title may open with a quoted word.
+            row = first_line.split(self._header.delimiter)
+            if len(row) < self._named_width or any(cell.count('"') % 2 for cell in row):
+                raise ValueError("a quote is out of place") from None
+        return [_AS_FORMULA.sub(r"\1", cell) for cell in row] if "=" in "".join(row) else row
+
+    def _holds_rows(self, row: list[str]) -> bool:
+        """Whether a row of several lines would be several rows but for its quotes."""
+        lines = [list[str]()]
+        for cell in row:
+            if "\n" not in cell:
+                lines[-1].append(cell)
+            else:
+                opening, *later = (line.split(self._header.delimiter) for line in cell.split("\n"))
+                lines[-1] += opening
+                lines += later
+        seen: set[int] = set()
+        for cells in lines:
+            telling = {place for place, cell in enumerate(cells) if self._is_telling(cell)}
+            if len(telling & seen) > (0 if len(cells) >= self._named_width else 1):
+                return True
+            seen |= telling
+        return False
 
     def _padded(self, row: list[str]) -> list[str]:
-        width = len(self._header.cells)
-        if len(row) < self._narrowest or any(map(str.strip, row[width:])):
-            raise ValueError(f"the header has {width} cells, and this row {len(row)}")
-        return row + [""] * (width - len(row))
+        if len(row) < self._narrowest or any(map(str.strip, row[self._width :])):
+            raise ValueError(f"the header has {self._width} cells, and this row {len(row)}")
+        return row + [""] * (self._width - len(row))
+
+    def _skip(self, line: int, text: str, cause: ValueError, ran_on: bool) -> None:
+        self._open_quotes += ran_on
+        if self._open_quotes > MOST_OPEN_QUOTES:
+            message = f"over {MOST_OPEN_QUOTES:,} rows leave a quote open, which is the limit"
+            raise self._file.refusal(message, line)
+        self.ends_broken = True
+        self._file.entries += 1
+        self._file.skip(line, cause)
+        self._on_broken(text)

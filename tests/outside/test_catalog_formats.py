@@ -1,6 +1,7 @@
 """Each format of catalogue, as its tools write it and as people damage it."""
 
 import gzip
+import hashlib
 import json
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from pith2rdf import InputError
 from pith2rdf.compression import zstd
 from pith2rdf.outside import files
+from pith2rdf.outside.authors import OTHERS, Author, authors_in
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import identifiers_in
 from tests.outside.files import MOONS, QUEUES, WATCH
@@ -65,6 +67,37 @@ https://openalex.org/W2,{QUEUES},2019,,https://example.org/2|https://arxiv.org/a
 """,
     "sheet.txt": f"My reading\r\n\r\nYear; Paper title; DOI\r\n2020; {MOONS}; doi:10.5555/A_1\r\n;;\r\n"
     f"2019; {QUEUES}; 10.48550/arXiv.1901.00002\r\n",
+    "typed.bib": f"""@string{{pre = "10.5555/"}} @preamble{{"\\def\\x{{@y(}}"}}
+% @article{{old, title = {{Commented out}}, doi = {{10.5555/old1}}}}
+@comment{{
+@article{{older, title = {{Commented out too}}, doi = {{10.5555/old2}}}}
+}}
+@article
+{{
+  title = "{MOONS[:5]}" # {{{MOONS[5:]}}}, % the title, as printed}}
+  % doi = {{10.5555/old3}},
+  year = 2020 % or so
+  , abstract = {{Up to 5
+  % of them}}, doi = pre # "a_1"
+}}
+@misc(b, title = {{{QUEUES}}}, year = 2019, note = {{DOI: 10.48550/arXiv.1901.00002}})""",
+    "export.ris": f"""Provider: An example\r\n\r\nTY  - JOUR\r\nT1  - {MOONS[:13]}\r\n{MOONS[14:]}\r
+Y1  - 2020/03/01/\r\nDO  - https://doi.org/10.5555/A_1\r\nER  -\r\n\r
+TY - UNPB\r\nTI - {QUEUES}\r\nPY - 2019\r\nUR - https://arxiv.org/abs/1901.00002""",
+    "tagged.txt": f"\ufeffPT\tTI\tPY\tDI\nJ\t{MOONS}\t2020\t10.5555/a_1\t\n"
+    f"\ufeffPT\tTI\tPY\tDI\nJ\t{QUEUES}\t2019\t10.48550/arXiv.1901.00002\t\n",
+    "extra.csv": f"""Title Primary,Pub Year,DOI,Extra
+{MOONS},2020,n/a,Publisher: Example DOI: 10.5555/a_1
+{QUEUES},2019,="10.48550/arXiv.1901.00002",Erratum DOI: 10.5555/e1""",
+    "arrays.json": json.dumps(CSL[:1]) + json.dumps(CSL[1:], indent=1),
+    "indented.json": "\n".join(json.dumps(work, indent=2) for work in OPENALEX),
+    "pages.jsonl": _lines(
+        [{"results": OPENALEX[:1], "group_by": []}, {"results": OPENALEX[1:]}, {"results": []}]
+    ),
+    "crossref.jsonl": _lines(
+        [{"status": "ok", "message": CSL[0]}, {"message": {"facets": {}, "items": CSL[1:]}}]
+    ),
+    "mixed.jsonl": _lines([CSL[0], {"meta": {}, "results": OPENALEX[1:]}]),
 }
 
 
@@ -79,6 +112,158 @@ def _read(path, content):
 def test_every_format_gives_the_same_entries(tmp_path, name, suffix, pack):
     entries, file = _read(tmp_path / (name + suffix), pack(SAMPLES[name].encode()))
     assert (entries, file.entries, file.broken) == (BOTH, 2, 0)
+
+
+def test_a_folder_is_one_catalogue_of_its_parts(tmp_path, caplog):
+    parts = {
+        "b/part_000.gz": gzip.compress(_lines(CSL[1:]).encode()),
+        "a.csv": f"title,year,doi\n{MOONS},2020,10.5555/a_1\n,,x".encode(),
+        "c.json": b'{"results": []}',
+        "d.csv": b"",
+    }
+    (tmp_path / "b").mkdir()
+    for name, content in (
+        parts | dict.fromkeys(["manifest", "_SUCCESS", ".a.crc", "paper.pdf"], b"x")
+    ).items():
+        (tmp_path / name).write_bytes(content)
+    catalog = Catalog(tmp_path)
+    assert [(one.title, one.part, one.line) for one in catalog.entries()] == [
+        (MOONS, "a.csv", 2),
+        (QUEUES, "b/part_000.gz", 1),
+    ]
+    assert (catalog.file.entries, catalog.file.broken) == (3, 1)
+    assert (
+        "a.csv:3: skipped" in caplog.text
+        and "did not read 1 file of another format: paper.pdf" in caplog.text
+    )
+    sums = "".join(f"{hashlib.sha256(parts[name]).hexdigest()}  {name}\n" for name in sorted(parts))
+    assert catalog.file.credit() == files.Credit(tmp_path.name, hashlib.sha256(sums.encode()).hexdigest())
+
+
+DESCRIBED = {
+    "a.bib": "@Article{k, title = {Gull}, subtitle = {Wings}, author = {Roy, Ann and Jan van Dam}, "
+    "journal = {Birds}, volume = 7, pages = {1--9}}",
+    "a.ris": "TY  - JOUR\nID  - k\nTI  - Gull: Wings\nAU  - Roy, Ann\nAU  - van Dam, Jan\n"
+    "T2  - Birds\nVL  - 7\nSP  - 1\nEP  - 9",
+    "zotero.csv": "Key,Item Type,Author,Title,Subtitle,Publication Title,DOI,Pages,Volume\n"
+    'k,journalArticle,"Roy, Ann; van Dam, Jan",Gull,Wings,Birds,,1–9,7',
+    "tagged.txt": "PT\tAF\tTI\tSO\tDT\tVL\tBP\tEP\tDI\tUT\n"
+    "J\tRoy, Ann; van Dam, Jan\tGull: Wings\tBirds\tArticle\t7\t1\t9\t\tk",
+    "crossref.json": json.dumps(
+        {
+            "id": "k",
+            "type": "journal-article",
+            "title": ["Gull"],
+            "subtitle": ["Wings"],
+            "DOI": None,
+            "container-title": ["Birds"],
+            "volume": 7,
+            "page": "1-9",
+            "author": [
+                {"family": "Roy", "given": "Ann"},
+                {"family": "Dam", "non-dropping-particle": "van", "given": "Jan"},
+            ],
+        }
+    ),
+    "openalex.json": json.dumps(
+        {
+            "id": "k",
+            "type": "article",
+            "title": "Gull: Wings",
+            "doi": None,
+            "primary_location": {"source": {"display_name": "Birds"}},
+            "biblio": {"volume": "7", "first_page": "1", "last_page": "9"},
+            "authorships": [{"author": {"display_name": name}} for name in ("Ann Roy", "Jan van Dam")],
+        }
+    ),
+}
+
+
+def _entry(path, text):
+    path.write_text(text, "utf-8")
+    (entry,) = Catalog(path).entries()
+    return entry
+
+
+@pytest.mark.parametrize("name", DESCRIBED)
+def test_every_format_gives_what_a_citation_needs(tmp_path, name):
+    entry = _entry(tmp_path / name, DESCRIBED[name])
+    assert (entry.key, entry.title, entry.authors) == (
+        "k",
+        "Gull: Wings",
+        (Author("Roy", "Ann"), Author("van Dam", "Jan")),
+    )
+    assert (entry.venue, entry.type, entry.volume, entry.pages) == ("Birds", "article-journal", "7", "1-9")
+
+
+@pytest.mark.parametrize(
+    "text, authors",
+    [
+        ("A. Roy, B. C. Dam and D. Lee", [("Roy", "A."), ("Dam", "B. C."), ("Lee", "D.")]),
+        ("Roy A, van Dam BC.", [("Roy", "A"), ("van Dam", "BC.")]),
+        ("Roy, A., Dam, B.C.", [("Roy", "A."), ("Dam", "B.C.")]),
+        ("García Márquez, Gabriel José", [("García Márquez", "Gabriel José")]),
+        ("Ann Roy|Wei Li|王伟", [("Roy", "Ann"), ("Li", "Wei"), ("王伟",)]),
+        (r"Fran\c cois~Nu\~nez and Roy, Jr., A.", [(r"Nu\~nez", r"Fran\c cois"), ("Roy Jr.", "A.")]),
+        (
+            "{Moss and Sons, Inc.} and The Gull Team et al.",
+            [
+                (None, None, "Moss and Sons, Inc."),
+                (None, None, "The Gull Team"),
+                (None, None, OTHERS.literal),
+            ],
+        ),
+    ],
+)
+def test_authors_in_one_text(text, authors):
+    assert authors_in(text) == tuple(Author(*names) for names in authors)
+
+
+@pytest.mark.parametrize(
+    "name, text, is_retracted",
+    [
+        ("a.json", '{"title": "A", "doi": null, "is_retracted": true}', True),
+        ("a.json", '{"title": "A", "doi": null, "is_retracted": false}', False),
+        ("a.csv", "title,doi,is_retracted\nA,,TRUE", True),
+        ("a.csv", "title,doi,is_retracted\nA,,False", False),
+        ("a.txt", "TI\tDI\tDT\nA\t\tArticle; Retracted Publication", True),
+    ],
+)
+def test_a_catalogue_may_say_that_a_work_is_retracted(tmp_path, name, text, is_retracted):
+    assert _entry(tmp_path / name, text).is_retracted is is_retracted
+
+
+@pytest.mark.parametrize(
+    "comments, is_withdrawn",
+    [
+        ("This paper has been withdrawn by the author", True),
+        ("Error in Lemma 2. Withdrawn", True),
+        ("We withdraw this version", True),
+        ("arXiv admin note: this submission has been removed by arXiv administrators", True),
+        ("12 pages, 3 figures", False),
+        ("Replaces the withdrawn arXiv:1901.00003", False),
+        ("The previous version was withdrawn; this one has a full proof", False),
+    ],
+)
+def test_a_withdrawal_in_arxivs_comments_is_kept_with_its_text(tmp_path, comments, is_withdrawn):
+    entry = _entry(tmp_path / "a.json", json.dumps({"id": "1901.00002", "title": "A", "comments": comments}))
+    assert entry.withdrawal == (comments if is_withdrawn else None)
+
+
+def test_a_title_may_open_with_a_quote_where_nothing_is_quoted(tmp_path):
+    assert _entry(tmp_path / "a.txt", 'TI\tDI\n"Smart" gulls\t10.5555/a1').title == '"Smart" gulls'
+
+
+def test_a_damaged_doi_is_named(tmp_path, caplog):
+    assert _entry(tmp_path / "a.csv", "title,doi\nA,0.5555/a1").doi is None
+    assert "a.csv:2: '0.5555/a1' is no DOI" in caplog.text
+
+
+def test_rows_between_two_stray_quotes_are_not_swallowed(tmp_path, caplog):
+    text = 'doi,title\n10.5555/a1,"One\n10.5555/a2,Two\n10.5555/a3,Three"\n'
+    text += '10.5555/a4,"Four, in\ntwo, or 10.5555/b"'
+    assert [doi[-2:] for _, _, doi, _ in _read(tmp_path / "a.csv", text)[0]] == ["a2", "a3", "a4"]
+    assert "a.csv:2: skipped: a quote that opens here swallows" in caplog.text
 
 
 def test_arxivs_snapshot_gives_both_identifiers_and_the_first_versions_year(tmp_path):
@@ -111,6 +296,7 @@ FORMS = {
     "csv": ("title,doi\n", '"Work {0},\nin two lines",10.5555/{0}1\n', "", 2),
     "jsonl": ("", '{{"title": "Work {0}", "doi": "10.5555/{0}1"}}\n', "", 1),
     "json": ("[\n", '{{"title": "Work {0}",\n"DOI": "10.5555/{0}1"}},\n', "]", 2),
+    "ris": ("", "TY  - JOUR\nTI  - Work {0}\nDO  - 10.5555/{0}1\nER  - \n", "", 4),
     "bib": ("", "@misc{{w{0},\n title = {{Work {0}}}, doi = {{10.5555/{0}1}}}}\n", "", 2),
 }
 
@@ -130,6 +316,8 @@ FORMS = {
         ("json", '"text",\n'),
         ("bib", "@misc{x, title = {An open brace, doi = {10.5555/x1}\n"),
         ("bib", "@misc{x, title = {A}, doi = {10.5555/x1}, doi = {10.5555/x2}}\n"),
+        ("bib", "  title = {Its first line is lost},\n doi = {10.5555/x1}}\n"),
+        ("ris", "AU  - Nobody\nER  - \n"),
     ],
     ids=lambda value: value[:20].encode(errors="replace").decode(),
 )
@@ -177,6 +365,13 @@ def test_an_id_that_a_spreadsheet_made_a_number_is_not_believed(tmp_path, caplog
         ("a.csv", " \n", "is empty"),
         ("a.csv", "title,doi\n".encode("utf-16"), "is not UTF-8 text"),
         ("a.csv.gz", gzip.compress(b"title,doi\n", mtime=0)[:-9], "cannot be decompressed"),
+        ("a.csv.gz", gzip.compress(zstd.compress(b"title,doi\n"), mtime=0), "is compressed twice"),
+        ("a.csv", gzip.compress(b"title,doi\n", mtime=0), "its name must end in .gz"),
+        ("a.xlsx", b"PK\x03\x04\x14", "is a workbook"),
+        ("a.json", '[{"title": "A", "DOI": "10.5555/1"}]\n<html>', "a.json:2: not valid JSON"),
+        ("a.csv", "title,doi" + ",x" * 2000, "over 2,000 columns"),
+        ("a.csv", "title,doi\n" + "x\n" * 10_001, "most of its entries are broken"),
+        ("a.csv", "title,doi\n" + '"A,10.5555/1\n' * 1002, "over 1,000 rows leave a quote open"),
         ("a.jsonl", '{"title": "' + "a" * 2**25, "over 16 MiB"),
     ],
     ids=lambda value: ascii(value[:20]),

@@ -54,6 +54,88 @@ def test_a_doubtful_date_is_named_and_loses_no_notice(tmp_path, caplog):
     assert "ambiguous" in caplog.text and "list.csv:3: 'soon' is no day" in caplog.text
 
 
+def test_a_date_in_the_future_is_not_the_lists_date(tmp_path, caplog):
+    found = _read(
+        tmp_path, "doi,kind,date\n10.5555/a1,retraction,2023-01-02\n10.5555/a2,retraction,2923-01-02"
+    )
+    assert (found.as_of, len(found.rows)) == (date(2023, 1, 2), 2)
+    assert "list.csv:3: '2923-01-02' is in the future" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "cell, meanings",
+    [
+        ("Expression of concern;Retraction", [("expression_of_concern", None), ("retraction", None)]),
+        ("Erratum and retraction", [("correction", None), ("retraction", None)]),
+        ("partial_retraction", [("retraction", "partial retraction")]),
+        ("Retraction and replacement", [("retraction", "retracted and replaced")]),
+        ("Addendum", []),
+    ],
+)
+def test_the_kinds_in_a_cell(tmp_path, caplog, cell, meanings):
+    found = _read(tmp_path, f"doi,kind\n10.5555/a1,{cell}\n10.5555/a2,retraction")
+    assert [(row.kind, row.qualifier) for row in found.rows[:-1]] == meanings
+    assert found.speaks_for("10.5555/a1") and "WARNING" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "DOI,update-to.DOI,update-to.type",
+        "DOI,Original article DOI,Type",
+        "DOI of the notice,DOI,Type",
+        "DOI,Retracted article,Type",
+        "updated-by.DOI,DOI,updated-by.type",
+    ],
+)
+def test_the_works_doi_is_told_from_the_notices(tmp_path, caplog, header):
+    (row,) = _read(tmp_path, f"{header}\n10.5555/n1,10.5555/a1,retraction").rows
+    assert (row.doi, row.notice_doi, caplog.text) == ("10.5555/a1", "10.5555/n1", "")
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("DOI,Target,kind\n10.5555/n1,10.5555/work7,retraction\n", "in a second column of DOIs"),
+        ("doi,doi,kind\n10.5555/n1,10.5555/work7,retraction\n", "in a second column of DOIs"),
+        ("doi,kind\n10.5555/work7,Correction; Retracton\n", "unknown"),
+        ('doi,kind,reason\n10.5555/work7,retraction,"Copied\n10.5555/a1,retraction,Gels"\n', "swallows"),
+        *(
+            (f"title,doi,kind\nA,{cell},retraction\nB,10.5555/a1,retraction\n", "damaged DOI")
+            for cell in (
+                "0.5555/work7",
+                "10.5555 work7",
+                "work7",
+                "10.5555/wor…",
+                "10.5555/work 7",
+                "10.5555",
+            )
+        ),
+    ],
+)
+def test_a_doubt_is_named_and_withholds_only_the_dois_that_it_touches(tmp_path, caplog, text, cause):
+    found = _read(tmp_path, text)
+    assert (found.speaks_for("10.5555/work7"), found.speaks_for("10.7777/other8")) == (False, True)
+    assert cause in caplog.text
+
+
+@pytest.mark.parametrize("last, cause", [("#REF!,retraction\n", "damaged DOI"), ("10.55", "cut off")])
+def test_a_list_that_lost_a_part_without_a_trace_clears_nothing(tmp_path, caplog, last, cause):
+    found = _read(tmp_path, f"doi,kind\n10.5555/a1,retraction\n{last}")
+    assert [row.doi for row in found.rows] == ["10.5555/a1"] and not found.speaks_for("10.7777/other8")
+    assert cause in caplog.text and "clears no work" in caplog.text
+
+
+def test_a_folder_is_one_list_if_all_of_it_can_be_read(tmp_path):
+    (tmp_path / "a.csv").write_text('doi,kind\n"=""10.5555/a1""",retraction\n')
+    (tmp_path / "b.tsv").write_text("kind\tdoi\ncorrection\t10.5555//a2\n")
+    found = NoticeList(tmp_path)
+    assert [(row.part, row.doi) for row in found.rows] == [("a.csv", "10.5555/a1"), ("b.tsv", "10.5555/a2")]
+    assert found.speaks_for("10.5555/a3")
+    (tmp_path / "c.xlsx").write_bytes(b"PK")
+    assert not NoticeList(tmp_path).speaks_for("10.5555/a3")
+
+
 def test_a_list_does_not_speak_for_the_doi_of_a_broken_row(tmp_path, caplog):
     rows = notice(MOONS, "10.5555/a1"), notice(MOONS, "10.5555/a2", "Rumour")
     path = watch(tmp_path / "list.csv", *rows)
