@@ -15,7 +15,7 @@ from pith2rdf.reporting import counted
 
 _BIBTEX = re.compile(r"^[ \t%]*+@ ?\w++\s*+[{(]", re.MULTILINE)
 _JSON = re.compile(r'\{\s*+"|\[\s*+[{\[\]]')
-_RIS = re.compile(r"^[ \t]*+TY {1,2}-", re.MULTILINE)
+_RIS = re.compile(r"^[ \t]*+TY\s{1,2}[-–—]", re.MULTILINE)
 _DAMAGED_DOI = re.compile(r"\d/")
 
 

@@ -22,6 +22,8 @@ _SPACE_IN_A_DOI = re.compile(
 # Since 2015 an id has five digits after the point. A bare one with fewer lost its zeros as a number.
 _DAMAGED_ID = re.compile(r"\d{3}\.\d+|\d{4}(?:,\d+|\.\d{1,3})|(?:1[5-9]|[2-9]\d)\d\d\.\d{4}")
 _WHOLE_ARXIV_ID = re.compile(rf"{ARXIV_ID}(?:v\d+)?")
+# pandas writes whole numbers so in a column that has gaps.
+_POINT_ZERO = re.compile(r"(?<=\d)\.0\b")
 _DASH = re.compile(r" ?[-‐–—]+ ?")
 _NOT_LETTERS = re.compile(r"[^a-z;]")
 _TRUE = ("true", "1", "1.0", "yes", "t", "y")
@@ -184,8 +186,8 @@ def entry_of(written: Written, part: str | None = None) -> CatalogEntry:
         authors_in(written.authors),
         one_line(written.venue) or None,
         next(filter(None, map(_CSL_TYPES.get, reversed(types))), None),
-        one_line(written.volume) or None,
-        _DASH.sub("-", one_line(written.pages)).strip("-") or None,
+        _POINT_ZERO.sub("", one_line(written.volume)) or None,
+        _DASH.sub("-", _POINT_ZERO.sub("", one_line(written.pages))).strip("-") or None,
         written.is_retracted.strip().lower() in _TRUE or "retractedpublication" in types,
         comments if arxiv_id and may_say_withdrawn(comments) else None,
         part=part,

@@ -170,6 +170,8 @@ class JsonCatalog:
                     has_identifier = not _IDENTIFIERS.isdisjoint(keys) or parse_arxiv_id(str(item.get("id")))
                     if has_identifier and not keys.keys().isdisjoint(TITLE_KEYS):
                         return
+        if not opening.startswith(("[", "{")):
+            raise self._file.refusal(f"opens with {opening[:20]!r}, which is not JSON")
         if keys:
             raise self._file.lacking("a catalogue in JSON needs titles, and DOIs or arXiv ids", "keys", keys)
         # The last page that an API gives is often empty.

@@ -10,7 +10,7 @@ from pith2rdf.outside.entries import Block, Written, block_of, page_range
 from pith2rdf.outside.files import LONGEST_ENTRY, OutsideFile
 
 # rispy wants exactly two spaces before the hyphen and one after it, which not every program writes.
-_TAGGED = re.compile(r"[\ufeff \t]*+([A-Z][A-Z0-9])(?:  -| - |\t-| -$) ?(.*)")
+_TAGGED = re.compile(r"[\ufeff\s]*+([A-Z][A-Z0-9])(?:\s\s[-–—]|\s[-–—](?!\S))\s?(.*)")
 _TITLES, _DATES, _KEYS = ("TI", "T1", "CT", "BT"), ("PY", "Y1", "DA"), ("ID", "LB")
 _VENUES = ("T2", "JF", "JO", "JA", "J2")
 _LISTS = ("AU", "A1", "DO", "DI", "UR", "L2", "L3", "M3", "N1", "AN", "M1")

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+from random import Random
 
 import pytest
 
@@ -12,93 +13,11 @@ from pith2rdf.outside import files
 from pith2rdf.outside.authors import OTHERS, Author, authors_in
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import identifiers_in
+from tests.fuzz import is_read, outside_seeds
 from tests.outside.files import MOONS, QUEUES, WATCH
+from tests.outside.samples import CSL, DESCRIBED, SAMPLES, lines
 
 BOTH = [(MOONS, 2020, "10.5555/a_1", None), (QUEUES, 2019, None, "1901.00002")]
-CSL = [
-    {"id": 1, "title": MOONS, "issued": {"date-parts": [["2020", 3]]}, "DOI": "10.5555/A_1"},
-    {"id": "b", "title": QUEUES, "issued": {"raw": "May 2019"}, "number": "arXiv:1901.00002"},
-]
-OPENALEX = [
-    {
-        "id": "https://openalex.org/W1",
-        "title": MOONS,
-        "publication_year": 2020,
-        "doi": "https://doi.org/10.5555/a_1",
-        "locations": [{"landing_page_url": None}],
-    },
-    {
-        "id": "https://openalex.org/W2",
-        "title": None,
-        "display_name": QUEUES,
-        "publication_year": 2019,
-        "doi": None,
-        "locations": [{"landing_page_url": "http://arxiv.org/abs/1901.00002v2"}],
-    },
-]
-
-
-def _lines(items):
-    return "".join(json.dumps(item) + "\n" for item in items)
-
-
-SAMPLES = {
-    "plain.bib": f"""% Two works
-@string{{moons = "{MOONS}"}}
-@Article{{a, TITLE = moons, Year = 2020, DOI = {{10.5555/a\\_1}}}}
-@misc{{a, title = "{QUEUES}", date = {{2019-01-05}}, eprint = {{1901.00002}}, eprinttype = {{arXiv}}}}""",
-    "dblp.bib": f"""@article{{a, title = {{{MOONS}}}, year = {{2020}}, url = {{https://doi.org/10.5555/a\\_1}}}}
-@article{{b, title = {{{QUEUES.replace(" with", chr(10) + "    with")}}}, year = {{2019}},
-  journal = {{CoRR}}, volume = {{abs/1901.00002}}}}""",
-    "misc.bib": f"""@misc{{a, title = {{{MOONS}}}, year = 2020,
-  note = {{\\url{{https://a.org/doi/10.5555/a_1}}}}}}
-@misc{{b, title = {{{QUEUES}}}, year = 2019, eprint = {{1901.00002}},
-  note = {{Erratum: https://doi.org/10.5555/e1}}}}""",
-    "csl.json": json.dumps(CSL, indent=2),
-    "csl.jsonl": _lines(CSL),
-    "openalex.jsonl": "\ufeff" + _lines(OPENALEX).replace("\n", "\r\n\r\n"),
-    "page.json": json.dumps({"meta": {"count": 2, "of": [1]}, "results": OPENALEX}),
-    "zotero.csv": f'''\ufeff"Key","Publication Year","Title","DOI","Url","Extra"
-"A","2020","{MOONS}","10.5555/a_1","",""
-"B","2019","{QUEUES}","","","Citation Key: b\narXiv:1901.00002 [cs]"''',
-    "openalex.csv": f"""id,display_name,publication_year,doi,locations.landing_page_url
-https://openalex.org/W1,{MOONS},2020,https://doi.org/10.5555/a_1,https://example.org/1
-https://openalex.org/W2,{QUEUES},2019,,https://example.org/2|https://arxiv.org/abs/1901.00002
-""",
-    "sheet.txt": f"My reading\r\n\r\nYear; Paper title; DOI\r\n2020; {MOONS}; doi:10.5555/A_1\r\n;;\r\n"
-    f"2019; {QUEUES}; 10.48550/arXiv.1901.00002\r\n",
-    "typed.bib": f"""@string{{pre = "10.5555/"}} @preamble{{"\\def\\x{{@y(}}"}}
-% @article{{old, title = {{Commented out}}, doi = {{10.5555/old1}}}}
-@comment{{
-@article{{older, title = {{Commented out too}}, doi = {{10.5555/old2}}}}
-}}
-@article
-{{
-  title = "{MOONS[:5]}" # {{{MOONS[5:]}}}, % the title, as printed}}
-  % doi = {{10.5555/old3}},
-  year = 2020 % or so
-  , abstract = {{Up to 5
-  % of them}}, doi = pre # "a_1"
-}}
-@misc(b, title = {{{QUEUES}}}, year = 2019, note = {{DOI: 10.48550/arXiv.1901.00002}})""",
-    "export.ris": f"""Provider: An example\r\n\r\nTY  - JOUR\r\nT1  - {MOONS[:13]}\r\n{MOONS[14:]}\r
-Y1  - 2020/03/01/\r\nDO  - https://doi.org/10.5555/A_1\r\nER  -\r\n\r
-TY - UNPB\r\nTI - {QUEUES}\r\nPY - 2019\r\nUR - https://arxiv.org/abs/1901.00002""",
-    "tagged.txt": f"\ufeffPT\tTI\tPY\tDI\nJ\t{MOONS}\t2020\t10.5555/a_1\t\n"
-    f"\ufeffPT\tTI\tPY\tDI\nJ\t{QUEUES}\t2019\t10.48550/arXiv.1901.00002\t\n",
-    "extra.csv": f"""Title Primary,Pub Year,DOI,Extra
-{MOONS},2020,n/a,Publisher: Example DOI: 10.5555/a_1
-{QUEUES},2019,="10.48550/arXiv.1901.00002",Erratum DOI: 10.5555/e1""",
-    "arrays.json": json.dumps(CSL[:1]) + json.dumps(CSL[1:], indent=1),
-    "indented.json": "\n".join(json.dumps(work, indent=2) for work in OPENALEX),
-    "pages.jsonl": _lines(
-        [{"results": OPENALEX[:1], "group_by": []}, {"results": OPENALEX[1:]}, {"results": []}]
-    ),
-    "crossref.jsonl": _lines(
-        [{"status": "ok", "message": CSL[0]}, {"message": {"facets": {}, "items": CSL[1:]}}]
-    ),
-    "mixed.jsonl": _lines([CSL[0], {"meta": {}, "results": OPENALEX[1:]}]),
-}
 
 
 def _read(path, content):
@@ -116,7 +35,7 @@ def test_every_format_gives_the_same_entries(tmp_path, name, suffix, pack):
 
 def test_a_folder_is_one_catalogue_of_its_parts(tmp_path, caplog):
     parts = {
-        "b/part_000.gz": gzip.compress(_lines(CSL[1:]).encode()),
+        "b/part_000.gz": gzip.compress(lines(CSL[1:]).encode()),
         "a.csv": f"title,year,doi\n{MOONS},2020,10.5555/a_1\n,,x".encode(),
         "c.json": b'{"results": []}',
         "d.csv": b"",
@@ -138,45 +57,6 @@ def test_a_folder_is_one_catalogue_of_its_parts(tmp_path, caplog):
     )
     sums = "".join(f"{hashlib.sha256(parts[name]).hexdigest()}  {name}\n" for name in sorted(parts))
     assert catalog.file.credit() == files.Credit(tmp_path.name, hashlib.sha256(sums.encode()).hexdigest())
-
-
-DESCRIBED = {
-    "a.bib": "@Article{k, title = {Gull}, subtitle = {Wings}, author = {Roy, Ann and Jan van Dam}, "
-    "journal = {Birds}, volume = 7, pages = {1--9}}",
-    "a.ris": "TY  - JOUR\nID  - k\nTI  - Gull: Wings\nAU  - Roy, Ann\nAU  - van Dam, Jan\n"
-    "T2  - Birds\nVL  - 7\nSP  - 1\nEP  - 9",
-    "zotero.csv": "Key,Item Type,Author,Title,Subtitle,Publication Title,DOI,Pages,Volume\n"
-    'k,journalArticle,"Roy, Ann; van Dam, Jan",Gull,Wings,Birds,,1–9,7',
-    "tagged.txt": "PT\tAF\tTI\tSO\tDT\tVL\tBP\tEP\tDI\tUT\n"
-    "J\tRoy, Ann; van Dam, Jan\tGull: Wings\tBirds\tArticle\t7\t1\t9\t\tk",
-    "crossref.json": json.dumps(
-        {
-            "id": "k",
-            "type": "journal-article",
-            "title": ["Gull"],
-            "subtitle": ["Wings"],
-            "DOI": None,
-            "container-title": ["Birds"],
-            "volume": 7,
-            "page": "1-9",
-            "author": [
-                {"family": "Roy", "given": "Ann"},
-                {"family": "Dam", "non-dropping-particle": "van", "given": "Jan"},
-            ],
-        }
-    ),
-    "openalex.json": json.dumps(
-        {
-            "id": "k",
-            "type": "article",
-            "title": "Gull: Wings",
-            "doi": None,
-            "primary_location": {"source": {"display_name": "Birds"}},
-            "biblio": {"volume": "7", "first_page": "1", "last_page": "9"},
-            "authorships": [{"author": {"display_name": name}} for name in ("Ann Roy", "Jan van Dam")],
-        }
-    ),
-}
 
 
 def _entry(path, text):
@@ -270,7 +150,7 @@ def test_arxivs_snapshot_gives_both_identifiers_and_the_first_versions_year(tmp_
     versions = [{"created": "Mon, 2 Apr 2007 19:18:42 GMT"}, {"created": "Tue, 24 Jul 2009 20:10:27 GMT"}]
     line = {"id": "0704.0001", "title": "Icy\n  moons", "doi": "10.5555/A 10.5555/err", "versions": versions}
     old = {"id": "hep-th/9901001", "title": "Strings", "doi": None, "versions": []}
-    assert _read(tmp_path / "snapshot.json", _lines([line, old]))[0] == [
+    assert _read(tmp_path / "snapshot.json", lines([line, old]))[0] == [
         ("Icy moons", 2007, "10.5555/a", "0704.0001"),
         ("Strings", None, None, "hep-th/9901001"),
     ]
@@ -367,6 +247,7 @@ def test_an_id_that_a_spreadsheet_made_a_number_is_not_believed(tmp_path, caplog
         ("a.csv.gz", gzip.compress(b"title,doi\n", mtime=0)[:-9], "cannot be decompressed"),
         ("a.csv.gz", gzip.compress(zstd.compress(b"title,doi\n"), mtime=0), "is compressed twice"),
         ("a.csv", gzip.compress(b"title,doi\n", mtime=0), "its name must end in .gz"),
+        ("a.json", '```json\n[{"title": "A",\n"DOI": "10.5555/1"}]', "opens with '```json"),
         ("a.xlsx", b"PK\x03\x04\x14", "is a workbook"),
         ("a.json", '[{"title": "A", "DOI": "10.5555/1"}]\n<html>', "a.json:2: not valid JSON"),
         ("a.csv", "title,doi" + ",x" * 2000, "over 2,000 columns"),
@@ -380,3 +261,14 @@ def test_a_file_that_is_no_catalogue_is_refused(tmp_path, name, content, message
     with pytest.raises(InputError, match=name) as refusal:
         _read(tmp_path / name, content)
     assert message in str(refusal.value)
+
+
+def test_a_damaged_file_is_read_or_refused(tmp_path):
+    random, seeds = Random(1), outside_seeds()
+    assert all(is_read(seed, tmp_path) for seed in seeds)
+    for seed in seeds * 5:
+        at = random.randrange(1, len(seed))
+        is_read(
+            seed[:at] + random.choice([b"", b'"', b"{", b"\n", b"\xff"]) + seed[at + random.randrange(9) :],
+            tmp_path,
+        )
