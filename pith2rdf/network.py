@@ -14,6 +14,7 @@ from typing import Self
 from urllib.parse import quote, quote_plus
 
 import httpx
+from httpx_retries import Retry
 
 from pith2rdf.errors import HttpError, UsageError
 from pith2rdf.reporting import counted, log, visible
@@ -185,10 +186,15 @@ class Http:
         self, request: httpx.Request, max_bytes: int | None, accept: Container[int], is_final: Verdict
     ) -> tuple[httpx.Response, httpx.Request | None]:
         place = self._place(request.url)
-        attempt = 0
+        retry = Retry(
+            ATTEMPTS - 1,
+            backoff_factor=FIRST_WAIT,
+            backoff_jitter=0,
+            status_forcelist=BUSY,
+            retry_on_exceptions=_DROPPED,
+        )
         while True:
-            wait = FIRST_WAIT * 2**attempt
-            attempt += 1
+            wait = retry.backoff_strategy()
             try:
                 response, redirect = self._exchange(request, max_bytes, accept)
             except (httpx.ReadTimeout, httpx.WriteTimeout):
@@ -199,25 +205,29 @@ class Http:
             # The last two come from a redirect to something that is no address.
             except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
                 cause = self._shown(str(error) or type(error).__name__)
-                if attempt == ATTEMPTS or not isinstance(error, _DROPPED):
+                if retry.is_exhausted() or not retry.is_retryable_exception(error):
+                    attempts = counted(retry.attempts_made + 1, "attempt")
                     raise HttpError(
-                        f"{place}: the connection failed after {counted(attempt, 'attempt')}: {cause}; "
+                        f"{place}: the connection failed after {attempts}: {cause}; "
                         "check the address and that the server is running, then run again"
                     ) from None
             else:
                 status = response.status_code
-                is_busy = status in BUSY and ("retry-after" in response.headers or not is_final(response))
+                is_busy = retry.is_retryable_status_code(status) and (
+                    "retry-after" in response.headers or not is_final(response)
+                )
                 if not is_busy or status in accept:
                     return response, redirect
                 cause = f"status {status}"
-                wait = max(wait, _retry_after(response))
+                wait = max(wait, _retry_after(response.headers, retry))
                 if wait > LONGEST_WAIT:
                     when = datetime.now(UTC) + timedelta(seconds=min(wait, 1e9))
                     raise self._refusal(response, f"it asks to come back after {when:%Y-%m-%d %H:%M:%S} UTC")
-                if attempt == ATTEMPTS:
+                if retry.is_exhausted():
                     raise self._refusal(response, f"gave up after {ATTEMPTS} attempts; try again later")
             log.info("%s: %s; trying again in %.1f s", place, cause, wait)
             time.sleep(wait)
+            retry = retry.increment()
 
     def _exchange(
         self, request: httpx.Request, max_bytes: int | None, accept: Container[int]
@@ -300,18 +310,13 @@ def _timeout() -> float:
     raise UsageError("PITH2RDF_TIMEOUT must be a number of seconds, over 0 and at most 1000000")
 
 
-def _retry_after(response: httpx.Response) -> float:
+def _retry_after(headers: httpx.Headers, retry: Retry) -> float:
     """RFC 9110, 10.2.3. A date is measured on the server's clock, which may differ from ours."""
-    value = response.headers.get("retry-after", "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
-        return float(value)
-    then, now = _moment(value), _moment(response.headers.get("date", "")) or datetime.now(UTC)
-    return (then - now).total_seconds() if then else 0.0
-
-
-def _moment(text: str) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC)
+    with suppress(KeyError, ValueError, OverflowError):
+        then, now = (
+            parsedate_to_datetime(headers[name]).replace(tzinfo=UTC) for name in ("retry-after", "date")
+        )
+        return (then - now).total_seconds()
+    with suppress(KeyError, ValueError, OverflowError):
+        return retry.parse_retry_after(headers["retry-after"])
+    return 0.0

@@ -49,6 +49,9 @@ class Shelf(Generic[T]):
         """In the order of the keys."""
         return (pickle.loads(value) for (value,) in self._rows("value", "ORDER BY key, rowid"))
 
+    def keys(self) -> Iterator[str]:
+        return (key for (key,) in self._rows("DISTINCT key", "ORDER BY key"))
+
     def groups(self) -> Iterator[tuple[str, list[T]]]:
         for key, rows in groupby(self._rows("key, value", "ORDER BY key, rowid"), itemgetter(0)):
             yield key, [pickle.loads(value) for _, value in rows]

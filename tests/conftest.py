@@ -38,17 +38,17 @@ os.environ["SSL_CERT_DIR"] = str(ROOT / "tests")
 COMMAND = [sys.executable, "-m", "pith2rdf"]
 # Their tests fill stores, make dumps, link or start processes, several times over.
 _SLOW_FILES = (
+    "tests/brought/test_keeping.py",
+    "tests/brought/test_losses.py",
     "tests/conversion/test_processes.py",
     "tests/documents/test_limits.py",
     "tests/exporting/test_networks.py",
     "tests/outside/test_catalogs.py",
-    "tests/outside/test_keeping.py",
     "tests/pipeline/test_dumps_as_input.py",
     "tests/publishing/test_auditing.py",
     "tests/publishing/test_data.py",
     "tests/publishing/test_series.py",
     "tests/questions/test_answers.py",
-    "tests/questions/test_old_stores.py",
     "tests/released/",
     "tests/stores/test_embedded.py",
     "tests/stores/test_query.py",
@@ -136,6 +136,14 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     # Or every full collection of garbage would walk all the tests and their libraries again.
     gc.freeze()
+
+
+def opened(**source):
+    """The store behind a source, for the tests that look inside one."""
+    from pith2rdf.api.sources import open_source
+    from pith2rdf.pipeline.request import Request
+
+    return open_source(Request.of_source(source))
 
 
 def need(found, what):

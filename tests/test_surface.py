@@ -60,6 +60,7 @@ def call(name, monkeypatch):
             assert keywords.keys() <= {one.name for one in parameters_of(function)}
             raise Called(attribute, arguments, keywords)
 
+        monkeypatch.setattr(pith2rdf, attribute, record, raising=False)
         monkeypatch.setattr(target, record)
 
     for target in [f"pith2rdf.{target}" for target in CALLS.get(name, [])] or [

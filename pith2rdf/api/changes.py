@@ -5,7 +5,7 @@ from typing import Unpack
 from pith2rdf.changes.comparing import COLUMNS, Comparison
 from pith2rdf.documents.files import Inputs, each_input
 from pith2rdf.errors import UsageError
-from pith2rdf.pipeline.inputs import Reading
+from pith2rdf.pipeline.request import Reading, Request
 from pith2rdf.writers.tables import Table
 
 
@@ -14,10 +14,7 @@ def compare(old: Inputs, new: Inputs, **reading: Unpack[Reading]) -> Comparison:
     sides = each_input(old), each_input(new)
     if all("-" in side for side in sides):
         raise UsageError("standard input can be only one of the two; name a file for the other")
-    # Both sides read the keys, and an iterator would be spent by the first.
-    if not isinstance(keys := reading.get("trust_keys", ()), str):
-        reading["trust_keys"] = list(keys)
-    return Comparison(*sides, reading)
+    return Comparison(*sides, Request(None, reading, Reading).reading)
 
 
 def diff(old: Inputs, new: Inputs, **reading: Unpack[Reading]) -> Table:

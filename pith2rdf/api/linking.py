@@ -1,18 +1,20 @@
 """The links alone, as RDF or as a sheet for review."""
 
-from collections import deque
-from os import PathLike
+from contextlib import nullcontext
 from typing import Unpack
 
-from pith2rdf.documents.files import Inputs, each_input
+from pith2rdf.brought.state import Brought
+from pith2rdf.documents.files import Inputs
 from pith2rdf.mapping.iris import DEFAULT_BASE
-from pith2rdf.output import Destination, format_by_extension, open_output
-from pith2rdf.pipeline.advice import Paths, paths_in, read_advice
+from pith2rdf.output import Destination, format_by_extension
 from pith2rdf.pipeline.entries import Recipe
-from pith2rdf.pipeline.inputs import Reading, refuse_overwriting
-from pith2rdf.pipeline.links_graph import graph_of
+from pith2rdf.pipeline.links_graph import linking
+from pith2rdf.pipeline.loading import take_in
+from pith2rdf.pipeline.request import Bringing, Request
 from pith2rdf.pipeline.stage import staging
 from pith2rdf.scratch import open_scratch
+from pith2rdf.stores.embedded import open_embedded
+from pith2rdf.stores.holdings import stored_brought, stored_link_set, stored_snapshots
 from pith2rdf.writers import RDF_BY_SUFFIX, writer_for
 from pith2rdf.writers.tables import write_rows
 
@@ -23,32 +25,33 @@ def link(
     *,
     format: str | None = None,
     base: str = DEFAULT_BASE,
-    overrides: str | PathLike[str] | None = None,
-    catalogs: Paths = (),
-    notices: Paths = (),
-    **reading: Unpack[Reading],
+    **options: Unpack[Bringing],
 ) -> dict[str, int]:
-    """Write the links between references to one work, as RDF or as a "csv" sheet, and count them by basis."""
-    named = each_input(inputs)
-    catalogs, notices = paths_in(catalogs), paths_in(notices)
-    refuse_overwriting(output, [*named, *paths_in(overrides, catalogs, notices)])
+    """Write the links between references to one work, as RDF or as a "csv" sheet, and count them by basis.
+
+    The sheet also lists the decisions in force. The input may also be an embedded store, which gives its
+    documents and what was brought to it.
+    """
+    request = Request(inputs, options, Bringing)
     format = format or format_by_extension(output, RDF_BY_SUFFIX | {".csv": "csv"}, "turtle")
-    advice = read_advice(overrides, catalogs, notices)
+    request.find_store()
     with (
+        request.open(output, is_sheet=format == "csv") as stream,
         open_scratch() as scratch,
-        staging(scratch, named, base, reading) as stage,
-        open_output(output) as stream,
+        open_embedded(request.store) if request.store else nullcontext() as store,
     ):
-        iris = stage.iris
-        writer = None if format == "csv" else writer_for(format, iris, links=True)
-        deque(stage.entries(Recipe(iris, evidence=True), "Reading"), maxlen=0)
-        with stage.link(advice) as links:
-            if writer:
-                writer.write(
-                    stream, (writer.graph(nodes, iris.links_graph) for nodes in graph_of(links, iris))
-                )
-            else:
-                write_rows(links.sheet_columns(), links.sheet_rows(), stream, "csv")
-            return {
-                basis.removeprefix("by_").replace("_", " "): count for basis, count in links.counts.items()
-            }
+        given, held = request.given, stored_brought(store, stored_link_set(store)) if store else Brought()
+        with staging(scratch, request.inputs, store.iris.base if store else base, request.reading) as stage:
+            writer = None if format == "csv" else writer_for(format, stage.iris, links=True)
+            if store:
+                stage.held.extend(stored_snapshots(store))
+                take_in(store, stage, store.link_state() == "current")
+            stage.gather_evidence()
+            with linking(stage, given, given.applied_to(stage.adding_dumps(held))) as linked:
+                if writer:
+                    parts = linked.written(Recipe(stage.iris, (format,)))
+                    writer.write(stream, (rdf.texts[0].read() for _, rdf in parts))
+                else:
+                    write_rows(linked.links.sheet_columns(), linked.links.sheet_rows(), stream, "csv")
+                counts = linked.links.counts
+    return {basis.removeprefix("by_").replace("_", " "): count for basis, count in counts.items()}

@@ -1,7 +1,7 @@
 """Filling a store, and keeping it fresh."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -10,11 +10,11 @@ from pith2rdf.documents.files import Inputs
 from pith2rdf.dumps.layout import open_dump
 from pith2rdf.errors import StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.pipeline.advice import Advice, Paths, read_advice
-from pith2rdf.pipeline.inputs import Reading, SortedInputs, common_base, sort_inputs
+from pith2rdf.pipeline.inputs import SortedInputs, common_base, sort_inputs
 from pith2rdf.pipeline.loading import Delivery, Loading
 from pith2rdf.pipeline.own_graph import read_own_graph
 from pith2rdf.pipeline.removals import read_removals
+from pith2rdf.pipeline.request import Keeping, Request
 from pith2rdf.pipeline.stage import open_stage
 from pith2rdf.scratch import open_scratch
 from pith2rdf.stores.embedded import is_vacant, open_embedded
@@ -30,24 +30,19 @@ def load(
     graph_store: str | None = None,
     update_endpoint: str | None = None,
     base: str | None = None,
-    overrides: str | PathLike[str] | None = None,
-    catalogs: Paths = (),
-    notices: Paths = (),
-    clear_catalogs: bool = False,
-    clear_notices: bool = False,
     remove: str | Iterable[str] = (),
     prune: bool = False,
     graph: str | None = None,
     dry_run: bool = False,
     force: bool = False,
-    **reading: Unpack[Reading],
+    **options: Unpack[Keeping],
 ) -> Loading:
     """Verify and validate documents or dumps, send those that are new or newer, and relink the whole store.
 
     Name an embedded `store`, or a server's `endpoint` and `graph_store`. With `force`, older snapshots
-    replace newer ones. The store keeps its `overrides`, and what matched in its `catalogs` and `notices`,
-    until others are given or it is told to clear them. `remove` takes out the documents of these papers.
-    With any of these, `inputs` may be `[]`. `prune` takes out the documents that `inputs` lack, and `graph`
+    replace newer ones. `overrides` add to those that the store keeps. What matched in its `catalogs` and
+    `notices` stays until others are given or it is told to clear them. `remove` takes out the documents of
+    these papers. `inputs` may be `[]`. `prune` takes out the documents that `inputs` lack, and `graph`
     names the graph for inputs that are RDF of your own.
     """
     if bool(store) == bool(endpoint or graph_store) or bool(endpoint) != bool(graph_store):
@@ -55,18 +50,16 @@ def load(
     if update_endpoint and store:
         raise UsageError("--update-endpoint is a server's; leave it out with --store")
     removals = read_removals(remove, prune)
-    advice, folder = read_advice(overrides, catalogs, notices), Path(store) if store else None
-    if clear_catalogs:
-        advice = advice._replace(catalogs=advice.catalogs or [])
-    if clear_notices:
-        advice = advice._replace(lists=advice.lists or [])
-    has_no_input = (
-        inputs in ((), [], None) and not (prune or graph) and (advice != Advice() or removals.arxiv_ids)
+    has_no_input = inputs in ((), [], None) and not (prune or graph)
+    request, folder = (
+        Request(None if has_no_input else inputs, options, Keeping),
+        Path(store) if store else None,
     )
+    given = request.given
     if has_no_input and folder and is_vacant(folder):
-        raise StoreError(f"{folder}: there is no store here; name documents to load as well")
+        raise StoreError(f"{folder}: there is no store here; name documents to load")
     with open_scratch() as scratch, ExitStack() as stack:
-        found = SortedInputs([], [], []) if has_no_input else sort_inputs(inputs, scratch.folder)
+        found = SortedInputs([], [], []) if has_no_input else sort_inputs(request.inputs, scratch.folder)
         dumps = [open_dump(dump) for dump in found.dumps]
         base = common_base(base, dumps)
         target = stack.enter_context(
@@ -74,9 +67,9 @@ def load(
         )
         iris = target.iris if target else Iris(base or DEFAULT_BASE)
         own = read_own_graph(found.rdf, graph, iris, target)
-        with open_stage(scratch, found.documents, dumps, iris, reading) as stage:
+        with open_stage(scratch, found.documents, dumps, iris, request.reading) as stage:
             delivery = Delivery(stage, choose_engine(), own)
-            plan = delivery.plan(target, advice, removals, force)
+            plan = delivery.plan(target, given, removals, force)
         if not dry_run:
             if target is None:
                 assert folder
@@ -85,6 +78,7 @@ def load(
     return plan
 
 
+@contextmanager
 def _existing(
     folder: Path | None,
     endpoint: str | None,
@@ -92,11 +86,21 @@ def _existing(
     update_endpoint: str | None,
     base: str | None,
     write: bool,
-) -> AbstractContextManager[Store | None]:
+) -> Iterator[Store | None]:
     """A new embedded store is made only once there is something good to put in it."""
     if folder:
-        return nullcontext() if is_vacant(folder) else open_embedded(folder, base, write=write)
+        with nullcontext() if is_vacant(folder) else open_embedded(folder, base, write=write) as embedded:
+            yield embedded
+        return
     from pith2rdf.stores.remote import open_remote
 
     assert endpoint
-    return open_remote(endpoint, graph_store, base, update_endpoint)
+    with open_remote(endpoint, graph_store, base, update_endpoint) as remote:
+        remote.require_graph_store()
+        if not base and (bases := remote.bases()) and DEFAULT_BASE not in bases:
+            if len(bases) > 1:
+                raise StoreError(
+                    f"{endpoint}: holds documents under {' and '.join(bases)}; choose with --base"
+                )
+            remote.iris = Iris(bases[0])
+        yield remote

@@ -7,14 +7,13 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from pith2rdf.documents.files import Inputs, each_input
+from pith2rdf.documents.files import Inputs
 from pith2rdf.dumps.layout import FOLDERS, Dump, is_dump, open_dump
 from pith2rdf.dumps.signing import read_secret_key, write_key_pair
 from pith2rdf.errors import InputError, Problem, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.pipeline.advice import Paths, read_advice
 from pith2rdf.pipeline.entries import Recipe
-from pith2rdf.pipeline.inputs import Reading
+from pith2rdf.pipeline.request import Bringing, Request
 from pith2rdf.pipeline.stage import staging
 from pith2rdf.publishing.cluster import cluster_runner
 from pith2rdf.publishing.companions import write_companions
@@ -73,11 +72,8 @@ def dump(
     shard_size: float = 500,
     sign: str | PathLike[str] | None = None,
     force: bool = False,
-    overrides: str | PathLike[str] | None = None,
-    catalogs: Paths = (),
-    notices: Paths = (),
     scheduler: str | None = None,
-    **reading: Unpack[Reading],
+    **options: Unpack[Bringing],
 ) -> Release:
     """Verify, link and validate Pith's documents, and write a folder to publish, whole or not at all.
 
@@ -86,7 +82,7 @@ def dump(
     from `keygen`, and `scheduler` is the address of a Dask cluster that shares the folders.
     `previous` is the last release's folder, which gives the previous version, the changes and the base.
     """
-    named, folder = each_input(inputs), _folder(output)
+    request, folder = Request(inputs, options, Bringing, sign), _folder(output)
     if earlier := _earlier(previous):
         previous_version, base = (
             previous_version or earlier.iri,
@@ -103,17 +99,17 @@ def dump(
     if not shard_size > 0:
         raise UsageError("the size of a shard must be more than 0 megabytes")
     key = None if sign is None else read_secret_key(sign)
-    advice, report = read_advice(overrides, catalogs, notices), ValidationReport(choose_engine())
+    given, report = request.given, ValidationReport(choose_engine())
     with whole_folder(folder, force) as (draft, beside):
         with (
             open_scratch(beside) as scratch,
             cluster_runner(scheduler, scratch.folder) if scheduler else nullcontext() as runner,
-            staging(scratch, named, base, reading) as stage,
+            staging(scratch, request.inputs, base, request.reading) as stage,
         ):
             _warn_of_gaps(stage.iris, details)
             recipe = Recipe(stage.iris, written, report.engine, evidence=True, spool=scratch.folder)
             writer = DataWriter(stage, recipe, _COMPRESSIONS[compression], draft, runner or stage.run)
-            contents = writer.write(shard_size * 10**6, advice, earlier)
+            contents = writer.write(shard_size * 10**6, given, earlier)
         described = Description(details, contents, stage.iris, is_signed=bool(key))
         _require_new_version(earlier, stage.iris, described.version)
         write_companions(draft, described, key)

@@ -1,18 +1,17 @@
 """Serving the data: a SPARQL endpoint, IRIs that resolve, and pages to read."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Unpack
 
-from pith2rdf.api.sources import Source, open_source
+from pith2rdf.api.sources import open_source
 from pith2rdf.errors import Pith2RdfError, UsageError
-from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts, with_facts, with_stated_facts
+from pith2rdf.pipeline.request import Request, Source
+from pith2rdf.pipeline.temporary import with_facts
 from pith2rdf.reporting import log
 from pith2rdf.stores.checkpoints import checkpoint_of, last_load
 from pith2rdf.stores.embedded import EmbeddedStore
-from pith2rdf.stores.store import Store
 
 _EXTRA = ("starlette", "uvicorn", "psutil", "mimeparse")
 
@@ -48,11 +47,12 @@ def serve(
     from pith2rdf.web.listening import bound, run
     from pith2rdf.web.site import Site
 
-    if source.get("endpoint"):
+    request = Request.of_source(source)
+    if request.endpoint:
         raise UsageError(
             "serve cannot stop a query on another server, so takes no --endpoint; use -d or --store"
         )
-    if not (source.get("data") or source.get("store")):
+    if not request.names_data:
         raise UsageError("name the data to serve: -d PATH or --store DIR")
     if not 0 <= port <= 65535:
         raise UsageError("the port must be from 0 to 65535")
@@ -60,38 +60,31 @@ def serve(
 
     @contextmanager
     def opened() -> Iterator[tuple[EmbeddedStore, Site]]:
-        with _open_steady(links, source) as store:
+        with _open_steady(request, links) as store:
             site = Site(store.folder.absolute(), store.iris, store.summary(), links, limits)
             for warning in site.warnings:
                 log.warning("%s", warning)
             yield store, site
 
-    folder = source.get("store")
+    folder = request.store
     # The port comes first: finding it taken after a long load would waste the load.
     with (
         bound(host, port) as listener,
-        closing(Editions(opened, lambda: folder and last_load(Path(folder)))) as editions,
+        closing(Editions(opened, lambda: folder and last_load(folder))) as editions,
     ):
         editions.wait_until_ready()
         run(editions, listener, on_listening)
 
 
 @contextmanager
-def _open_steady(links: bool, source: Source) -> Iterator[EmbeddedStore]:
+def _open_steady(request: Request, links: bool) -> Iterator[EmbeddedStore]:
     """Data with the facts, which does not change. A store is left free for loads, if it can be."""
-    with ExitStack() as original:
-        store = original.enter_context(open_source(on_disk=True, links=links, **source))
-        assert isinstance(store, EmbeddedStore)
-        steadied: AbstractContextManager[Store] = nullcontext(store)
-        if (summary := store.summary()).documents and not (links and summary.links == "current"):
-            steadied = with_stated_facts(store)
-        elif summary.documents and lacks_facts(store):
-            log.info("%s", HOW_TO_UPGRADE)
-            steadied = with_facts(store)
-        elif source.get("store"):
-            steadied = checkpoint_of(store)
-        with steadied as steady:
-            if steady is not store:
-                original.close()
-            assert isinstance(steady, EmbeddedStore)
-            yield steady
+    with ExitStack() as original, ExitStack() as copies:
+        store = original.enter_context(open_source(request, links, on_disk=True))
+        steady = copies.enter_context(with_facts(store, links, whole=True))
+        assert isinstance(steady, EmbeddedStore)
+        if steady is store and request.store:
+            steady = copies.enter_context(checkpoint_of(steady))
+        if steady is not store:
+            original.close()
+        yield steady

@@ -3,11 +3,12 @@
 from itertools import chain
 from typing import Unpack
 
-from pith2rdf.documents.files import Inputs, each_input
+from pith2rdf.documents.files import Inputs
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
 from pith2rdf.pipeline.entries import Recipe
-from pith2rdf.pipeline.inputs import Reading, refuse_overwriting, sort_inputs
+from pith2rdf.pipeline.inputs import sort_inputs
+from pith2rdf.pipeline.request import Reading, Request
 from pith2rdf.pipeline.stage import open_stage
 from pith2rdf.publishing.conformance import validate_dump
 from pith2rdf.scratch import open_scratch
@@ -29,13 +30,13 @@ def validate(
     Faults are in the result, and in the W3C report if `report` names a place for it. An `engine` that is
     named gets all the data; otherwise only what the compiled checks do not pass goes to one.
     """
-    named, iris = each_input(inputs), Iris(base)
+    request, iris = Request(inputs, reading, Reading), Iris(base)
     found = ValidationReport(choose_engine(engine), screened=not engine)
     recipe = Recipe(iris, (), found.engine, screened=found.screened)
-    refuse_overwriting(report, named)
+    request.protect(report)
     with open_scratch() as scratch:
-        documents, rdf, dumps = sort_inputs(named, scratch.folder)
-        with open_stage(scratch, documents, (), iris, reading) as stage:
+        documents, rdf, dumps = sort_inputs(request.inputs, scratch.folder)
+        with open_stage(scratch, documents, (), iris, request.reading) as stage:
             for entry in chain.from_iterable(stage.map(recipe.entries, "Validating")):
                 found.documents += 1
                 found.faults += entry.rdf.faults if entry.rdf else ()

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.titles.words import LONGEST_TITLE, folded_words
@@ -46,17 +46,27 @@ class Decision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         return Problem(self.file, message, self.line)
 
 
+def _encode(value: object) -> bytes:
+    return msgspec.json.encode(value, order="sorted")
+
+
+def canonical(decision: Decision) -> Decision:
+    """The same value whichever work comes first, and wherever the decision was read."""
+    work, other = sorted((decision.work, decision.other), key=_encode)
+    return Decision(decision.verdict, work, other)
+
+
+def comparable(key: WorkKey) -> WorkKey:
+    return structs.replace(key, title=comparable_title(key.title))
+
+
+def pair_of(decision: Decision) -> frozenset[WorkKey]:
+    """What a later decision must name to replace this one."""
+    return frozenset((comparable(decision.work), comparable(decision.other)))
+
+
 def decisions_to_json(decisions: Iterable[Decision]) -> str:
-    """Canonical: the same text for the same decisions, whatever their order and wherever they were read."""
-
-    def encode(value: object) -> bytes:
-        return msgspec.json.encode(value, order="sorted")
-
-    def canonical(decision: Decision) -> Decision:
-        work, other = sorted((decision.work, decision.other), key=encode)
-        return Decision(decision.verdict, work, other)
-
-    return encode(sorted(set(map(canonical, decisions)), key=encode)).decode()
+    return _encode(sorted(set(map(canonical, decisions)), key=_encode)).decode()
 
 
 def decisions_from_json(text: str) -> list[Decision]:
@@ -64,7 +74,8 @@ def decisions_from_json(text: str) -> list[Decision]:
         return msgspec.json.decode(text, type=list[Decision])
     except msgspec.DecodeError as error:
         raise InputError(
-            [Problem(STORED, str(error))], "Give the decisions again with --overrides."
+            [Problem(STORED, str(error))],
+            "Give `load` --clear-overrides, and the decisions again with --overrides.",
         ) from error
 
 

@@ -1,24 +1,15 @@
 """The review sheet's columns, and reading it back as a spreadsheet saves it."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
 from os import PathLike
-from pathlib import Path
 
 from msgspec import structs
 
-from pith2rdf.brought.decisions import (
-    Decision,
-    WorkKey,
-    comparable_title,
-    refuse_contradictions,
-    spell_identifier,
-)
+from pith2rdf.brought.decisions import Decision, WorkKey, comparable, refuse_contradictions, spell_identifier
 from pith2rdf.documents.identifiers import doi_as_written, parse_arxiv_id
 from pith2rdf.errors import InputError, Problem
+from pith2rdf.outside.files import OutsideFile
+from pith2rdf.outside.sheets import Header, Sheet, column_name, find_header
 
 SHEET_COLUMNS: tuple[str, ...] = (
     "decision",
@@ -37,7 +28,10 @@ SHEET_COLUMNS: tuple[str, ...] = (
     "representative",
 )
 
-_DELIMITERS = ",;\t|"
+_COLUMNS = {column_name(name): name for name in (*SHEET_COLUMNS, "entries")}
+_WANTED = (
+    "a sheet of overrides, as `pith2rdf link -f csv` writes it, has the columns decision, work and other_work"
+)
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\r])")
 _INDEX = re.compile(r"'?(-?[0-9]{1,18})(?:[.,]00?)?")
 # Since 2015 an id has five digits after the point. A bare one with fewer lost its zeros as a number.
@@ -50,88 +44,52 @@ Cells = dict[str, str]
 
 def read_overrides(path: str | PathLike[str]) -> list[Decision]:
     """The rows of a review sheet that have a decision. Every faulty row is reported, by line."""
-    file = str(path)
-    try:
-        text = Path(path).read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise InputError([Problem(file, error.strerror or str(error))]) from error
-    except UnicodeDecodeError as error:
-        problem = Problem(file, "not UTF-8 text", error.object.count(b"\n", 0, error.start) + 1)
-        raise InputError([problem], 'Save the sheet as "CSV UTF-8".') from error
-
-    decisions, problems = [], []
-    rows = _rows(text, _delimiter(text, file), file)
-    header = _header(rows, file)
-    for line, row in rows:
+    file = OutsideFile(path)
+    # A byte that is replaced would turn a decision into one that never applies.
+    with file.binary() as stream:
         try:
-            if decision := _decision(header, row):
-                decisions.append(structs.replace(decision, file=file, line=line))
+            stream.read().decode()
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise file.refusal("not UTF-8 text", line, 'Save the sheet as "CSV UTF-8".') from error
+    header = _header_of(file)
+    columns = [_COLUMNS.get(column_name(cell), "") for cell in header.cells]
+    if repeated := [name for name in SHEET_COLUMNS if columns.count(name) > 1]:
+        raise file.refusal(f"the column {repeated[0]} appears twice", header.line)
+    decisions, problems = [], []
+    for line, row in (numbered for rows in Sheet(file, header, 0) for numbered in zip(*rows, strict=True)):
+        try:
+            if decision := _decision(columns, row):
+                decisions.append(structs.replace(decision, file=str(path), line=line))
         except ValueError as error:
-            problems.append(Problem(file, str(error), line))
-    if problems:
+            problems.append(Problem(str(path), str(error), line))
+    if problems := [*file.problems, *problems]:
         raise InputError(problems)
-    refuse_contradictions(decisions, lambda key: [structs.replace(key, title=comparable_title(key.title))])
+    refuse_contradictions(decisions, lambda key: [comparable(key)])
     return decisions
 
 
-def _column(cell: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", cell.casefold()))
-
-
-def _is_header(row: list[str]) -> bool:
-    columns = set(map(_column, row))
-    return "decision" in columns and all(columns & {f"{side}work", f"{side}paper"} for side in ("", "other_"))
-
-
-def _delimiter(text: str, file: str) -> str:
-    for line in text.splitlines():
-        if "decision" in line.casefold():
-            for delimiter in _DELIMITERS:
-                if _is_header(line.split(delimiter)):
-                    return delimiter
-    raise InputError(
-        [Problem(file, "no header row with the columns decision, work and other_work")],
-        "Start from the sheet that `pith2rdf link -f csv` writes, and save it as CSV.",
-    )
-
-
-def _rows(text: str, delimiter: str, file: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row, after the line on which it starts."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    line = 1
+def other_columns(path: str | PathLike[str]) -> list[str] | None:
+    """Those that someone added to a review sheet, or None if the file is no such sheet."""
     try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError([Problem(file, f"not valid CSV: {error}", line)]) from error
+        cells = _header_of(OutsideFile(path)).cells
+    except InputError:
+        return None
+    return [cell for cell in cells if cell.strip() and column_name(cell) not in _COLUMNS]
 
 
-def _header(rows: Iterator[tuple[int, list[str]]], file: str) -> list[str]:
-    for line, row in rows:
-        if _is_header(row):
-            header = list(map(_column, row))
-            if repeated := [name for name in SHEET_COLUMNS if header.count(name) > 1]:
-                raise InputError([Problem(file, f"the column {repeated[0]} appears twice", line)])
-            return header
-    raise InputError([Problem(file, "the header row is inside a quoted cell")])
+def _header_of(file: OutsideFile) -> Header:
+    file.opening()
+    needed = ("decision", "work paper", "otherwork otherpaper")
+    return find_header(file, lambda header: all(map(header.places, needed)), _WANTED)
 
 
-def _decision(header: list[str], row: list[str]) -> Decision | None:
-    cells = {
-        column: _FORMULA_GUARD.sub("", cell).strip()
-        for column, cell in zip_longest(header, row, fillvalue="")
-    }
+def _decision(columns: list[str], row: list[str]) -> Decision | None:
+    cells = {column: _FORMULA_GUARD.sub("", cell).strip() for column, cell in zip(columns, row, strict=False)}
     verdict = cells.get("decision", "").casefold()
     is_remark = sum(bool(cell.strip()) for cell in row) == 1 and verdict not in ("same", "different")
-    if not verdict or is_remark or _is_header(row):
+    if not verdict or is_remark:
         return None
-    if any(cell.strip() for cell in row[len(header) :]):
-        raise ValueError(
-            f"{len(row)} cells under {len(header)} columns; quote a cell that holds the separator"
-        )
     if verdict not in ("same", "different"):
         raise ValueError(f"the decision {cells['decision']!r} is neither 'same' nor 'different'")
     return Decision("same" if verdict == "same" else "different", _key(cells, ""), _key(cells, "other_"))

@@ -13,7 +13,7 @@ from pith2rdf.changes.summaries import DocumentSummary, RecordSummary, Version, 
 from pith2rdf.documents.files import Input
 from pith2rdf.errors import InputError
 from pith2rdf.mapping.iris import DEFAULT_BASE
-from pith2rdf.pipeline.inputs import Reading
+from pith2rdf.pipeline.request import Reading
 from pith2rdf.pipeline.stage import Stage, staging
 from pith2rdf.reporting import counted
 from pith2rdf.scratch import Scratch, Shelf, open_scratch

@@ -21,8 +21,7 @@ from pith2rdf.cli.terminal import say
 @click.option(
     "--show-sparql", is_flag=True, help="Print the query, with its arguments bound, and do not run it."
 )
-@options.overrides
-@options.outside
+@options.brought
 @options.base_of_data
 @options.reading
 def ask(
@@ -41,15 +40,13 @@ def ask(
     Example:
       pith2rdf ask who-cites 1802.04799 -d downloads/
     """
-    from pith2rdf.pipeline.advice import paths_in
-    from pith2rdf.pipeline.inputs import refuse_overwriting
-    from pith2rdf.writers.tables import save_rows
+    from pith2rdf.pipeline.request import Request, Source
 
-    refuse_overwriting(output, [*paths_in(*map(rest.get, ("data", "overrides", "catalogs", "notices")))])
+    Request.of_source({key: rest[key] for key in Source.__annotations__}).protect(output)
     if question and show_sparql:
         if output:
             raise click.UsageError("--show-sparql prints the query, and -o is for rows")
         say(pith2rdf.sparql_for(question, *arguments, **rest).rstrip())
         return
     table = pith2rdf.ask(question, *arguments, **rest) if question else pith2rdf.list_questions()
-    save_rows(table.columns, table.rows, output, format)
+    table.save(output, format)

@@ -13,8 +13,7 @@ from pith2rdf.reporting import counted, log
 @options.format_option(options.RDF_FORMATS, "The RDF format.  [default: by the extension of -o, else turtle]")
 @click.option("--validate", is_flag=True, help="Check the output against the SHACL shapes.")
 @click.option("--links", is_flag=True, help="Add the inferred links between references to one work.")
-@options.overrides
-@options.outside
+@options.brought
 @click.option(
     "--frame", metavar="FILE", help="Shape the JSON-LD by this frame, or compact it to this context."
 )

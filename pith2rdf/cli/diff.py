@@ -25,10 +25,10 @@ def diff(old: str, new: str, output: str | None, format: str | None, **reading: 
     """
     from pith2rdf.api.changes import compare
     from pith2rdf.changes.comparing import COLUMNS
-    from pith2rdf.pipeline.inputs import refuse_overwriting
+    from pith2rdf.pipeline.request import Reading, Request
     from pith2rdf.writers.tables import save_rows
 
-    refuse_overwriting(output, [old, new])
+    Request([old, new], reading, Reading).protect(output)
     comparison = compare(old, new, **reading)
     rows = comparison.rows()
     # Bad input is raised by now, before a header is written.

@@ -46,8 +46,7 @@ from pith2rdf.reporting import counted, log
 @click.option("--sign", metavar="KEY", help="Sign the checksums with this secret key from `keygen`.")
 @click.option("--force", is_flag=True, help="Replace an existing dump. No other folder is ever replaced.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, over a shared folder.")
-@options.overrides
-@options.outside
+@options.brought
 @options.reading
 def dump(jobs: int | None, **arguments: Any) -> None:
     """Write a folder to publish: the data, its description, pages and checksums.

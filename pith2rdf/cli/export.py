@@ -24,8 +24,7 @@ FORMATS = (*options.RDF_FORMATS, "graphml", "gexf", "vosviewer", "csv", "xlsx", 
 @click.option("--hops", type=click.IntRange(1), default=1, metavar="N", help="How far around.  [default: 1]")
 @click.option("--nodes", is_flag=True, help="In csv or xlsx, write the works in place of the edges.")
 @options.no_links
-@options.overrides
-@options.outside
+@options.brought
 @options.base_of_data
 @options.reading
 def export(paths: tuple[str, ...], output: str | None, **rest: Any) -> None:

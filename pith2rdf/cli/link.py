@@ -14,8 +14,7 @@ from pith2rdf.reporting import counted, log
     ("csv", *options.RDF_FORMATS),
     "csv is a sheet for review.  [default: by the extension of -o, else turtle]",
 )
-@options.overrides
-@options.outside
+@options.brought
 @options.base
 @options.reading
 def link(**arguments: Any) -> None:

@@ -9,7 +9,7 @@ from pith2rdf.reporting import counted, log
 
 
 class _Inputs(click.Argument):
-    """Required, unless an option changes the links of what the store holds. The API tells which."""
+    """Required, except where the store holds documents already. The API tells which."""
 
     def value_is_missing(self, value: object) -> bool:
         return False
@@ -30,16 +30,14 @@ class _Inputs(click.Argument):
 )
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--force", is_flag=True, help="Let older snapshots replace newer ones.")
-@options.overrides
-@options.outside
-@click.option("--clear-catalogs", is_flag=True, help="Forget what the store keeps from catalogues.")
-@click.option("--clear-notices", is_flag=True, help="Forget what the store keeps from lists of notices.")
+@options.brought
+@options.clearing
 @options.base_of_data
 @options.reading
 def load(**arguments: Any) -> None:
     """Fill or refresh a triplestore from Pith's documents or a dump.
 
-    INPUT may be left out with --remove, --overrides, --catalog, --notices or an option that clears them.
+    INPUT may be left out, to change only what the options name, or to mend or upgrade the links.
     A server's credentials come from PITH2RDF_USER and PITH2RDF_PASSWORD, or PITH2RDF_TOKEN.
 
     \b

@@ -9,7 +9,7 @@ from pith2rdf.cli.terminal import set_up
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 RDF_FORMATS = ("turtle", "jsonld", "ntriples", "nquads", "trig")
-TABLE_FORMATS = ("table", "csv", "json", "xlsx")
+TABLE_FORMATS = ("table", "csv", "json", "xlsx", "html")
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -58,16 +58,19 @@ base = click.option(
     "--base", metavar="IRI", default="https://w3id.org/pith2rdf/id/", help=_BASE_HELP.format("")
 )
 base_of_data = click.option("--base", metavar="IRI", help=_BASE_HELP.format("the data's own, else "))
-overrides = click.option(
-    "--overrides", metavar="FILE", help="Your same and different decisions, in a sheet from `link -f csv`."
-)
-outside = together(
+brought = together(
+    click.option(
+        "--overrides",
+        metavar="FILE",
+        multiple=True,
+        help="Your same and different decisions, in a sheet from `link -f csv`. Repeatable.",
+    ),
     click.option(
         "--catalog",
         "catalogs",
         metavar="FILE",
         multiple=True,
-        help="Take identifiers from this BibTeX, CSL-JSON, CSV or JSON Lines file. Repeatable.",
+        help="Take identifiers from this BibTeX, RIS, JSON or CSV file, or folder of them. Repeatable.",
     ),
     click.option(
         "--notices",
@@ -75,6 +78,11 @@ outside = together(
         multiple=True,
         help="Check the works against this list of retractions, such as Retraction Watch's. Repeatable.",
     ),
+)
+clearing = together(
+    click.option("--clear-overrides", is_flag=True, help="Forget the decisions that are kept."),
+    click.option("--clear-catalogs", is_flag=True, help="Forget what is kept from catalogues."),
+    click.option("--clear-notices", is_flag=True, help="Forget what is kept from lists of notices."),
 )
 jobs = click.option(
     "--jobs",

@@ -20,8 +20,7 @@ from pith2rdf.errors import InputError, Problem, UsageError
     "How to write the result.  [default: by the extension of -o, else table or turtle]",
 )
 @options.no_links
-@options.overrides
-@options.outside
+@options.brought
 @options.base_of_data
 @options.reading
 def query(sparql: str, **rest: Any) -> None:
@@ -33,6 +32,9 @@ def query(sparql: str, **rest: Any) -> None:
     """
     if sparql == "-" and "-" in rest["data"]:
         raise UsageError("standard input can hold the query or the data, not both")
+    from pith2rdf.pipeline.request import Request
+
+    Request.of_source({}, sparql if os.path.isfile(sparql) else None).protect(rest["output"])  # noqa: PTH113
     pith2rdf.write_query(_text_of(sparql), **rest)
 
 

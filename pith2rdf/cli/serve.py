@@ -25,8 +25,7 @@ def _number(
 @_number("--size-limit", 32, "MIB", "Stop a request whose answer is larger.")
 @_number("--memory-limit", 1024, "MIB", "Stop a request whose worker takes more.")
 @options.no_links
-@options.overrides
-@options.outside
+@options.brought
 @options.base_of_data
 @options.reading
 def serve(**rest: Any) -> None:

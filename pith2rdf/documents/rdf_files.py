@@ -3,13 +3,15 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from pith2rdf.compression import DAMAGE, content_suffix, decompressing
-from pith2rdf.documents.decoding import Unreadable, check_depth, decode
+from pith2rdf.documents.decoding import MAX_DEPTH, Unreadable, check_depth, decode
 from pith2rdf.documents.files import DOCUMENT_SUFFIXES, InputFile
 from pith2rdf.errors import InputError, Problem
 
@@ -19,6 +21,19 @@ _JSON_LD = re.compile(rb'"@(?:context|graph|id)"\s*:')
 _PITH = re.compile(rb'"(?:schema|bundle_type|context_digest)"\s*:\s*"(?:pith|sha256)')
 _TURTLE = re.compile(rb"(?:\s*#[^\n]*\n)*\s*(?:@prefix|@base|prefix\s|base\s|<\w+:|_:)", re.IGNORECASE)
 _QUAD = re.compile(rb'\s*(?:<\S*>|_:\S+) <\S*> (?:<\S*>|_:\S+|"(?:[^"\\\n]|\\.)*"\S*) <\S*> ?\.')
+# Strings, IRIs, escapes and comments are matched only to be passed over.
+_NESTING = re.compile(
+    rb"""(<<)|(>>)|<[^<>\s]*+>|("{3}|'{3})(?:\\.|.)*?\3|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|\\.|#[^\r\n]*""",
+    re.DOTALL,
+)
+
+
+def check_nesting(turtle: bytes, name: str) -> None:
+    """Triple terms that are nested very deeply overflow the parser's stack, which ends the process."""
+    if turtle.count(b"<<") > MAX_DEPTH:
+        steps = (bool(token[1]) - bool(token[2]) for token in _NESTING.finditer(turtle))
+        if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+            raise InputError([Problem(name, f"nests triple terms over {MAX_DEPTH} deep, which is the limit")])
 
 
 class RdfFile(NamedTuple):
@@ -35,6 +50,9 @@ class RdfFile(NamedTuple):
                     # The parser's memory grows with the square of the depth.
                     stream.seek(start)
                     check_depth(decode(stream.read()))
+                elif sum(part.count(b"<<") for part in iter(partial(stream.read, 2**20), b"")) > MAX_DEPTH:
+                    stream.seek(start)
+                    check_nesting(stream.read(), name)
                 stream.seek(start)
                 format = RdfFormat.from_extension(self.suffix[1:])
                 yield from parse(

@@ -1,7 +1,9 @@
 """Where things lie in a dump, and opening one."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -9,18 +11,20 @@ from typing import NamedTuple
 from pyoxigraph import Quad
 
 from pith2rdf.brought.findings import KIND
+from pith2rdf.brought.format_1 import brought_in_any_format
+from pith2rdf.brought.state import Brought
 from pith2rdf.compression import SUFFIXES, compression_of
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
 from pith2rdf.errors import InputError, Problem
-from pith2rdf.mapping.inverse import nodes_of, statements_of
+from pith2rdf.mapping.inverse import Statement, nodes_of, statements_of
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node, expand
 from pith2rdf.resources import CONTEXT, ONTOLOGY, SHAPES
 
 FORMAT = "https://w3id.org/pith2rdf/dump/"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """A description conforms to FORMAT plus this. It rises when an older release would misread a dump."""
 
 DESCRIPTION = "dataset.ttl"
@@ -38,10 +42,12 @@ COPIES = {f"{path.parent.name}/{path.name}": path for path in (ONTOLOGY, CONTEXT
 FOLDERS = {"nquads": "data", "turtle": "turtle", "jsonld": "jsonld"}
 """By format. They are kept apart so that a bulk loader can take a whole folder."""
 LINKS = "links"
+BROUGHT = "brought"
 SHARD = "pith-{:05}"
 DATA_FILE = re.compile(
-    r"(?:(?P<shard>data/pith-\d+\.nq)|(?P<links>data/links\.nq)|(?:citations|lean|replaced)\.nt"
-    r"|turtle/(?:pith-\d+|links)\.ttl|jsonld/(?:pith-\d+|links)\.jsonld)\.(?:gz|zst)"
+    r"(?:(?P<shard>data/pith-\d+\.nq)|(?P<links>data/links\.nq)|(?P<brought>data/brought\.nq)"
+    r"|(?:citations|lean|replaced)\.nt"
+    r"|turtle/(?:pith-\d+|links|brought)\.ttl|jsonld/(?:pith-\d+|links|brought)\.jsonld)\.(?:gz|zst)"
 )
 
 DAMAGED = "The dump is damaged: get it again, or take out what was added."
@@ -67,18 +73,28 @@ class Dump(NamedTuple):
     digests: dict[str, str]
     iri: str
     """Of the dataset."""
+    newest: datetime
+    """The time of its newest document."""
+    brought_files: list[RdfFile]
+    """The brought graph, if its publisher brought anything."""
 
     def triple_files(self, stem: str) -> list[RdfFile]:
         """LEAN or REPLACEMENTS, if the dump has it."""
         names = (stem + suffix for suffix in SUFFIXES)
         return [_rdf_file(self.folder, name, ".nt") for name in names if name in self.digests]
 
-    def link_sources(self) -> list[Node]:
-        """The link set, and what it found in catalogues and lists. They are the first nodes of their file."""
-        iris = Iris(self.base)
-        openings = iris.link_set, f"{iris.base}{KIND}/"
-        statements = statements_of(self.links.quads())
-        return nodes_of(takewhile(lambda statement: statement[0].startswith(openings), statements))
+    def link_set(self) -> Node:
+        """Without its list of documents."""
+        return next(iter(nodes_of(self._opening())), {})
+
+    def brought(self) -> Brought:
+        statements = [one for file in self.brought_files for one in statements_of(file.quads())]
+        return brought_in_any_format([*statements, *self._opening()])
+
+    def _opening(self) -> Iterator[Statement]:
+        """The first nodes of the links: the link set and, in format 1, what was brought."""
+        openings = Iris(self.base).link_set, f"{self.base}{KIND}/"
+        return takewhile(lambda one: one[0].startswith(openings), statements_of(self.links.quads()))
 
 
 def is_dump(folder: Path) -> bool:
@@ -109,8 +125,8 @@ def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
         for iri in _values(statements, expand("dcterms:conformsTo"))
         if iri.startswith(FORMAT)
     ]
-    if versions and versions != [str(FORMAT_VERSION)]:
-        message = f"is a dump of format {versions[-1]}, and this release reads format {FORMAT_VERSION}"
+    if not {*versions} <= {str(version) for version in range(1, FORMAT_VERSION + 1)}:
+        message = f"is a dump of format {versions[-1]}, and this release reads up to format {FORMAT_VERSION}"
         raise InputError([Problem(str(folder), f"{message}; install a newer pith2rdf")])
     try:
         digests = parse_checksums(folder, checksums or read_checksums(folder))
@@ -124,7 +140,9 @@ def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
     shards = [_rdf_file(folder, found[0], ".nq") for found in files if found["shard"]]
     links = [_rdf_file(folder, found[0], ".nq") for found in files if found["links"]]
     bases = _values(statements, _URI_SPACE)
-    if not (versions and bases and shards and links):
+    brought = [_rdf_file(folder, found[0], ".nq") for found in files if found["brought"]]
+    ends = _values(statements, "http://www.w3.org/ns/dcat#endDate")
+    if not (versions and bases and shards and links and ends):
         message = "does not give the format, base and data files of a dump"
         raise InputError([Problem(description.file.name, message)], DAMAGED)
     # A file that was taken out along with its checksum would otherwise go unnoticed.
@@ -134,7 +152,17 @@ def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
     iri = next(
         getattr(quad.subject, "value", "") for quad in statements if quad.predicate.value == _URI_SPACE
     )
-    return Dump(folder, bases[0], shards, links[0], description, digests, iri)
+    return Dump(
+        folder,
+        bases[0],
+        shards,
+        links[0],
+        description,
+        digests,
+        iri,
+        datetime.fromisoformat(ends[0]),
+        brought,
+    )
 
 
 def _values(statements: list[Quad], predicate: str) -> list[str]:

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from pith2rdf.batches import batched
-from pith2rdf.brought.decisions import Decision, decisions_to_json, spell_identifier
+from pith2rdf.brought.decisions import Decision, spell_identifier
 from pith2rdf.brought.findings import Findings, Listed, entry_iri
 from pith2rdf.brought.overrides import SHEET_COLUMNS
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
-from pith2rdf.resources import VERSION
 
 if TYPE_CHECKING:
     from pith2rdf.facts.fresh import FreshFacts
@@ -98,16 +97,6 @@ class Links:
             self._has_facts = True
         return FreshFacts(self._space, self._iris)
 
-    def nodes(self) -> Iterator[list[Node]]:
-        """The links graph. Its documents come last, so a graph that names them all is whole."""
-        link_set = self._iris.link_set
-        decisions = decisions_to_json(self._decisions) if self._decisions else None
-        yield [{"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": decisions}]
-        yield from batched(self.findings.nodes(self._iris), BATCH)
-        yield from self.derived_nodes()
-        for documents in batched(self._space.rows("SELECT DISTINCT iri FROM documents ORDER BY iri"), BATCH):
-            yield [{"id": link_set, "derivedFrom": [iri for (iri,) in documents]}]
-
     def derived_nodes(self) -> Iterator[list[Node]]:
         """The links and the facts, in batches that each pass the shapes alone."""
         from pith2rdf.facts.fresh import fact_batches
@@ -116,6 +105,8 @@ class Links:
         facts = self.facts()
         yield from batched(self._minted_nodes(), BATCH)
         yield from fact_batches(*facts, BATCH)
+
+    nodes = derived_nodes
 
     def sheet_columns(self) -> tuple[str, ...]:
         return (*SHEET_COLUMNS, "entries") if self.findings.catalogs else SHEET_COLUMNS

@@ -85,6 +85,14 @@ class Iris:
         self.base = base
         self.link_set = f"{base}links"
         self.links_graph = f"{base}graph/links"
+        self.brought = f"{base}brought"
+        self.brought_graph = f"{base}graph/brought"
+        self.pending_graph = f"{base}graph/brought-next"
+        """On a server, the next brought graph while the present one is being replaced."""
+        self.unfinished_graph = f"{base}graph/unfinished"
+        """On a server, the documents that a load has set out to change."""
+        self.own_graphs = {self.links_graph, self.brought_graph, self.pending_graph, self.unfinished_graph}
+        self.series = f"{base}dataset"
         self.lean_graph = f"{base}graph/lean"
 
     def paper(self, arxiv_id: str) -> str:

@@ -9,6 +9,7 @@ from pyoxigraph import RdfFormat, parse
 
 from pith2rdf.compression import DAMAGE, decompressing
 from pith2rdf.documents.files import InputFile
+from pith2rdf.documents.rdf_files import check_nesting
 from pith2rdf.documents.reading import Checked
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping import describe
@@ -69,7 +70,7 @@ def from_document(checked: Checked, iris: Iris) -> MappedGraph:
 
 
 def from_dump(dumped: Dumped, iris: Iris) -> MappedGraph | Problem:
-    text = dumped.nquads.read()
+    check_nesting(text := dumped.nquads.read(), dumped.file)
     try:
         nodes = nodes_of(statements_of(parse(text, RdfFormat.N_QUADS)))
     except SyntaxError as error:

@@ -19,6 +19,10 @@ from pith2rdf.validation.report import Fault
 from pith2rdf.writers import writer_for
 
 
+def packed_evidence(nodes: list[Node]) -> bytes:
+    return pack_evidence(evidence_of(nodes))
+
+
 class Rdf(NamedTuple):
     """Some nodes as they were written, and what the shapes say of them."""
 
@@ -64,7 +68,7 @@ class Recipe(NamedTuple):
                     action,
                     checked and checked.checks,
                     write(nodes, name) if action in ("add", "replace", "remap") else None,
-                    pack_evidence(evidence_of(nodes)) if self.evidence and action != "older" else None,
+                    packed_evidence(nodes) if self.evidence and action != "older" else None,
                 )
                 for (name, snapshot, nodes, checked), action in winners
             ]

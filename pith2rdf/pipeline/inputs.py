@@ -1,8 +1,8 @@
 """Sorting what the user names into Pith's documents, RDF files and dumps."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from pith2rdf.compression import content_suffix
 from pith2rdf.documents.files import (
@@ -17,28 +17,8 @@ from pith2rdf.documents.files import (
 )
 from pith2rdf.documents.rdf_files import RDF_SUFFIXES, RdfFile, as_rdf
 from pith2rdf.dumps.layout import Dump, is_dump
-from pith2rdf.errors import InputError, Problem, StoreError, UsageError
+from pith2rdf.errors import InputError, Problem, StoreError
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.output import Destination, path_of
-
-
-class Reading(TypedDict, total=False):
-    """How Pith's documents are read. Every function that reads them takes these keywords."""
-
-    trust_keys: Iterable[str]
-    """Ed25519 public keys in base64, trusted beside Pith's."""
-    skip_bad: bool
-    """Warn of documents that are unreadable or fail verification, and go on without them."""
-    keep_unverified: bool
-    """Keep documents that fail verification, marked as failed."""
-    jobs: int | None
-    """Processes to use on large input; None for every core. The default is 1."""
-
-
-def check_keywords(reading: Reading) -> None:
-    """Python does not check keywords that come through `**reading`."""
-    if unknown := reading.keys() - Reading.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
 
 class SortedInputs(NamedTuple):
@@ -96,16 +76,6 @@ def common_base(base: str | None, dumps: Sequence[Dump]) -> str | None:
     return min(bases, default=None)
 
 
-def refuse_overwriting(output: Destination, inputs: list[Input]) -> None:
-    target = path_of(output)
-    if target and target.is_file():
-        for named in inputs:
-            if not isinstance(named, Mapping) and _is_read_from(Path(named), target):
-                raise UsageError(f"{target} is also an input and would be lost; name another output")
-
-
-def _is_read_from(named: Path, file: Path) -> bool:
-    if named.is_dir():
-        is_read = content_suffix(file) in DOCUMENT_SUFFIXES or is_dump(named)
-        return is_read and file.resolve().is_relative_to(named.resolve())
-    return named.exists() and file.samefile(named)
+def files_read_in(folder: Path) -> list[Path]:
+    found = walk(folder, lambda problem: None)
+    return _only_rdf_in(folder) or [path for path in found if content_suffix(path) in DOCUMENT_SUFFIXES]

@@ -1,16 +1,99 @@
-"""The links graph of a corpus."""
+"""Linking what is staged, and the two graphs that come of it: what was brought, and what is derived."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
+from pith2rdf.batches import batched
+from pith2rdf.brought.decisions import decisions_to_json
+from pith2rdf.brought.given import Given
+from pith2rdf.brought.graph import brought_nodes
+from pith2rdf.brought.state import Brought
+from pith2rdf.facts.deriving import facts_without_linking, find_links
 from pith2rdf.facts.links import Links
-from pith2rdf.mapping.iris import Iris
+from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.pipeline.entries import Rdf, Recipe
+from pith2rdf.pipeline.stage import Stage
+from pith2rdf.reporting import counted, log
+from pith2rdf.resources import VERSION
+from pith2rdf.validation.report import ValidationReport
+
+Batches = Iterator[list[Node]]
+_DOCUMENTS_IN_A_NODE = 1000
 
 
-def graph_of(links: Links, iris: Iris) -> Iterator[list[Node]]:
-    """Batches of nodes. The count of documents comes last and alone: a store takes it to mean "whole"."""
-    documents = 0
-    for nodes in links.nodes():
-        documents += sum(len(node.get("derivedFrom") or ()) for node in nodes)
-        yield nodes
-    yield [{"id": iris.link_set, "count": documents}]
+class Linked:
+    """Its graphs can be read any number of times, until the `linking` block ends."""
+
+    def __init__(self, stage: Stage, links: Links, brought: Brought) -> None:
+        self._stage, self.links, self.brought = stage, links, brought
+        self.unsearched = [*_not_matched(stage, brought), *getattr(links, "unsearched", ())]
+
+    def brought_graph(self) -> list[Node]:
+        return brought_nodes(self.brought, self._stage.iris) if self.brought else []
+
+    def links_graph(self) -> Batches:
+        decisions, (head, *_) = self.brought.decisions, self.brought_graph() or [{}]
+        applied = {
+            "decisions": decisions_to_json(decisions) if decisions else None,
+            "note": "\n".join(self.unsearched) or None,
+        }
+        return _framed(self._stage, self.links.derived_nodes(), applied, head.get("broughtDigest"))
+
+    def written(self, recipe: Recipe) -> Iterator[tuple[str, Rdf]]:
+        """The parts of both graphs, by graph. What is spooled can be read once the last has come."""
+        iris, brought = self._stage.iris, self.brought_graph()
+        with recipe.writing() as write:
+            for name, batches in (
+                (iris.brought_graph, filter(None, [brought])),
+                (iris.links_graph, self.links_graph()),
+            ):
+                for rdf in (write(nodes, name) for nodes in batches):
+                    ValidationReport(recipe.engine or "", self._stage.size, faults=rdf.faults).require()
+                    yield name, rdf
+
+
+@contextmanager
+def linking(stage: Stage, given: Given, kept: Brought | None = None) -> Iterator[Linked]:
+    """`kept` is all that was brought, less the findings of the given files. By default no store is asked."""
+    kept = given.applied_to(stage.adding_dumps(Brought())) if kept is None else kept
+    evidence = map(unpack_evidence, stage.evidence)
+    with find_links(evidence, stage.iris, given.placed(kept.decisions), given.outside(kept)) as links:
+        linked = Linked(stage, links, given.with_findings(kept, links.findings, _searched(stage, kept)))
+        for warning in linked.unsearched:
+            log.warning("%s", warning)
+        yield linked
+
+
+def stated_graph(stage: Stage) -> Batches:
+    """What "no links" means: a links graph that joins no works, with the facts of what Pith states."""
+    return _framed(stage, facts_without_linking(map(unpack_evidence, stage.evidence), stage.iris), {}, None)
+
+
+def _framed(stage: Stage, derived: Batches, applied: Node, digest: str | None) -> Batches:
+    """The count of documents comes last, since a store takes it to mean that the graph is whole."""
+    link_set, older = stage.iris.link_set, stage.release if stage.release != VERSION else None
+    yield [
+        {"id": link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "graphsVersion": older, **applied}
+    ]
+    yield from derived
+    for documents in batched(stage.evidence.keys(), _DOCUMENTS_IN_A_NODE):
+        yield [{"id": link_set, "derivedFrom": documents}]
+    yield [{"id": link_set, "broughtDigest": digest, "count": len(stage.evidence)}]
+
+
+def _searched(stage: Stage, brought: Brought) -> Iterator[str]:
+    """What a catalogue is searched for. A document's digest ends its IRI, and leaves out its time."""
+    yield from (document[-64:] for document in stage.evidence.keys())  # noqa: SIM118
+    yield from (
+        key.identifier for one in brought.decisions for key in (one.work, one.other) if key.identifier
+    )
+
+
+def _not_matched(stage: Stage, brought: Brought) -> Iterator[str]:
+    for catalog in brought.findings.catalogs:
+        if new := sum(one not in catalog.covers for one in _searched(stage, brought)):
+            yield (
+                f"{counted(new, 'document or decision was', 'documents or decisions were')} not looked up in "
+                f"{catalog.file.name}, which was read before; give that catalogue again"
+            )

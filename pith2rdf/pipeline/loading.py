@@ -1,22 +1,28 @@
 """Delivering to a store: what it lacks is worked out first, and sent only when all of it is good."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 
-from pith2rdf.errors import StoreError
-from pith2rdf.linking.evidence import pack_evidence
-from pith2rdf.pipeline.advice import Advice, warn_of_replaced
+from pith2rdf.brought.given import Given
+from pith2rdf.brought.state import Brought
+from pith2rdf.errors import InputError, StoreError
+from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.choosing import Action, Terms
 from pith2rdf.pipeline.entries import Entry, Recipe
-from pith2rdf.pipeline.releases import graphs_release, links_release, ordinal
+from pith2rdf.pipeline.held import stored_evidence
+from pith2rdf.pipeline.links_graph import linking
+from pith2rdf.pipeline.releases import graphs_release, links_release
 from pith2rdf.pipeline.removals import Removals
 from pith2rdf.pipeline.stage import Stage
+from pith2rdf.pipeline.unfinished import note_of, still_undone
 from pith2rdf.reporting import counted, log, progress
-from pith2rdf.resources import VERSION
+from pith2rdf.resources import VERSION, ordinal
 from pith2rdf.scratch import Blob, Shelf
-from pith2rdf.stores.holdings import stored_evidence, stored_findings, stored_link_set, stored_snapshots
+from pith2rdf.stores.holdings import stored_brought, stored_link_set, stored_snapshots
 from pith2rdf.stores.store import NamedGraph, Revision, Store
+from pith2rdf.stores.summary import Sample, on_unfinished
 
 
 @dataclass(frozen=True)
@@ -33,38 +39,53 @@ class Loading:
 
 
 class Delivery:
-    """`plan` and then `send`. A temporary store needs only the two `prepare` steps and `add_to`."""
+    """`plan` and then `send`. A temporary store needs only `prepare_graphs` and `named_graphs`."""
 
     def __init__(self, stage: Stage, engine: str | None, own: NamedGraph | None = None) -> None:
         self._stage, self._own = stage, [own] if own else []
         self._recipe = Recipe(stage.iris, ("ntriples",), engine, evidence=True, spool=stage.scratch.folder)
         self._entries: Shelf[Entry] = stage.scratch.shelf()
         self._graphs: dict[Action, list[str]] = defaultdict(list)
+        self._offered: dict[str, datetime] = {}
         self._removed: list[str] = []
         self._links: list[Blob] = []
+        self._brought: bytes | None = None
+        self._digests: list[str] = []
+        """Of what had been brought to the store when the plan was made."""
+        self._undone: set[str] = set()
         self._is_trusted = False
 
-    def plan(self, store: Store | None, advice: Advice, removals: Removals, force: bool) -> Loading:
+    def plan(self, store: Store | None, given: Given, removals: Removals, force: bool) -> Loading:
         """The links are made too, so that overrides which the data contradicts change nothing."""
         stage, graphs = self._stage, self._graphs
         link_set = stored_link_set(store) if store else {}
-        held, release = [link_set, *(stored_findings(store) if store else ())], graphs_release(link_set)
-        barred = frozenset(map(stage.iris.paper, removals.arxiv_ids))
+        release, barred = graphs_release(link_set), frozenset(map(stage.iris.paper, removals.arxiv_ids))
         stage.terms = Terms(force, ordinal(release) < ordinal(stage.release), barred)
+        held, is_current = Brought(), bool(store and store.link_state() == "current")
         if store:
+            self._digests, held = store.brought_digests(), _brought_to(store, link_set, given)
             stage.compete_with(stored_snapshots(store), store.doubtful_sizes)
-        self.prepare_graphs()
-        offered = {graph for some in graphs.values() for graph in some}
-        self._removed = removals.graphs(store, stage, offered)
-
-        advice, is_current = stage.keeping(advice, held), bool(store and store.link_state() == "current")
-        is_by_older = ordinal(links_release(link_set)) < ordinal(VERSION)
         self._is_trusted = is_current and not force
-        if len(self._entries) or self._removed or is_by_older or not (is_current and advice.made(held)):
+        self.prepare_graphs()
+        self._removed = removals.graphs(store, stage, {graph for some in graphs.values() for graph in some})
+        if store and not removals.prune:
+            unwanted = {*self._removed, *(stage.iris.graph(f"record/{one}") for one in removals.arxiv_ids)}
+            self._undone = still_undone(store, stage, self._offered, unwanted)
+
+        # A store that is pruned mirrors its inputs, so no other dump has a say in it any longer.
+        kept = given.applied_to(
+            stage.adding_dumps(Brought(held.own) if removals.prune and stage.dumps else held, force)
+        )
+        is_by_older = ordinal(links_release(link_set)) < ordinal(VERSION)
+        # A file that is given again may match references that came after it was last read.
+        is_changed = len(self._entries) or self._removed or kept != held or given.catalogs or given.lists
+        if is_changed or is_by_older or not is_current:
             if store:
                 self._take_in_the_rest(store, release)
-            self.prepare_links(advice)
-            warn_of_replaced(held, stage.findings)
+            self._link(given, held, kept, is_current)
+        else:
+            for warning in filter(None, link_set.get("note", "").split("\n")):
+                log.warning("%s", warning)
         if remapped := graphs["remap"]:
             made = counted(len(remapped), "unchanged graph is", "unchanged graphs are")
             log.info("%s written again, as pith2rdf %s made the store's graphs", made, release)
@@ -79,45 +100,48 @@ class Delivery:
 
     @property
     def _replaced(self) -> list[str]:
-        own = [graph.name for graph in self._own if not graph.is_new]
-        return self._graphs["replace"] + self._graphs["remap"] + own
+        return self._graphs["replace"] + self._graphs["remap"]
 
     def _take_in_the_rest(self, store: Store, release: str) -> None:
         """Give the stage the evidence of the graphs that stay, and the release that made them."""
-        stage, going = self._stage, {*self._replaced, *self._removed}
-        staying = {
-            one.document: graph for graph, some in stage.held.groups() if graph not in going for one in some
-        }
-        if staying:
+        stage = self._stage
+        if take_in(store, stage, self._is_trusted, {*self._replaced, *self._removed}):
             stage.release = min(release, stage.release, key=ordinal) if len(self._entries) else release
-        wanted = {document: graph for document, graph in staying.items() if not stage.evidence[document]}
-        if wanted and self._is_trusted:
-            stage.evidence.extend(found for found in store.cached_evidence() if wanted.pop(found[0], None))
-        read_back = stored_evidence(store, sorted({*wanted.values()}))
-        stage.evidence.extend(
-            (one.document, pack_evidence(one)) for one in read_back if one.document in wanted
-        )
 
     def prepare_graphs(self) -> None:
         for entry in self._stage.entries(self._recipe, "Checking"):
             self._graphs[entry.action].append(entry.graph)
+            self._offered[entry.graph] = entry.snapshot.as_of
             if entry.rdf:
                 self._entries.extend([(entry.graph, entry._replace(checks=None))])
 
-    def prepare_links(self, advice: Advice) -> None:
-        parts = self._stage.links(self._recipe._replace(engine=None), advice)
-        self._links = [text for rdf in parts if rdf.size and isinstance(text := rdf.texts[0], Blob)]
-
-    def add_to(self, store: Store) -> None:
-        """For a store that holds none of these graphs, and will not be refreshed."""
-        store.put(self._named_graphs())
-        if self._links:
-            store.put_links(chunk.read() for chunk in self._links)
+    def _link(self, given: Given, held: Brought, kept: Brought, is_current: bool) -> None:
+        iris, parts = self._stage.iris, defaultdict[str, list[Blob]](list)
+        with linking(self._stage, given, kept) as linked:
+            for name, rdf in linked.written(self._recipe._replace(engine=None)):
+                parts[name] += [text for text in rdf.texts if rdf.size and isinstance(text, Blob)]
+        self._links = parts[iris.links_graph]
+        digests = [node["broughtDigest"] for node in linked.brought_graph()[:1]]
+        if linked.brought != held or digests != self._digests or (digests and not is_current):
+            self._brought = b"".join(text.read() for text in parts[iris.brought_graph])
+        for warning in given.losses(held, linked.brought):
+            log.warning("%s", warning)
 
     def send(self, store: Store) -> None:
         if self._links or self._own:
+            if store.brought_digests() != self._digests:
+                raise StoreError(
+                    f"{store.name}: another load has changed it meanwhile; run again when that has ended"
+                )
+            slot, written = self._stage.iris.slot, (*self._graphs["add"], *self._replaced)
             revision = Revision(
-                graphs=self._named_graphs,
+                intended=[
+                    *(note_of(slot(graph), self._offered[graph]) for graph in written),
+                    *(note_of(slot(graph)) for graph in self._removed),
+                ],
+                brought=self._brought,
+                own=self._own,
+                graphs=self.named_graphs,
                 replaced=self._replaced,
                 removed=self._removed,
                 links=self._links,
@@ -127,16 +151,39 @@ class Delivery:
             )
             store.revise(revision)
             if store.link_state() != "current":
-                raise StoreError(
-                    f"{store.name}: does not show all that was sent; check that --endpoint and --graph-store "
-                    "name one dataset and that no other load is running, then run again"
-                )
-        store.settle()
+                raise store.unseen()
+        store.settle(self._undone)
+        if self._undone:
+            log.warning("%s", on_unfinished(Sample.of_notes(self._undone)))
 
-    def _named_graphs(self) -> Iterator[NamedGraph]:
+    def named_graphs(self) -> Iterator[NamedGraph]:
         with progress("Loading", len(self._entries)) as advance:
             for entry in self._entries:
                 assert entry.rdf
                 yield NamedGraph(entry.graph, entry.rdf.texts[0].read(), entry.action == "add")
                 advance(1)
-        yield from self._own
+
+
+def take_in(store: Store, stage: Stage, is_trusted: bool, going: Container[str] = ()) -> bool:
+    """Give the stage the evidence of the held graphs that are not `going`. Returns whether there are any."""
+    staying = {
+        one.document: graph for graph, some in stage.held.groups() if graph not in going for one in some
+    }
+    wanted = {document: staying[document] for document in staying.keys() - stage.evidence.keys()}
+    if wanted and is_trusted:
+        stage.evidence.extend(found for found in store.cached_evidence() if wanted.pop(found[0], None))
+    stage.evidence.extend(
+        found for found in stored_evidence(store, sorted({*wanted.values()})) if found[0] in wanted
+    )
+    return bool(staying)
+
+
+def _brought_to(store: Store, link_set: Node, given: Given) -> Brought:
+    try:
+        return stored_brought(store, link_set)
+    except InputError:
+        # What cannot be read is cured by giving it afresh.
+        ignoring = {"p2r:overrides", "p2r:decisions"} if "decisions" in given.cleared else set()
+        if all(getattr(given, kind) or kind in given.cleared for kind in ("catalogs", "lists")):
+            ignoring |= {"p2r:broughtFile", "p2r:fileName"}
+        return stored_brought(store, link_set, ignoring)

@@ -1,21 +1,10 @@
 """Which release of pith2rdf made some graphs and their links, so that a correction can reach them."""
 
-import re
-
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.resources import VERSION
 
 _FIRST = "0.1.0"
 """It left no word of itself."""
-
-
-def ordinal(release: str) -> tuple[int, ...]:
-    """A key to order releases by.
-
-    >>> ordinal("0.10.0") > ordinal("0.9.1")
-    True
-    """
-    return tuple(map(int, re.findall(r"\d+", release)))
 
 
 def links_release(link_set: Node) -> str:

@@ -1,31 +1,29 @@
 """The stage: every candidate for every graph, on disk, and the evidence of those that won."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pith2rdf.batches import batched
-from pith2rdf.brought.findings import Findings
-from pith2rdf.documents.files import Input, InputFile, Inputs, find_files
+from pith2rdf.brought.state import Brought, Origin
+from pith2rdf.documents.files import Input, InputFile, find_files
 from pith2rdf.documents.indexing import scan_files
 from pith2rdf.documents.keys import trusted_keys
 from pith2rdf.dumps.layout import Dump, open_dump
 from pith2rdf.errors import Problem
-from pith2rdf.facts.deriving import find_links
-from pith2rdf.facts.links import Links
-from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.mapping.vocabulary import Node
-from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.candidates import split_shard
 from pith2rdf.pipeline.choosing import Candidate, Contest, Judge, Tally, Terms, Winners
-from pith2rdf.pipeline.entries import Entry, Rdf, Recipe
-from pith2rdf.pipeline.inputs import Reading, check_keywords, common_base, split_dumps
-from pith2rdf.pipeline.links_graph import graph_of
-from pith2rdf.pipeline.releases import graphs_release, ordinal
+from pith2rdf.pipeline.entries import Entry, Recipe
+from pith2rdf.pipeline.inputs import common_base, split_dumps
+from pith2rdf.pipeline.releases import graphs_release
+from pith2rdf.pipeline.request import Reading
 from pith2rdf.reporting import progress
-from pith2rdf.resources import VERSION
+from pith2rdf.resources import VERSION, ordinal
 from pith2rdf.scratch import Scratch, Shelf
 from pith2rdf.stores.holdings import Snapshot
 from pith2rdf.validation.report import ValidationReport
@@ -70,19 +68,21 @@ class Stage:
         """The oldest that made any of the graphs that are linked."""
         self.dumps: Sequence[Dump] = ()
         self.size = self.bytes = 0
-        self.findings = Findings([], [])
-        """What `links` found in catalogues and lists."""
+        self._slots: defaultdict[Path, set[str]] = defaultdict(set)
         self._large_bytes, self._is_rerun = LARGE_BYTES, False
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
         self.dumps = dumps
-        releases = (graphs_release(node) for dump in dumps for node in dump.link_sources()[:1])
+        releases = (graphs_release(dump.link_set()) for dump in dumps)
         self.release = min([VERSION, *releases], key=ordinal)
         self._candidates.extend(self._pieces(documents))
-        shards = [shard.file for dump in dumps for shard in dump.shards]
+        shards = {shard.file: dump.folder for dump in dumps for shard in dump.shards}
         split = partial(split_shard, self.scratch.folder)
         with progress("Indexing shards", len(shards)) as advance:
-            for graphs in self.workers.map(split, shards, large=len(shards) > 1):
+            for folder, graphs in zip(
+                shards.values(), self.workers.map(split, shards, large=len(shards) > 1), strict=True
+            ):
+                self._slots[folder].update(self.iris.slot(graph.graph) for graph in graphs)
                 self._candidates.extend((self.iris.slot(graph.graph), graph) for graph in graphs)
                 self.size += len(graphs)
                 self.bytes += sum(graph.size for graph in graphs)
@@ -153,29 +153,19 @@ class Stage:
                 yield from (entry._replace(evidence=None) for entry in entries)
         report.require()
 
-    def keeping(self, advice: Advice, held: Sequence[Node] = ()) -> Advice:
-        if None not in advice:
-            return advice
-        return advice.keeping([*held, *(node for dump in self.dumps for node in dump.link_sources())])
+    def gather_evidence(self) -> None:
+        deque(self.entries(Recipe(self.iris, evidence=True), "Reading"), maxlen=0)
 
-    def link(self, advice: Advice) -> AbstractContextManager[Links]:
-        evidence, advice = map(unpack_evidence, self.evidence), self.keeping(advice)
-        return find_links(evidence, self.iris, advice.decisions or (), advice.outside)
+    def adding_dumps(self, brought: Brought, force: bool = False) -> Brought:
+        """With what the dumps brought, each in the place of its earlier release."""
+        for dump in sorted(self.dumps, key=lambda dump: dump.newest):
+            origin = Origin(frozenset(self._slots[dump.folder]), dump.newest)
+            brought = brought.with_dump(dump.brought().as_one(origin), force)
+        return brought
 
-    def links(self, recipe: Recipe, advice: Advice) -> Iterator[Rdf]:
-        with self.link(advice) as links:
-            self.findings = links.findings
-            yield from self.parts_of(links, recipe)
-
-    def parts_of(self, links: Links, recipe: Recipe) -> Iterator[Rdf]:
-        """The links graph, in parts. What is spooled can be read once the last has come."""
-        with recipe.writing() as write:
-            for nodes in graph_of(links, self.iris):
-                if self.release != VERSION and nodes and "LinkSet" in nodes[0].get("type", ()):
-                    nodes[0]["graphsVersion"] = self.release
-                rdf = write(nodes, self.iris.links_graph)
-                ValidationReport(recipe.engine or "", self.size, faults=rdf.faults).require()
-                yield rdf
+    def origin(self, newest: datetime) -> Origin:
+        """That of a dump of the graphs that are linked here."""
+        return Origin(frozenset(self._candidates.keys()), newest)
 
 
 @contextmanager
@@ -186,16 +176,17 @@ def open_stage(
     iris: Iris,
     reading: Reading,
 ) -> Iterator[Stage]:
-    check_keywords(reading)
     with closing(Workers(reading.get("jobs", 1), scratch.folder)) as workers:
         stage = Stage(scratch, workers, iris, reading)
         stage.offer(documents, dumps)
         yield stage
 
 
-def staging(scratch: Scratch, inputs: Inputs, base: str, reading: Reading) -> AbstractContextManager[Stage]:
+def staging(
+    scratch: Scratch, inputs: list[Input], base: str, reading: Reading
+) -> AbstractContextManager[Stage]:
     """A stage for documents and dumps. The default base gives way to that of a dump."""
-    documents, folders = split_dumps(inputs)
+    documents, folders = split_dumps(inputs) if inputs else ([], [])
     dumps = [open_dump(folder) for folder in folders]
     iris = Iris(common_base(None if base == DEFAULT_BASE else base, dumps) or base)
     return open_stage(scratch, documents, dumps, iris, reading)

@@ -24,7 +24,7 @@ def validate_dump(folder: Path, report: ValidationReport, scratch: Scratch, work
     """By our shapes, not the copies in the dump. Each dump is a graph apart, as links do not merge."""
     dump = open_dump(folder)
     validate_description(folder, report)
-    validate_files([*dump.shards, dump.links], report, scratch, workers)
+    validate_files([*dump.shards, dump.links, *dump.brought_files], report, scratch, workers)
     # Its works have the IRIs of the full graph's, and other shapes. Where nothing is cited, it is empty.
     if lean := [file for file in dump.triple_files(LEAN) if any(file.quads())]:
         validate_files(lean, report, scratch, workers)

@@ -26,14 +26,14 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
     """`shards` are the graphs of each of the dump's."""
     iris, paths = Iris(dump.base), [Path(shard.file.path) for shard in dump.shards]
     by_stem = {_stem(path): graphs for path, graphs in zip(paths, shards, strict=True)}
-    read = {*paths, Path(dump.links.file.path)}
+    read = {*paths, *(Path(one.file.path) for one in (dump.links, *dump.brought_files))}
     for name in sorted(dump.digests):
         path, format = dump.folder / name, _FORMATS.get(PurePosixPath(name).parts[0])
         if format and not (
             layout.DATA_FILE.fullmatch(name) and (format != "nquads" or path.absolute() in read)
         ):
             yield Problem(str(path), "is none of a dump's data files, but a loader would take it")
-        elif format and format != "nquads" and _stem(path) != layout.LINKS:
+        elif format and format != "nquads" and _stem(path) not in (layout.LINKS, layout.BROUGHT):
             if _unpacked_digest(path) != _rewritten(by_stem.get(_stem(path), ()), format, iris):
                 yield Problem(str(path), "does not say what its shard in data/ says")
         elif name.startswith(layout.CITATIONS):
@@ -45,11 +45,15 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
             if _unpacked_digest(path) != digest.hexdigest():
                 yield Problem(str(path), "does not hold just the citations that the shards state")
 
-    links, cites = NamedNode(iris.links_graph), NamedNode(expand("cito:cites"))
-    if stray := next((q for q in dump.links.quads() if q.graph_name != links or q.predicate == cites), None):
-        yield Problem(
-            dump.links.file.name, f"holds a statement that would pass for Pith's: {str(stray)[:500]}"
-        )
+    cites = NamedNode(expand("cito:cites"))
+    for file, name in (
+        (dump.links, iris.links_graph),
+        *((one, iris.brought_graph) for one in dump.brought_files),
+    ):
+        if stray := next(
+            (q for q in file.quads() if q.graph_name != NamedNode(name) or q.predicate == cites), None
+        ):
+            yield Problem(file.file.name, f"holds a statement that would pass for Pith's: {str(stray)[:500]}")
 
 
 def _stem(path: Path) -> str:

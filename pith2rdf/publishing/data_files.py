@@ -12,6 +12,8 @@ from typing import BinaryIO, NamedTuple
 
 from pith2rdf.batches import batched
 from pith2rdf.brought.findings import Findings
+from pith2rdf.brought.given import Given
+from pith2rdf.brought.state import Brought
 from pith2rdf.compression import compressing, compression_of
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
@@ -20,8 +22,8 @@ from pith2rdf.exporting.lean import checked_batches
 from pith2rdf.exporting.networks import Selection, select
 from pith2rdf.facts.fresh import Facts
 from pith2rdf.linking.workspace import Workspace
-from pith2rdf.pipeline.advice import Advice
 from pith2rdf.pipeline.entries import Entry, Recipe
+from pith2rdf.pipeline.links_graph import linking
 from pith2rdf.pipeline.stage import Runner, Stage
 from pith2rdf.publishing.counting import Counts, citations, count, count_graph, triples_in
 from pith2rdf.publishing.examples import example_arguments
@@ -37,7 +39,7 @@ from pith2rdf.writers.tables import write_rows
 class DataFile(NamedTuple):
     name: str
     role: str
-    """One of "documents", "links", "citations", "lean", "sources", "changes" and "replacements"."""
+    """What it is to the dump, such as "documents", "links" or "changes". The description has the list."""
     media_type: str
     size: int
     sha256: str
@@ -80,16 +82,16 @@ class DataWriter:
         self._draft, self._run, self._contents = draft, runner, Contents()
         self._any_paper = ""
 
-    def write(self, shard_bytes: float, advice: Advice, previous: layout.Dump | None) -> Contents:
+    def write(self, shard_bytes: float, given: Given, previous: layout.Dump | None) -> Contents:
         contents, stage = self._contents, self._stage
-        documents, links = Division(shard_bytes), Division(inf)
+        documents, links, brought = Division(shard_bytes), Division(inf), Division(inf)
         with self._writing(layout.SOURCES, "sources") as stream:
             write_rows(SourceRow._fields, source_rows(stage, self._divide(documents)), stream, "csv")
         counts = stage.tally.counts
         contents.records, contents.bundles = counts["record"], counts["bundle"]
         contents.unverified, contents.shards = counts["unverified"], len(documents.shards)
 
-        with open_graph(self._linked(advice, links), stage.iris, stage.scratch.folder) as graph:
+        with open_graph(self._linked(given, links, brought), stage.iris, stage.scratch.folder) as graph:
             contents.examples = example_arguments(graph, self._any_paper)
             self._write_lean(graph)
             if previous:
@@ -98,8 +100,10 @@ class DataWriter:
                     contents.changes = write_changes(previous, stage, graph, stream)
                 with self._writing(layout.REPLACEMENTS + self._compression, "replacements") as stream:
                     contents.replacements = write_replacements(previous, graph, stream)
-            largest = max(rdf.size for shard in links.shards + documents.shards for rdf in shard)
-            self._count(graph.space, self._write_shards(links, documents), largest)
+            largest = max(
+                rdf.size for shard in links.shards + brought.shards + documents.shards for rdf in shard
+            )
+            self._count(graph.space, self._write_shards(links, brought, documents), largest)
         contents.files.sort()
         return contents
 
@@ -112,12 +116,14 @@ class DataWriter:
             yield entry
 
     @contextmanager
-    def _linked(self, advice: Advice, division: Division) -> Iterator[Facts]:
-        with self._stage.link(advice) as links:
-            self._contents.findings = links.findings
-            for part in self._stage.parts_of(links, self._recipe):
-                division.add(part)
-            yield links.facts()
+    def _linked(self, given: Given, links: Division, brought: Division) -> Iterator[Facts]:
+        with linking(self._stage, given) as linked:
+            # To whoever loads the dump, in whatever way, all that its publisher brought is the dump's.
+            whole = linked.brought.as_one(self._stage.origin(self._contents.period[1]))
+            linked.brought, self._contents.findings = Brought().with_dump(whole), linked.brought.findings
+            for name, part in linked.written(self._recipe):
+                (links if name == self._stage.iris.links_graph else brought).add(part)
+            yield linked.links.facts()
 
     def _write_lean(self, graph: CitationGraph) -> None:
         contents, network, writer = self._contents, select(graph, Selection()), NTriples(graph.iris)
@@ -131,10 +137,11 @@ class DataWriter:
                 stream.write(lines := writer.graph(nodes))
                 contents.lean_triples += lines.count(b"\n")
 
-    def _write_shards(self, links: Division, documents: Division) -> list[Path]:
+    def _write_shards(self, links: Division, brought: Division, documents: Division) -> list[Path]:
         """The links are the longest task, so they start first."""
-        names = [layout.LINKS, *map(layout.SHARD.format, range(1, len(documents.shards) + 1))]
-        tasks = [(shard, division is links) for division in (links, documents) for shard in division.shards]
+        names = [layout.LINKS, *[layout.BROUGHT] * len(brought.shards)]
+        names += map(layout.SHARD.format, range(1, len(documents.shards) + 1))
+        tasks = [(shard, one is not documents) for one in (links, brought, documents) for shard in one.shards]
         with progress("Writing shards", len(names)) as advance:
             write = partial(write_shard, self._recipe, self._compression)
             for name, files in zip(names, self._run(write, tasks), strict=True):
@@ -144,8 +151,9 @@ class DataWriter:
 
     def _count(self, space: Workspace, links_and_shards: list[Path], largest_graph: int) -> None:
         contents = self._contents
+        first = len(links_and_shards) - contents.shards
         inferred, stated = (
-            triples_in(some, largest_graph) for some in (links_and_shards[:1], links_and_shards[1:])
+            triples_in(some, largest_graph) for some in (links_and_shards[:first], links_and_shards[first:])
         )
         with progress("Counting", None):
             contents.inferred, contents.stated = count_graph(space, inferred), count(space, stated)
@@ -174,7 +182,11 @@ class DataWriter:
             name = self._name(format, stem)
             (self._draft / name).parent.mkdir(exist_ok=True)
             path.rename(self._draft / name)
-            self._list(name, "links" if stem == layout.LINKS else "documents", WRITERS[format].media_type)
+            self._list(
+                name,
+                stem if stem in (layout.LINKS, layout.BROUGHT) else "documents",
+                WRITERS[format].media_type,
+            )
 
     def _list(self, name: str, role: str, media_type: str) -> None:
         path = self._draft / name

@@ -23,6 +23,7 @@ _COMPRESSIONS = {".gz": "application/gzip", ".zst": "application/zstd"}
 _ROLES = {
     "documents": "What Pith states: one shard of the documents.",
     "links": "The inferred links.",
+    "brought": "What the publisher brought: decisions, and the entries of catalogues and lists that matched.",
     "citations": "Only the stated citations and the works' identifiers.",
     "lean": "The lean graph: a node for each work, and cito:cites between them. Inferred edges are marked.",
     "changes": "What changed since the previous version, a row for each change.",

@@ -56,11 +56,12 @@ CREATE TABLE replacements AS FROM (
 
 def warn_of_dropped(previous: Dump, findings: Findings) -> None:
     """Or a release that forgot its list would seem to say that the retractions were lifted."""
-    sources = previous.link_sources()
-    options = ("Catalog", "--catalog", findings.catalogs), ("NoticeList", "--notices", findings.lists)
-    for kind, option, used in options:
-        if not used and (names := {node["fileName"] for node in sources if kind in node.get("type", ())}):
-            log.warning("the previous dump used %s, and this has no %s", ", ".join(sorted(names)), option)
+    catalogs, lists = previous.brought().findings
+    options = ("--catalog", catalogs, findings.catalogs), ("--notices", lists, findings.lists)
+    for option, before, now in options:
+        if before and not now:
+            names = ", ".join(one.file.name for one in before)
+            log.warning("the previous dump used %s, and this has no %s", names, option)
 
 
 def write_changes(

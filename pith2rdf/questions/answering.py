@@ -6,11 +6,9 @@ from collections.abc import Callable, Sequence
 from pith2rdf.brought.findings import PARTIAL_CHECKS
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.questions.catalogue import QUESTIONS, Question
+from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
 from pith2rdf.questions.notes import notes_on, warnings_on
 from pith2rdf.questions.pairs import co_cited_works, coupled_papers
-from pith2rdf.questions.proofreading import uses_facts
-from pith2rdf.questions.upgrading import HOW_TO_UPGRADE, lacks_facts
 from pith2rdf.questions.works import minted, name_of, resolve
 from pith2rdf.reporting import counted, log
 from pith2rdf.stores.store import Store, projection
@@ -19,6 +17,21 @@ from pith2rdf.writers.tables import Table
 
 _ALL_PAIRS = {"coupling": coupled_papers, "co-citation": co_cited_works}
 _ALWAYS_BOUND = ("paper", "work", "reference_index", "basis", "citers", "standing")
+
+
+def prepare(
+    question: str, arguments: Sequence[str], limit: int | None, least: int | None
+) -> tuple[Question, list[str]]:
+    """Wrong usage is refused here, before any data is read."""
+    asked = question_named(question)
+    if limit is not None and limit < 0:
+        raise UsageError("the limit must be 0 or more")
+    if least is not None and not asked.takes_min:
+        ranked = ", ".join(name for name, other in QUESTIONS.items() if other.takes_min)
+        raise UsageError(f"--min is for the questions that rank by a count: {ranked}")
+    if least is not None and least < 1:
+        raise UsageError("--min must be 1 or more")
+    return asked, arguments_for(asked, arguments)
 
 
 def arguments_for(question: Question, given: Sequence[str]) -> list[str]:
@@ -36,13 +49,13 @@ def bind(
     store: Store,
     question: Question,
     texts: Sequence[str],
-    links: bool,
+    links: bool = True,
     warn: Callable[[str], object] = log.warning,
 ) -> dict[str, str]:
     """The IRI for each of the question's parameters."""
     arguments: dict[str, str] = {}
     for parameter, text in zip(question.parameters, texts, strict=False):
-        match = resolve(store, text, links)
+        match = resolve(store, text)
         work, representative = match.work, match.representative
         if match.is_partial:
             name = name_of(work, store.iris)
@@ -71,10 +84,6 @@ def counts_all_pairs(question: Question, texts: Sequence[str]) -> bool:
     return question.name in _ALL_PAIRS and not texts
 
 
-def needs_facts(question: Question, texts: Sequence[str]) -> bool:
-    return uses_facts(question.text(Iris())) or counts_all_pairs(question, texts)
-
-
 def require_documents(store: Store) -> Summary:
     summary = store.summary()
     if not summary.documents:
@@ -92,23 +101,18 @@ def answer(
     links: bool = True,
     limit: int | None = None,
     min: int = 1,
-    facts: Store | None = None,
     warn: Callable[[str], object] = log.warning,
 ) -> Table:
-    """`facts` is the copy that gives the rows, where the store itself lacks them."""
+    """The store must have current facts. `links` says whether they rest on the inferred links."""
     summary = require_documents(store)
     warnings = list(warnings_on(summary, links))
-    links = links and summary.links == "current"
-    arguments = bind(store, question, texts, links, warnings.append)
+    arguments = bind(store, question, texts, warn=warnings.append)
     notes = list(notes_on(store, summary, question, arguments, links))
-    text = question.text(store.iris, arguments, links=links, min=min)
+    text = question.text(store.iris, arguments, min=min)
     pairs = None if arguments else _ALL_PAIRS.get(question.name)
-    if links and lacks_facts(store):
-        notes.append(HOW_TO_UPGRADE)
-    source = facts or store
-    table = Table(projection(text), pairs(source, links, min, limit)) if pairs else _rows(source, text, limit)
+    table = Table(projection(text), pairs(store, min, limit)) if pairs else _rows(store, text, limit)
     if question.name == "flagged":
-        remark, is_warning = on_unchecked(source, links)
+        remark, is_warning = on_unchecked(store)
         (warnings if is_warning else notes).append(remark)
     if question.name == "path" and not table.rows:
         notes.append("no chain of up to 4 citations leads there in this data")
@@ -116,13 +120,13 @@ def answer(
         log.info("%s", note)
     for warning in warnings:
         warn(warning)
-    table.notes = notes + warnings
+    table.notes, table.warnings, table.title = notes + warnings, warnings, " ".join([question.name, *texts])
     return table
 
 
-def on_unchecked(store: Store, links: bool) -> tuple[str, bool]:
+def on_unchecked(store: Store, links: bool = True) -> tuple[str, bool]:
     """How many references were not checked. If any, it is a warning, which --quiet cannot hide."""
-    unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris, links=links))
+    unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris))
     reasons = Counter(row["reason"] for row in unchecked)
     blind = reasons.pop("no_identifier", 0)
     listed = sum(reasons.pop(reason, 0) for reason in PARTIAL_CHECKS)

@@ -1,7 +1,6 @@
 """The questions, and how their files are bound to a base and to arguments.
 
-A file runs as it stands: its arguments are prefixes, such as `WORK:`, that name an example. Without links, a
-question has its own file in `stated/`, unless it needs no more than `cito:cites` for `p2r:citesWork`.
+A file runs as it stands: its arguments are prefixes, such as `WORK:`, that name an example.
 """
 
 import re
@@ -13,7 +12,6 @@ from pyoxigraph import NamedNode
 
 from pith2rdf.errors import UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.mapping.vocabulary import PREFIXES
 
 _QUERIES = files(__package__) / "queries"
 _PARAMETER = re.compile(r"(?<=[\s(])(PAPER|OTHER|WORK|ASKED):")
@@ -21,15 +19,13 @@ _DECLARATION = re.compile(r"PREFIX (?:PAPER|OTHER|WORK|ASKED): .*\n")
 _LEAST_COUNT = " >= 1)"
 
 
-def _file(name: str, links: bool = True) -> str:
-    if not links and (stated := _QUERIES / "stated" / f"{name}.rq").is_file():
-        return stated.read_text("utf-8")
-    text = (_QUERIES / f"{name}.rq").read_text("utf-8")
-    if links or "p2r:citesWork" not in text:
-        return text
-    return text.replace(f"p2r: <{PREFIXES['p2r']}>", f"cito: <{PREFIXES['cito']}>").replace(
-        "p2r:citesWork", "cito:cites"
-    )
+WITHOUT_LINKS = (
+    "# Without links: `pith2rdf query` runs this on the facts of what Pith states. No other program does.\n"
+)
+
+
+def _file(name: str) -> str:
+    return (_QUERIES / f"{name}.rq").read_text("utf-8")
 
 
 class Question(NamedTuple):
@@ -55,7 +51,13 @@ class Question(NamedTuple):
         return _LEAST_COUNT in _file(self.name)
 
     def text(
-        self, iris: Iris, arguments: Mapping[str, str] | None = None, *, links: bool = True, min: int = 1
+        self,
+        iris: Iris,
+        arguments: Mapping[str, str] | None = None,
+        *,
+        links: bool = True,
+        min: int = 1,
+        limit: int | None = None,
     ) -> str:
         """The query. Without `arguments`, which are IRIs by parameter, it keeps its examples.
 
@@ -66,8 +68,8 @@ class Question(NamedTuple):
             name += "-with"
         elif name == "who-cites" and "ASKED" in (arguments or ()):
             name += "-member"
-        text = _file(name, links).replace(f"<{DEFAULT_BASE}", f"<{iris.base}")
-        text = text.replace(_LEAST_COUNT, f" >= {min:d})")
+        text = ("" if links else WITHOUT_LINKS) + _file(name).replace(f"<{DEFAULT_BASE}", f"<{iris.base}")
+        text = text.replace(_LEAST_COUNT, f" >= {min:d})") + ("" if limit is None else f"LIMIT {limit:d}\n")
         if not arguments:
             return text
         # In one pass, and through NamedNode, so that an argument is only ever a term.

@@ -6,20 +6,22 @@ from pith2rdf.questions.catalogue import Question
 from pith2rdf.questions.works import name_of
 from pith2rdf.reporting import counted
 from pith2rdf.stores.store import Store
-from pith2rdf.stores.summary import PARTIAL, Capped, Summary
+from pith2rdf.stores.summary import Sample, Summary, on_unfinished
 
 # Their answers depend on the lists of the papers that they name, and on no others.
 _ONLY_OWN_LISTS = ("references", "shared-references")
 
 
 def warnings_on(summary: Summary, wants_links: bool) -> Iterator[str]:
-    if summary.may_be_partial:
-        yield PARTIAL
-    if wants_links and summary.links != "current":
+    if summary.unfinished:
+        yield on_unfinished(summary.unfinished)
+    if summary.documents and summary.links != "current":
         yield (
-            f"the links are {summary.links}, so this answer uses only what Pith states; "
-            "run `pith2rdf load` again to bring them up to date"
+            f"the links are {summary.links}; until `pith2rdf load` is run on the store, "
+            "questions link it anew in a temporary copy, and other programs see the links as they are"
         )
+    if wants_links:
+        yield from summary.unsearched
     if summary.unverified:
         yield f"{counted(summary.unverified, 'document')} here failed verification and counted like any other"
     if repeated := summary.records - summary.papers_with_records:
@@ -29,14 +31,19 @@ def warnings_on(summary: Summary, wants_links: bool) -> Iterator[str]:
         )
 
 
-def notes_on(
-    store: Store, summary: Summary, question: Question, arguments: Mapping[str, str], links: bool
-) -> Iterator[str]:
+def notes_on_data(summary: Summary, links: bool) -> Iterator[str]:
     mode = "stated citations and inferred links" if links else "only what Pith states (no links)"
     dates = summary.first if summary.first == summary.last else f"{summary.first} to {summary.last}"
     size = f"{counted(summary.records, 'record')} and {counted(summary.bundles, 'bundle')}"
     yield f"{size}, as of {dates}; answered from {mode}"
+    if summary.lists and links:
+        yield f"lists of notices: {'; '.join(summary.lists)}"
 
+
+def notes_on(
+    store: Store, summary: Summary, question: Question, arguments: Mapping[str, str], links: bool
+) -> Iterator[str]:
+    yield from notes_on_data(summary, links)
     for parameter in question.parameters:
         if work := arguments.get(parameter):
             yield from _on_argument(store, work, as_citer=parameter != "WORK")
@@ -60,8 +67,7 @@ def _on_argument(store: Store, work: str, as_citer: bool) -> Iterator[str]:
             yield f"the list of citers of {name} is capped: Pith knows more than its record shows"
 
 
-def _on_caps(capped: Capped, *noun: str) -> Iterator[str]:
+def _on_caps(capped: Sample, *noun: str) -> Iterator[str]:
     if capped.count:
-        names = ", ".join(capped.examples) + (", …" if capped.count > len(capped.examples) else "")
         lists = counted(capped.count, *(f"capped {form}" for form in noun))
-        yield f"{lists} may have cut this answer: {names}"
+        yield f"{lists} may have cut this answer: {capped}"

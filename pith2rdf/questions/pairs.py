@@ -50,33 +50,29 @@ def top_pairs(
     return [(items[-one], items[-other], shared) for shared, one, other in sorted(best, reverse=True)]
 
 
-def _citations(store: Store, links: bool, least_citers: int) -> Iterator[tuple[str, str]]:
-    """Each paper and work, but for those works that are known to have fewer citers."""
-    pattern = "?paper cito:cites ?work"
-    if links:
-        often = f"SELECT ?work WHERE {{ ?work p2r:citerCount ?citers FILTER (?citers >= {least_citers}) }}"
-        pattern = f"{{ {often} }} ?paper p2r:citesWork ?work"
+def _citations(store: Store, least_citers: int) -> Iterator[tuple[str, str]]:
+    """Each paper and work, but for those works that have fewer citers."""
+    often = f"SELECT ?work WHERE {{ ?work p2r:citerCount ?citers FILTER (?citers >= {least_citers}) }}"
+    pattern = f"{{ {often} }} ?paper p2r:citesWork ?work"
     rows = store.rows(f"SELECT DISTINCT ?paper ?work WHERE {{ {pattern} }}")
     papers = store.iris.paper("")
     return ((paper, work) for paper, work in rows if paper.startswith(papers))
 
 
-def coupled_papers(store: Store, links: bool, least: int, limit: int | None) -> list[tuple[Cell, ...]]:
-    pairs = top_pairs(_citations(store, links, 2), str, least, limit)
+def coupled_papers(store: Store, least: int, limit: int | None) -> list[tuple[Cell, ...]]:
+    pairs = top_pairs(_citations(store, 2), str, least, limit)
     return [(name_of(one, store.iris), name_of(other, store.iris), shared) for one, other, shared in pairs]
 
 
-def co_cited_works(store: Store, links: bool, least: int, limit: int | None) -> list[tuple[Cell, ...]]:
+def co_cited_works(store: Store, least: int, limit: int | None) -> list[tuple[Cell, ...]]:
     def name(work: str) -> str:
         return name_of(work, store.iris)
 
     def pairs_from(floor: int) -> list[Pair]:
-        return top_pairs(
-            ((work, paper) for paper, work in _citations(store, links, floor)), name, least, limit
-        )
+        return top_pairs(((work, paper) for paper, work in _citations(store, floor)), name, least, limit)
 
     floor = least
-    if links and limit:
+    if limit:
         ranked = "SELECT ?work ?citers WHERE { ?work p2r:citerCount ?citers FILTER (?citers > 1) }"
         most_cited = store.select(f"{ranked} ORDER BY DESC(?citers) ?work", limit + 1)
         floor = max(least, most_cited[-1][1]) if len(most_cited) > limit else least
@@ -84,7 +80,7 @@ def co_cited_works(store: Store, links: bool, least: int, limit: int | None) -> 
     # The most cited works give a count that the top pairs reach. No work with fewer citers can be in one.
     if (reached := pairs[-1][2] if pairs and len(pairs) == limit else least) < floor:
         pairs = pairs_from(reached)
-    titles = titles_of(store, {work for pair in pairs for work in pair[:2]}, links)
+    titles = titles_of(store, {work for pair in pairs for work in pair[:2]})
     return [
         (name(one), name(other), count, titles.get(one), titles.get(other)) for one, other, count in pairs
     ]

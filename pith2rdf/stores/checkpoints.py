@@ -23,6 +23,14 @@ def last_load(folder: Path) -> tuple[int, int] | None:
     return None
 
 
+def copy_files(store: EmbeddedStore, copy: Path) -> None:
+    """On the store's own disk, most of them are hard links."""
+    store.engine.backup(copy)
+    # The backup of a store that is open only for reading lacks what is still in the write-ahead logs.
+    for path in (*whole_files(store.folder).glob("*.log"), store.folder / MARKER):
+        shutil.copyfile(path, copy / path.name)
+
+
 @contextmanager
 def checkpoint_of(store: EmbeddedStore) -> Iterator[EmbeddedStore]:
     """The store itself, where nothing can be written beside it."""
@@ -33,10 +41,7 @@ def checkpoint_of(store: EmbeddedStore) -> Iterator[EmbeddedStore]:
         try:
             copy.parent.mkdir()
             held.enter_context(locked(copy.parent, write=True))
-            store.engine.backup(copy)
-            # The backup of a store that is open only for reading lacks what is still in the write-ahead logs.
-            for path in (*whole_files(store.folder).glob("*.log"), store.folder / MARKER):
-                shutil.copyfile(path, copy / path.name)
+            copy_files(store, copy)
         except (OSError, RuntimeError) as error:
             held.close()
             cause = getattr(error, "strerror", None) or error

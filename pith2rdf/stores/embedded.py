@@ -1,7 +1,7 @@
 """A store in a folder: Oxigraph's files, and a marker with the format version and the base."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -18,9 +18,9 @@ from pith2rdf.stores.cache import Cache
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.locking import in_use, locked, remove_abandoned_checkpoints
 from pith2rdf.stores.store import Revision
-from pith2rdf.stores.summary import Summary
+from pith2rdf.stores.summary import Summary, rests_on_what_was_brought
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # When this share of the graphs has been replaced in place, making the files anew is quicker and frees room.
 _MOST_REPLACED = 1 / 4
 
@@ -42,25 +42,33 @@ class _Marker(msgspec.Struct):
     summary: msgspec.Raw = msgspec.Raw(b"null")
     """Saves `ask` a scan of every document. It is null while a load is under way."""
     upkeep: _Upkeep = msgspec.field(default_factory=_Upkeep)
+    unfinished: set[str] = set()
 
 
 class EmbeddedStore(LocalStore):
     def __init__(self, engine: pyoxigraph.Store, folder: Path, marker: _Marker) -> None:
         super().__init__(engine, str(folder), Iris(marker.base))
         self.folder, self._upkeep, self._cache = folder, marker.upkeep, Cache(folder)
+        self._unfinished, self._summary = marker.unfinished, None
         self._is_settled = bytes(marker.summary) != b"null"
-        try:
+        with suppress(msgspec.ValidationError):
             self._summary = msgspec.json.decode(marker.summary, type=Summary | None)
-        except msgspec.ValidationError:
-            self._summary = None
 
-    def summary(self) -> Summary:
-        if self._summary and self.holds(f"<{self.iris.link_set}> p2r:count {self._summary.documents}"):
+    def _summarise(self) -> Summary:
+        """The marker's, unless another program has changed what the links rest on."""
+        if (
+            self._summary
+            and self.holds(f"<{self.iris.link_set}> p2r:count {self._summary.documents}")
+            and rests_on_what_was_brought(self.select, self.iris, self.in_one_graph)
+        ):
             return self._summary
-        return super().summary()
+        return super()._summarise()
 
     def may_be_partial(self) -> bool:
-        return not self._is_settled
+        return bool(self._unfinished) or not self._is_settled
+
+    def unfinished(self) -> set[str]:
+        return self._unfinished
 
     @cached_property
     def _is_cached(self) -> bool:
@@ -73,16 +81,24 @@ class EmbeddedStore(LocalStore):
         return self._cache.links() if self._is_cached else None
 
     def revise(self, revision: Revision) -> None:
+        self._unfinished.update(revision.intended)
         with self._changing():
-            replaced = self._upkeep.replaced + len(revision.replaced) + len(revision.removed)
-            if revision.links and replaced >= revision.held * _MOST_REPLACED:
-                self._rebuild(revision)
-            else:
-                super().revise(revision)
-                self._upkeep.replaced, self._upkeep.quads = replaced, None
+            super().revise(revision)
             if revision.links:
                 self._cache.write(revision.evidence, (chunk.read() for chunk in revision.links))
                 self._upkeep.release = VERSION
+
+    def put_brought(self, ntriples: bytes) -> None:
+        super().put_brought(ntriples)
+        self.engine.flush()
+
+    def _revise_the_rest(self, revision: Revision) -> None:
+        replaced = self._upkeep.replaced + len(revision.replaced) + len(revision.removed)
+        if revision.links and replaced >= revision.held * _MOST_REPLACED:
+            self._rebuild(revision)
+        else:
+            super()._revise_the_rest(revision)
+            self._upkeep.replaced, self._upkeep.quads = replaced, None
 
     def _rebuild(self, revision: Revision) -> None:
         may_have_strays = len(self.engine) != self._upkeep.quads
@@ -91,20 +107,22 @@ class EmbeddedStore(LocalStore):
         rebuilding.commit(self.folder)
         self.engine, self._upkeep = pyoxigraph.Store(self.folder), _Upkeep(quads=quads)
 
-    def settle(self) -> None:
+    def settle(self, unfinished: set[str]) -> None:
         """Leave the store quick to open and to ask."""
         self._is_settled = True
+        if unfinished != self._unfinished:
+            self._unfinished, self._summary = unfinished, None
         summary = self.summary()
         with self._changing():
             self.engine.flush()
         self._summary = summary
         raw = msgspec.Raw(msgspec.json.encode(summary))
-        _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base, raw, self._upkeep))
+        _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base, raw, self._upkeep, unfinished))
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         self._summary = None
-        _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base))
+        _write_marker(self.folder, _Marker(FORMAT_VERSION, self.iris.base, unfinished=self._unfinished))
         try:
             yield
         except (OSError, RuntimeError) as error:

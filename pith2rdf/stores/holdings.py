@@ -1,19 +1,20 @@
-"""Reading back what a store holds: its snapshots, their evidence, and what its links were made with."""
+"""Reading back what a store holds: its snapshots, its link set, and what was brought to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
-from pith2rdf.batches import batched
-from pith2rdf.brought.findings import FINDING_PROPERTIES
-from pith2rdf.linking.evidence import EVIDENCE_PROPERTIES, Evidence, evidence_of
-from pith2rdf.mapping.inverse import nodes_of
-from pith2rdf.mapping.vocabulary import PROPERTIES, Node
+from pith2rdf.brought.format_1 import brought_in_any_format
+from pith2rdf.brought.state import Brought
+from pith2rdf.mapping.inverse import Statement, nodes_of
+from pith2rdf.mapping.vocabulary import Node, compact
+from pith2rdf.reporting import log
+from pith2rdf.resources import is_of_format_1
 from pith2rdf.stores.store import Store
+from pith2rdf.stores.summary import DOCUMENT
 
-_GRAPHS_PER_QUERY = 8
+# Outside the brought graph, these mark the subjects that hold what was brought.
+_SIGNS = ("p2r:fileName", "p2r:listedIn", "p2r:broughtFile", "p2r:overrides")
 
 
 class Snapshot(NamedTuple):
@@ -35,32 +36,11 @@ class Snapshot(NamedTuple):
 
 def stored_snapshots(store: Store) -> Iterator[tuple[str, Snapshot]]:
     """By the name of the graph."""
-    for graph, document, as_of, outcome in store.rows("""
-        SELECT DISTINCT ?graph ?document ?time ?outcome WHERE {
-          GRAPH ?graph { ?document p2r:asOf ?time ; p2r:verification ?check . ?check p2r:outcome ?outcome }
-        } ORDER BY ?graph ?document ?outcome"""):
+    for graph, document, as_of, outcome in store.rows(f"""
+        SELECT DISTINCT ?graph ?document ?time ?outcome WHERE {{ GRAPH ?graph {{ {DOCUMENT} }} }}
+        ORDER BY ?graph ?document ?outcome"""):
         if store.iris.is_document_graph(graph):
             yield graph, Snapshot.of(document, as_of, outcome)
-
-
-def stored_evidence(store: Store, graphs: Iterable[str]) -> Iterator[Evidence]:
-    """Each document's comes from its own graph alone, so that it is replaced with it."""
-    wanted = ", ".join(PROPERTIES[name].curie for name in EVIDENCE_PROPERTIES)
-    for some in batched(graphs, _GRAPHS_PER_QUERY):
-        rows = store.select(f"""SELECT ?graph ?s ?p ?o WHERE {{
-            VALUES ?graph {{ {" ".join(f"<{graph}>" for graph in some)} }}
-            GRAPH ?graph {{ ?s ?p ?o }} FILTER (?p IN ({wanted})) }}""")
-        for _, found in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
-            yield from _each_evidence(nodes_of(row[1:] for row in found))
-
-
-def _each_evidence(nodes: list[Node]) -> Iterator[Evidence]:
-    """A bulk loader that was given two dumps has put two records in one graph."""
-    documents = [node for node in nodes if "asOf" in node]
-    listed = {iri for document in documents for iri in (document["id"], *document.get("outbound", ()))}
-    for document in documents:
-        others = listed.difference(document.get("outbound", ()))
-        yield evidence_of([document, *(node for node in nodes if node["id"] not in others)])
 
 
 def stored_link_set(store: Store) -> Node:
@@ -71,13 +51,23 @@ def stored_link_set(store: Store) -> Node:
     return next(iter(nodes_of((iri, p, o) for p, o in rows)), {"id": iri})
 
 
-def stored_findings(store: Store) -> list[Node]:
-    """The nodes of the catalogues and lists that the links were made with, and of their entries."""
-    wanted = ", ".join(["rdf:type", *(PROPERTIES[name].curie for name in FINDING_PROPERTIES)])
-    patterns = (
-        store.in_one_graph(f"?s {sign} ?sign ; ?p ?o", f"<{store.iris.links_graph}>")
-        for sign in ("p2r:fileName", "p2r:listedIn")
+def stored_brought(store: Store, link_set: Node, ignoring: Container[str] = ()) -> Brought:
+    """All that was brought, in whatever format. `ignoring` has the CURIEs of properties to pass over."""
+    statements = store.brought_statements()
+    is_old = "type" in link_set and is_of_format_1(link_set.get("softwareVersion"))
+    if is_old or not statements:
+        statements += _loose_statements(store, is_old)
+    if not statements and "broughtDigest" in link_set:
+        log.warning("%s: the graph %s is gone; give its files again", store.name, store.iris.brought_graph)
+    return brought_in_any_format(one for one in statements if compact(one[1]) not in ignoring)
+
+
+def _loose_statements(store: Store, with_decisions: bool) -> list[Statement]:
+    """Where format 1 has them, and where a file with links leaves them when it is loaded as it is."""
+    patterns = [f"?s {sign} ?sign ; ?p ?o" for sign in _SIGNS]
+    patterns += ["?s p2r:decisions ?o ; ?p ?o"] * with_decisions
+    pending = store.in_one_graph("", "?graph") and f"FILTER (?graph != <{store.iris.pending_graph}>)"
+    queries = (
+        f"SELECT DISTINCT ?s ?p ?o WHERE {{ {store.in_one_graph(one)} {pending} }}" for one in patterns
     )
-    query = "SELECT DISTINCT ?s ?p ?o WHERE {{ {} FILTER (?p IN ({})) }} ORDER BY ?s ?p ?o"
-    rows = (row for pattern in patterns for row in store.rows(query.format(pattern, wanted)))
-    return nodes_of((s, p, o) for s, p, o in rows if s.startswith(store.iris.base))
+    return [(s, p, o) for query in queries for s, p, o in store.rows(query) if s.startswith(store.iris.base)]

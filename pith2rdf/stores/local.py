@@ -1,7 +1,8 @@
 """A pyoxigraph store in this process.
 
 Oxigraph's union of graphs repeats a triple for each graph that holds it. So the default graph is kept
-as that union, with each triple once; the links stay out of it, so that a query can leave them out.
+as that union, with each triple once; the links and what was brought stay out of it, so that a query can
+leave them out.
 """
 
 from collections.abc import Iterable, Iterator
@@ -41,21 +42,20 @@ def add_chunks(engine: pyoxigraph.Store, nquads: Iterable[bytes]) -> None:
 
 
 class LocalStore(Store):
-    def __init__(self, engine: pyoxigraph.Store, name: str, iris: Iris, *, has_graphs: bool = True) -> None:
-        """Without `has_graphs`, documents go only into the union, which is all that questions read."""
-        self.engine, self.name, self.iris, self.has_graphs = engine, name, iris, has_graphs
+    def __init__(self, engine: pyoxigraph.Store, name: str, iris: Iris) -> None:
+        self.engine, self.name, self.iris = engine, name, iris
 
     def query(self, text: str, links: bool = True) -> Result:
-        links_graph = NamedNode(self.iris.links_graph)
+        apart = [NamedNode(self.iris.links_graph), NamedNode(self.iris.brought_graph)]
         try:
             # A dataset given to the engine would override the query's own.
             if has_keyword(text, "from", self.prefixes):
                 return self.engine.query(text, prefixes=self.prefixes)
             if links:
-                return self.engine.query(
-                    text, prefixes=self.prefixes, default_graph=[DefaultGraph(), links_graph]
-                )
-            stated = [graph for graph in self.engine.named_graphs() if graph != links_graph]
+                # Each graph in the union costs every triple pattern a look.
+                union: list[Any] = [DefaultGraph(), *filter(self.engine.contains_named_graph, apart)]
+                return self.engine.query(text, prefixes=self.prefixes, default_graph=union)
+            stated = [graph for graph in self.engine.named_graphs() if graph not in apart]
             return self.engine.query(
                 text, prefixes=self.prefixes, default_graph=DefaultGraph(), named_graphs=stated
             )
@@ -71,7 +71,7 @@ class LocalStore(Store):
         def new_graphs() -> Iterator[bytes]:
             for name, ntriples, is_new in graphs:
                 if is_new:
-                    yield ntriples + in_graph(ntriples, name) if self.has_graphs else ntriples
+                    yield ntriples + in_graph(ntriples, name)
                 else:
                     # One request is one transaction.
                     insertion = f"INSERT DATA {{ GRAPH <{name}> {{ {ntriples.decode()} }} }}"
@@ -82,12 +82,16 @@ class LocalStore(Store):
     def remove(self, graph: str) -> None:
         self.update(_removal(graph))
 
+    def put_brought(self, ntriples: bytes) -> None:
+        self._replace(self.iris.brought_graph, ntriples)
+
     def put_links(self, chunks: Iterator[bytes]) -> None:
-        name = self.iris.links_graph
-        self.update(
-            f"DROP SILENT GRAPH <{name}> ; INSERT DATA {{ GRAPH <{name}> {{ {next(chunks).decode()} }} }}"
-        )
+        self._replace(self.iris.links_graph, next(chunks))
         self.add_links(chunks)
+
+    def _replace(self, name: str, ntriples: bytes) -> None:
+        insertion = f" ; INSERT DATA {{ GRAPH <{name}> {{ {ntriples.decode()} }} }}" if ntriples else ""
+        self.update(f"DROP SILENT GRAPH <{name}>{insertion}")
 
     def add_links(self, chunks: Iterable[bytes]) -> None:
         add_chunks(self.engine, (in_graph(chunk, self.iris.links_graph) for chunk in chunks))

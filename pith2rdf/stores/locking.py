@@ -1,11 +1,10 @@
 """Any number of readers, or one writer. RocksDB alone lets readers in beside one, with undefined results."""
 
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Literal
 
 import portalocker
 
@@ -29,24 +28,23 @@ def in_use(folder: Path) -> InUseError:
 
 @contextmanager
 def locked(folder: Path, write: bool, wait: bool = False) -> Iterator[None]:
-    deadline = time.monotonic() + WAIT_SECONDS * wait
-    with (folder / _LOCK).open("rb" if (folder / _LOCK).exists() and not write else "ab") as file:
-        if not (is_ours := _take(file, write)) and wait:
-            log.info("%s: the store is in use; waiting up to %g s for it", folder, WAIT_SECONDS)
-        while not is_ours:
-            if time.monotonic() >= deadline:
-                raise in_use(folder)
-            time.sleep(0.05)
-            is_ours = _take(file, write)
-        yield
-
-
-def _take(file: IO[Any], write: bool) -> bool:
+    mode: Literal["rb", "ab"] = "rb" if (folder / _LOCK).exists() and not write else "ab"
+    flags = (portalocker.LOCK_EX if write else portalocker.LOCK_SH) | portalocker.LOCK_NB
+    lock = portalocker.Lock(folder / _LOCK, mode, timeout=0, check_interval=0.05, flags=flags)
     try:
-        portalocker.lock(file, (portalocker.LOCK_EX if write else portalocker.LOCK_SH) | portalocker.LOCK_NB)
-    except portalocker.LockException:
-        return False
-    return True
+        try:
+            lock.acquire()
+        except portalocker.LockException:
+            if not wait:
+                raise
+            log.info("%s: the store is in use; waiting up to %g s for it", folder, WAIT_SECONDS)
+            lock.acquire(WAIT_SECONDS)
+    except portalocker.LockException as error:
+        raise in_use(folder) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def remove_abandoned_checkpoints(folder: Path) -> None:

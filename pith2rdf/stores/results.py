@@ -8,7 +8,7 @@ from pith2rdf.errors import UsageError
 from pith2rdf.output import Destination, format_by_extension
 from pith2rdf.stores.store import Result, columns_of, rows_of
 from pith2rdf.writers import RDF_BY_SUFFIX, WRITERS
-from pith2rdf.writers.tables import TABLE_BY_SUFFIX, TABLE_FORMATS, write_rows
+from pith2rdf.writers.tables import TABLE_BY_SUFFIX, TABLE_FORMATS, Preface, write_rows
 
 _STANDARD = {
     "sparql-json": QueryResultsFormat.JSON,
@@ -19,7 +19,13 @@ _BY_SUFFIX = TABLE_BY_SUFFIX | {".tsv": "tsv", ".srj": "sparql-json", ".srx": "s
 
 
 def write_result(
-    result: Result, prefixes: dict[str, str], *, stream: BinaryIO, output: Destination, format: str | None
+    result: Result,
+    prefixes: dict[str, str],
+    *,
+    stream: BinaryIO,
+    output: Destination,
+    format: str | None,
+    preface: Preface,
 ) -> None:
     """`stream` is the open `output`, whose extension stands in for a missing format."""
     default = "turtle" if isinstance(result, QueryTriples) else "table"
@@ -37,9 +43,9 @@ def write_result(
         raise UsageError(
             f"this query gives no triples, so cannot be written as {format}; choose from {choices}"
         )
-    elif isinstance(result, QueryBoolean) and format == "xlsx":
-        write_rows(["answer"], [[bool(result)]], stream, format)
+    elif isinstance(result, QueryBoolean) and format in ("xlsx", "html"):
+        write_rows(["answer"], [[bool(result)]], stream, format, preface)
     elif isinstance(result, QueryBoolean):
         stream.write(b"true\n" if result else b"false\n")
     else:
-        write_rows(columns_of(result), rows_of(result), stream, format)
+        write_rows(columns_of(result), rows_of(result), stream, format, preface)

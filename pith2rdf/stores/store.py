@@ -7,15 +7,25 @@ from itertools import chain
 from math import isfinite
 from typing import Any, NamedTuple
 
+from msgspec import structs
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
 from pith2rdf.batches import batched
-from pith2rdf.errors import QueryError
+from pith2rdf.errors import QueryError, StoreError
+from pith2rdf.mapping.inverse import Statement
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import PREFIXES, expand
 from pith2rdf.scratch import Blob
 from pith2rdf.stores.differences import differences
-from pith2rdf.stores.summary import LinkState, Summary, link_state, summarise
+from pith2rdf.stores.summary import (
+    LinkState,
+    Sample,
+    Summary,
+    link_state,
+    outside_files_in,
+    summarise,
+    values_of,
+)
 from pith2rdf.writers.tables import Cell
 from pith2rdf.writers.turtle import prefixes_for
 
@@ -37,13 +47,19 @@ class NamedGraph(NamedTuple):
 
 
 class Revision(NamedTuple):
-    """All that one load changes."""
+    """All that one load changes, in the order in which it is written."""
 
+    intended: Collection[str]
+    """A note of each document that is to change. They stay in the store if the load does not end."""
+    brought: bytes | None
+    """The whole brought graph as N-Triples, which may be none; or None, if it stays."""
     graphs: Callable[[], Iterable[NamedGraph]]
+    own: Sequence[NamedGraph]
+    """A user's own triples."""
     replaced: Collection[str]
     removed: Collection[str]
     links: Sequence[Blob]
-    """The whole links graph as N-Triples, ending in its count alone; or nothing, if it stays."""
+    """The whole links graph as N-Triples, ending in what says that it is whole; or nothing, if it stays."""
     evidence: Iterable[tuple[str, bytes]]
     """Of every document that the store then holds: packed, by document."""
     held: int
@@ -82,11 +98,14 @@ def rows_of(solutions: QuerySolutions) -> Iterator[tuple[Cell, ...]]:
 
 
 class Store(ABC):
-    """Queries see the union of the documents' graphs and the links graph, with our prefixes declared."""
+    """Queries see the union of the graphs of all three layers, with our prefixes declared."""
 
     name: str
     """What messages call it."""
     iris: Iris
+    has_joins = True
+    """False where the facts in the links graph are those of what Pith states alone."""
+    _stood_in_for: Summary | None = None
 
     @property
     def prefixes(self) -> dict[str, str]:
@@ -113,15 +132,44 @@ class Store(ABC):
         """Why queries cannot see the documents that the store holds, if they cannot."""
         return None
 
-    def may_be_partial(self) -> bool:
-        """Whether a load began and may not have ended."""
-        return False
+    def unseen(self) -> StoreError:
+        return StoreError(
+            f"{self.name}: does not show all that was sent; check that --endpoint and --graph-store "
+            "name one dataset and that no other load is running, then run again"
+        )
+
+    def unfinished(self) -> set[str]:
+        """What was `intended` by the loads that did not end."""
+        return set()
 
     def link_state(self) -> LinkState:
         return link_state(self.select, self.iris, self.in_one_graph)
 
+    def may_be_partial(self) -> bool:
+        """Whether a load began and may not have ended."""
+        return bool(self.unfinished())
+
     def summary(self) -> Summary:
-        return summarise(self.select, self.iris, self.link_state(), self.may_be_partial())
+        return self._stood_in_for or self._summarise()
+
+    def _summarise(self) -> Summary:
+        unfinished = Sample.of_notes(self.unfinished()) if self.may_be_partial() else None
+        return summarise(self.select, self.iris, self.link_state(), unfinished)
+
+    def stand_in_for(self, summary: Summary) -> None:
+        """A temporary copy reports the size and the state of the store that it was made from."""
+        lists, unsearched = outside_files_in(self.select, self.iris)
+        self._stood_in_for = structs.replace(summary, lists=lists, unsearched=unsearched)
+
+    def brought_digests(self) -> list[str]:
+        """One, or none where nothing was brought. A server has two while it is being replaced."""
+        return sorted(values_of(self.select, self.in_one_graph, self.iris.brought, "p2r:broughtDigest"))
+
+    def statements_in(self, graph: str) -> list[Statement]:
+        return self.select(f"SELECT ?s ?p ?o WHERE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
+
+    def brought_statements(self) -> list[Statement]:
+        return self.statements_in(self.iris.brought_graph)
 
     def bases(self) -> list[str]:
         """The bases under which the store holds documents."""
@@ -140,6 +188,12 @@ class Store(ABC):
         return ()
 
     def revise(self, revision: Revision) -> None:
+        if revision.brought is not None:
+            self.put_brought(revision.brought)
+        self.put(revision.own)
+        self._revise_the_rest(revision)
+
+    def _revise_the_rest(self, revision: Revision) -> None:
         self.put(revision.graphs())
         for graph in revision.removed:
             self.remove(graph)
@@ -165,6 +219,10 @@ class Store(ABC):
     def remove(self, graph: str) -> None: ...
 
     @abstractmethod
+    def put_brought(self, ntriples: bytes) -> None:
+        """Replace the brought graph, whole or not at all."""
+
+    @abstractmethod
     def put_links(self, chunks: Iterator[bytes]) -> None:
         """Replace the links graph. The first chunk goes in with the removal, and the last goes in last."""
 
@@ -179,8 +237,8 @@ class Store(ABC):
         """The links graph as our writer spells it, if it is worth changing in part."""
         return None
 
-    def settle(self) -> None:  # noqa: B027
-        """Called when a load is complete."""
+    def settle(self, unfinished: set[str]) -> None:  # noqa: B027
+        """Called when a load is complete, with what earlier loads have still left undone."""
 
 
 def solutions_of(result: Result) -> QuerySolutions:

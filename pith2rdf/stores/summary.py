@@ -1,21 +1,35 @@
 """The size and dates of what a store holds, and whether its links belong to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.resources import is_of_format_1
 
 Select = Callable[[str, int | None], list[tuple[Any, ...]]]
-LinkState = Literal["current", "missing", "out of date"]
-PARTIAL = "a load did not end or is under way, so the store may answer from part of the data; run it again"
+InOneGraph = Callable[[str, str], str]
+LinkState = Literal["current", "missing", "out of date", "from an earlier release"]
+
+DOCUMENT = (
+    "?document p2r:asOf ?time ; p2r:paper ?paper ; p2r:verification ?check . ?check p2r:outcome ?outcome"
+)
+"""The pattern of a record or a bundle."""
 _EXAMPLES = 5
 
 
-class Capped(Struct):
-    count: int
-    examples: list[str]
+class Sample(Struct):
+    count: int = 0
+    examples: list[str] = []
+
+    @classmethod
+    def of_notes(cls, notes: Collection[str]) -> "Sample":
+        slots = {note.partition(" ")[0] for note in notes}
+        return cls(len(slots), sorted(slots)[:_EXAMPLES])
+
+    def __str__(self) -> str:
+        return ", ".join(self.examples) + (", …" if self.count > len(self.examples) else "")
 
 
 class Summary(Struct):
@@ -25,54 +39,84 @@ class Summary(Struct):
     unverified: int
     first: str
     last: str
-    outbound_capped: Capped
-    inbound_capped: Capped
+    outbound_capped: Sample
+    inbound_capped: Sample
     links: LinkState
-    may_be_partial: bool = False
-    """A load began and may not have ended."""
+    unfinished: Sample | None
+    """If a load did not end, the documents that it meant to change and that no load has seen to since."""
+    lists: list[str]
+    """The lists of notices that were used, in words."""
+    unsearched: list[str]
+    """Sentences on what was not looked up in a kept catalogue or list."""
 
     @property
     def documents(self) -> int:
         return self.records + self.bundles
 
 
+def on_unfinished(documents: Sample) -> str:
+    lacking = f" ({documents})" if documents.count else ""
+    cause = "a load did not end or is under way"
+    return f"{cause}, so the store may answer from part of the data{lacking}; run it again"
+
+
 def _ours(pattern: str, iris: Iris) -> str:
     return f"{{ {pattern} FILTER STRSTARTS(STR(?document), STR(<{iris.base}>)) }}"
 
 
-def link_state(select: Select, iris: Iris, in_one_graph: Callable[[str, str], str]) -> LinkState:
-    """Links are current if they are whole, and derive from exactly the documents that are there."""
+def values_of(select: Select, in_one_graph: InOneGraph, subject: str, curie: str) -> list[Any]:
+    """Two at most, which tells one from several."""
+    pattern = in_one_graph(f"<{subject}> {curie} ?value", "?any")
+    return [value for (value,) in select(f"SELECT DISTINCT ?value WHERE {{ {pattern} }}", 2)]
 
-    def link_set(statement: str) -> str:
-        return in_one_graph(f"<{iris.link_set}> {statement}", "?links")
 
-    counts = select(f"SELECT DISTINCT ?count WHERE {{ {link_set('p2r:count ?count')} }}", 2)
-    if not counts:
-        return "out of date" if select(f"SELECT ?type WHERE {{ {link_set('a ?type')} }}", 1) else "missing"
-    documents = in_one_graph("?document p2r:asOf ?time", "?graph")
-    held, covered = (
-        select(f"SELECT (COUNT(DISTINCT ?document) AS ?count) WHERE {_ours(pattern, iris)}", 1)[0]
-        for pattern in (documents, f"{documents} . {link_set('prov:wasDerivedFrom ?document')}")
+def rests_on_what_was_brought(select: Select, iris: Iris, in_one_graph: InOneGraph) -> bool:
+    """Where nothing was ever brought, neither side has a digest."""
+    named, held = (
+        values_of(select, in_one_graph, one, "p2r:broughtDigest") for one in (iris.link_set, iris.brought)
     )
-    return "current" if counts == [held] == [covered] else "out of date"
+    return named == held and len(held) < 2
 
 
-def summarise(select: Select, iris: Iris, links: LinkState, may_be_partial: bool) -> Summary:
+def link_state(select: Select, iris: Iris, in_one_graph: InOneGraph) -> LinkState:
+    """Links are current if they are whole, and made from exactly the documents and the brought state."""
+
+    def of_link_set(curie: str) -> list[Any]:
+        return values_of(select, in_one_graph, iris.link_set, curie)
+
+    if not (counts := of_link_set("p2r:count")):
+        return "out of date" if of_link_set("rdf:type") else "missing"
+    if is_of_format_1(*of_link_set("p2r:softwareVersion")[:1]):
+        return "from an earlier release"
+    held = in_one_graph(DOCUMENT, "?graph")
+    named = in_one_graph(f"<{iris.link_set}> prov:wasDerivedFrom ?document", "?links")
+    is_current = all(
+        select(f"SELECT (COUNT(DISTINCT ?document) AS ?count) WHERE {_ours(pattern, iris)}", 1)
+        == [(*counts,)]
+        for pattern in (held, named, f"{named} . {in_one_graph('?document p2r:asOf ?time', '?graph')}")
+    )
+    return (
+        "current" if is_current and rests_on_what_was_brought(select, iris, in_one_graph) else "out of date"
+    )
+
+
+def summarise(select: Select, iris: Iris, links: LinkState, unfinished: Sample | None) -> Summary:
     def one(columns: str, pattern: str) -> tuple[Any, ...]:
         return select(f"SELECT {columns} WHERE {_ours(pattern, iris)}", 1)[0]
 
     def count(pattern: str, what: str = "?document") -> int:
         return int(one(f"(COUNT(DISTINCT {what}) AS ?count)", pattern)[0])
 
-    def capped(flag: str) -> Capped:
-        pattern = f"?document p2r:{flag} ?capped ; p2r:paper ?paper FILTER (?capped)"
+    def capped(curie: str) -> Sample:
+        pattern = f"?document {curie} ?capped ; p2r:paper ?paper FILTER (?capped)"
         papers = select(
             f"SELECT DISTINCT ?paper WHERE {_ours(pattern, iris)} ORDER BY STR(?paper)", _EXAMPLES
         )
         examples = [paper.removeprefix(iris.paper("")) for (paper,) in papers]
-        return Capped(count(pattern) if len(papers) == _EXAMPLES else len(papers), examples)
+        return Sample(count(pattern) if len(papers) == _EXAMPLES else len(papers), examples)
 
     first, last = one("(MIN(?time) AS ?first) (MAX(?time) AS ?last)", "?document p2r:asOf ?time")
+    lists, unsearched = outside_files_in(select, iris)
     return Summary(
         records=count("?document a p2r:CitationRecord"),
         bundles=count("?document a p2r:Bundle"),
@@ -82,8 +126,21 @@ def summarise(select: Select, iris: Iris, links: LinkState, may_be_partial: bool
         ),
         first=(first or "")[:10],
         last=(last or "")[:10],
-        outbound_capped=capped("outboundCapped"),
-        inbound_capped=capped("inboundCapped"),
+        outbound_capped=capped("p2r:outboundCapped"),
+        inbound_capped=capped("p2r:inboundCapped"),
         links=links,
-        may_be_partial=may_be_partial,
+        unfinished=unfinished,
+        lists=lists,
+        unsearched=unsearched,
+    )
+
+
+def outside_files_in(select: Select, iris: Iris) -> tuple[list[str], list[str]]:
+    """A summary's `lists` and `unsearched`."""
+    listed = "?document a p2r:NoticeList ; p2r:fileName ?name OPTIONAL { ?document p2r:newestNotice ?day }"
+    lists = select(f"SELECT DISTINCT ?name ?day WHERE {_ours(listed, iris)} ORDER BY ?name ?day", None)
+    remarks = select(f"SELECT DISTINCT ?remark WHERE {{ <{iris.link_set}> rdfs:comment ?remark }}", 1)
+    return (
+        [f"{name}, as of {day[:10]}" if day else name for name, day in lists],
+        [line for (remark,) in remarks for line in remark.split("\n")],
     )

@@ -11,10 +11,9 @@ import pytest
 import pith2rdf
 from examples import builder
 from examples.build import RECORDS
-from pith2rdf.api.sources import open_source
 from pith2rdf.cli.export import FORMATS as OFFERED
 from pith2rdf.exporting import FORMATS, Selection, networks, write_export
-from tests.conftest import run
+from tests.conftest import opened, run
 from tests.exporting.readers import BASE, RDF, edges_of, exported, network_in, rows_in, short
 from tests.factory import citing, write
 from tests.questions import world
@@ -112,8 +111,8 @@ def test_around_is_the_neighbourhood_in_the_chosen_network(network, least, hops,
 
 def test_a_papers_references_leave_out_the_paper_and_its_citers(store):
     paper = world.paper(4)["arxiv_id"]
-    with open_source(store=store) as opened:
-        write_export(opened, stream := io.BytesIO(), "bibtex", Selection(cited_by=f"{BASE}arxiv/{paper}"))
+    with opened(store=store) as held:
+        write_export(held, stream := io.BytesIO(), "bibtex", Selection(cited_by=f"{BASE}arxiv/{paper}"))
     assert stream.getvalue().count(b"@misc{") == len(ORACLES[True].cites[paper])
     assert paper.encode() not in stream.getvalue()
 

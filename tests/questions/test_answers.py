@@ -1,16 +1,20 @@
 """Every question, from every kind of store, against the independent count."""
 
+from collections import Counter
 from contextlib import ExitStack
 
+import networkx
 import pyoxigraph
 import pytest
 from rdflib.plugins.sparql import prepareQuery
 
 import pith2rdf
-from pith2rdf.api.sources import open_source
+from examples.build import RECORDS
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.pipeline.temporary import with_facts
 from pith2rdf.questions.answering import answer
 from pith2rdf.questions.catalogue import QUESTIONS
+from tests.conftest import opened
 from tests.questions import world
 from tests.servers import Fuseki, Oxigraph, Virtuoso
 
@@ -34,7 +38,7 @@ SERVERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("oxigraph", "
 
 
 @pytest.fixture(scope="module", params=["files", "rdf", "embedded", *SERVERS])
-def store(request, tmp_path_factory):
+def source(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with ExitStack() as stack:
         if request.param == "files":
@@ -56,12 +60,25 @@ def store(request, tmp_path_factory):
                 # In two loads, so that the links rest on what is read back from the server.
                 for some in (DOCUMENTS[:9], DOCUMENTS[9:]):
                     pith2rdf.load(some, graph_store=server.graph_store, **source)
-        yield stack.enter_context(open_source(**source))
+        yield source
+
+
+@pytest.fixture(scope="module")
+def stores(source):
+    """With the facts of the links, and of what Pith states."""
+    with opened(**source) as linked, with_facts(linked, links=False) as stated:
+        yield {True: linked, False: stated}
+
+
+@pytest.fixture
+def store(stores):
+    return stores[True]
 
 
 @pytest.mark.parametrize("links", [True, False], ids=["links", "stated"])
 @pytest.mark.parametrize("name", QUESTIONS)
-def test_answer_equals_an_independent_count(store, name, links):
+def test_answer_equals_an_independent_count(stores, name, links):
+    store = stores[links]
     count = getattr(ORACLES[links], "references_of" if name == "references" else name.replace("-", "_"))
     rows = 0
     for arguments in ARGUMENTS.get(name, [[]]):
@@ -73,9 +90,24 @@ def test_answer_equals_an_independent_count(store, name, links):
 
 @pytest.mark.parametrize("links", [True, False], ids=["links", "stated"])
 @pytest.mark.parametrize("name", ["coupling", "co-citation"])
-def test_the_file_for_all_pairs_gives_the_rows_that_are_counted_without_it(store, name, links):
+def test_the_file_for_all_pairs_gives_the_rows_that_are_counted_without_it(stores, name, links):
+    store = stores[links]
     rows = store.select(QUESTIONS[name].text(store.iris, links=links, min=2))
     assert rows and rows == answer(store, QUESTIONS[name], [], links, min=2).rows
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_files_give_each_question_all_that_a_full_store_would(name):
+    count = getattr(ORACLES[True], "references_of" if name == "references" else name.replace("-", "_"))
+    arguments = ARGUMENTS.get(name, [[]])[0]
+    assert pith2rdf.ask(name, *arguments, data=DOCUMENTS).rows == count(*arguments)
+
+
+def test_questions_and_exports_agree_on_what_no_links_means(tmp_path):
+    pith2rdf.export(RECORDS, tmp_path / "works.graphml", links=False)
+    exported = sorted(label for _, label in networkx.read_graphml(tmp_path / "works.graphml").nodes("label"))
+    asked = pith2rdf.ask("most-cited", data=RECORDS, links=False)
+    assert len(asked) > 30 and not Counter(row["title"] for row in asked if row["title"]) - Counter(exported)
 
 
 @pytest.mark.parametrize("name", [name for name, question in QUESTIONS.items() if question.takes_min])

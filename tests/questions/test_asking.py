@@ -7,10 +7,9 @@ import pytest
 
 import pith2rdf
 from examples import builder
-from pith2rdf.api.sources import open_source
 from pith2rdf.questions.works import search
 from tests import factory
-from tests.conftest import ROOT, run
+from tests.conftest import ROOT, opened, run
 
 EXAMPLES = ROOT / "examples" / "records"
 
@@ -203,7 +202,7 @@ def test_a_partial_match_is_named_in_a_warning(retracted):
 
 
 def test_a_search_gives_every_match_with_the_best_first(retracted):
-    with open_source(store=retracted) as store:
+    with opened(store=retracted) as store:
         found = search(store, "cold fusion again", links=True), search(store, "fusion", links=True)
         assert search(store, "???", links=True) == []
         assert [match.title[-8:] for match in search(store, "caro tene jar", links=True)] == ["carotene"]

@@ -170,12 +170,11 @@ class Oracle:
         return self.own_title(work) or min(cited, default=None)
 
     def shown_title(self, reference):
-        work = self.work(reference)
-        return self.title(work) if self.links else self.own_title(work) or reference.title
+        return self.title(self.work(reference))
 
     def year(self, reference):
         about = self.papers.get(self.work(reference))
-        is_plausible = not self.links or (reference.year or 0) >= 1000
+        is_plausible = (reference.year or 0) >= 1000
         return int(about["submitted_at"][:4]) if about else reference.year if is_plausible else None
 
     def standing(self, work):

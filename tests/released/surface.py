@@ -16,6 +16,14 @@ from pith2rdf.resources import ONTOLOGY
 from pith2rdf.web.app import application
 
 _EXAMPLE_ARGUMENTS = {"PAPER": "2505.21661", "WORK": "1802.04799"}
+_IF_LEFT_OUT = {
+    "overrides": None,
+    "catalogs": (),
+    "notices": (),
+    "clear_catalogs": False,
+    "clear_notices": False,
+}
+"""Keywords that come through `**options` have no default in a signature. Each of these values means none."""
 _AXIOMS = {expand(f"rdfs:{name}") for name in ("subClassOf", "subPropertyOf", "domain", "range")}
 
 
@@ -43,7 +51,10 @@ def _function(name, function):
     for position, one in enumerate(parameters):
         place = "" if one.kind is one.KEYWORD_ONLY else f" {position}"
         has_value = one.default not in (one.empty, ...) and not callable(one.default)
-        yield f"{name}() {one.kind.description}{place} {one.name}{f' = {one.default!r}' if has_value else ''}"
+        line = f"{name}() {one.kind.description}{place} {one.name}"
+        yield f"{line} = {one.default!r}" if has_value else line
+        if one.default is ... and one.name in _IF_LEFT_OUT:
+            yield f"{line} = {_IF_LEFT_OUT[one.name]!r}"
 
 
 def _class(name, kind):

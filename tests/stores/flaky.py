@@ -28,23 +28,27 @@ class Flaky(ThreadingHTTPServer):
 
 class _Relay(BaseHTTPRequestHandler):
     def do_POST(self):
-        proxy, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        proxy, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
         head = f"{self.requestline}\r\n" + "".join(
             f"{name}: {value}\r\n" for name, value in self.headers.items()
         )
         with socket.create_connection(("127.0.0.1", proxy.behind.port)) as upstream:
+            is_write = self.command != "GET"
+            is_cut = proxy.uploads == 0 and is_write
+            if is_cut and not body:
+                return
             upstream.sendall(f"{head}\r\n".encode())
-            if proxy.uploads == 0:
+            if is_cut:
                 # At a line's end, so that what arrives would parse.
                 upstream.sendall(body[: body.rfind(b"\n", 0, len(body) // 2) + 1])
                 upstream.shutdown(socket.SHUT_WR)
                 upstream.recv(1)
                 return
             upstream.sendall(body)
-            response = HTTPResponse(upstream)
+            response = HTTPResponse(upstream, method=self.command)
             response.begin()
             content = response.read()
-        if proxy.uploads and response.status < 300:
+        if proxy.uploads and is_write and response.status < 300:
             proxy.uploads -= 1
         if proxy.rows:
             results = json.loads(content)
@@ -58,7 +62,7 @@ class _Relay(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
-    do_PUT = do_POST
+    do_GET = do_PUT = do_DELETE = do_POST
 
     def log_message(self, *arguments):
         pass

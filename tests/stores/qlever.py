@@ -23,7 +23,9 @@ class QLever:
 
     def __call__(self, seen):
         if graph := parse_qs(urlsplit(seen.path).query).get("graph"):
-            return self._write(seen, NamedNode(graph[0]))
+            return (self._read if seen.method == "GET" else self._write)(seen, NamedNode(graph[0]))
+        if seen.method == "GET":
+            return Reply(b"Unknown path", 404)
         self.queries += parse_qs(seen.body.decode())["query"]
         if self.out_of_time == "early":
             refusal = {"exception": "Operation timed out. Last operation: Sort on ?work", "status": "ERROR"}
@@ -35,6 +37,10 @@ class QLever:
                 rows + b"\n !!!!>># An error has occurred. The error message was:\nOperation timed out."
             )
         return reply
+
+    def _read(self, seen, graph):
+        """An absent graph is an empty one."""
+        return self._result(self.store.query(f"CONSTRUCT {{ ?s ?p ?o }} {{ GRAPH {graph} {{ ?s ?p ?o }} }}"))
 
     def _write(self, seen, graph):
         if seen.headers["Authorization"] != f"Bearer {TOKEN}":

@@ -37,7 +37,7 @@ def test_the_store_keeps_its_base_and_refuses_another(store):
 def test_a_later_format_or_a_damaged_marker_is_refused(store):
     marker = json.loads((store / MARKER).read_text())
     for text, cause in (
-        (json.dumps(marker | {"format_version": 2}), "upgrade pith2rdf"),
+        (json.dumps(marker | {"format_version": 3}), "upgrade pith2rdf"),
         ("{", "is damaged"),
     ):
         (store / MARKER).write_text(text)

@@ -9,9 +9,8 @@ import pytest
 
 import pith2rdf
 from examples import builder, invented
-from pith2rdf.api.sources import open_source
 from tests import factory
-from tests.conftest import ROOT, run
+from tests.conftest import ROOT, opened, run
 from tests.servers import Fuseki, Oxigraph, Virtuoso
 from tests.stores.flaky import Flaky
 
@@ -49,7 +48,7 @@ def content(**source):
     """Our quads, with times left out because stores rewrite them; and the triples that queries see."""
     ours = f"""FILTER (STRSTARTS(STR(?s), "{BASE}") && COALESCE(DATATYPE(?o) != xsd:dateTime, true)
         && ?p NOT IN (p2r:outboundCapped, p2r:inboundCapped))"""
-    with open_source(**source) as store:
+    with opened(**source) as store:
         return (
             set(store.rows(f"SELECT DISTINCT ?g ?s ?p ?o WHERE {{ GRAPH ?g {{ ?s ?p ?o }} {ours} }}")),
             set(store.rows(f"SELECT DISTINCT ?s ?p ?o WHERE {{ ?s ?p ?o {ours} }}")),
@@ -138,14 +137,13 @@ def test_an_unverified_document_is_counted_until_a_verified_one_replaces_it(targ
     assert "failed" not in " ".join(pith2rdf.ask("most-cited", **source(target)).notes)
 
 
-def test_overrides_last_until_others_are_given(target, tmp_path):
+def test_overrides_last_until_they_are_cleared(target, tmp_path):
     pith2rdf.link([OLD, SECOND], sheet := io.BytesIO(), format="csv")
-    (tmp_path / "none.csv").write_bytes(sheet.getvalue())
     (tmp_path / "apart.csv").write_bytes(sheet.getvalue().replace(b"\n,by_title", b"\ndifferent,by_title"))
     pith2rdf.load([OLD, SECOND], overrides=tmp_path / "apart.csv", **target)
     pith2rdf.load(record(4, 1, "other"), **target)
     assert citers(target) == [("2401.00001", "stated")]
-    assert pith2rdf.load(OLD, overrides=tmp_path / "none.csv", **target).relinked
+    assert pith2rdf.load(OLD, clear_overrides=True, **target).relinked
     assert len(citers(target)) == 2
 
 
@@ -184,7 +182,7 @@ def test_missing_and_stale_links_are_reported_and_not_used(server):
     sneak_in(THIRD)
     stale = ask()
     assert "links are out of date" in stale.stderr
-    assert "2401.00002" not in stale.stdout
+    assert "2401.00002" in stale.stdout and "2401.00003" in stale.stdout
 
 
 @pytest.mark.parametrize("uploads", [1, 2, 3])
@@ -193,11 +191,12 @@ def test_a_lost_connection_leaves_whole_graphs_and_a_second_run_completes(server
     direct = {"endpoint": server.endpoint, "graph_store": server.graph_store}
     before, after = [OLD, SECOND], [NEW, record(2, 5, "by id")]
     pith2rdf.load(before, **direct)
-    with Flaky(server, uploads=uploads) as proxy, pytest.raises(pith2rdf.HttpError):
+    # The first upload is the note of what the load intends.
+    with Flaky(server, uploads=1 + uploads) as proxy, pytest.raises(pith2rdf.HttpError):
         pith2rdf.load(after, endpoint=server.endpoint, graph_store=proxy.graph_store)
 
     def documents(quads):
-        return {quad for quad in quads[0] if not quad[0].endswith("links")}
+        return {quad for quad in quads[0] if not quad[0].endswith(("links", "unfinished"))}
 
     expected = [NEW, SECOND] if uploads == 1 else after
     held = documents(content(endpoint=server.endpoint))

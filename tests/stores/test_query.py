@@ -33,7 +33,7 @@ def test_a_triple_counts_once_from_every_source(store, tmp_path, links):
 
 def test_large_data_goes_through_a_store_on_disk(monkeypatch):
     expected = pith2rdf.ask("coupling", data=EXAMPLES)
-    monkeypatch.setattr("pith2rdf.api.sources._MOST_BYTES_IN_MEMORY", 0)
+    monkeypatch.setattr("pith2rdf.pipeline.temporary._MOST_BYTES_IN_MEMORY", 0)
     assert pith2rdf.ask("coupling", data=EXAMPLES) == expected
 
 

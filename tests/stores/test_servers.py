@@ -8,10 +8,9 @@ import pytest
 
 import pith2rdf
 from examples.build import RECORDS
-from pith2rdf.api.sources import open_source
 from pith2rdf.network import Http
 from pith2rdf.stores.remote import open_remote
-from tests.conftest import run
+from tests.conftest import opened, run
 from tests.factory import TEST_KEY, full_bundle
 from tests.publishing.dumps import awkward_record
 from tests.servers import Fuseki, Oxigraph, Virtuoso
@@ -131,7 +130,7 @@ def test_pages_are_ordered_and_sliced_by_the_outer_query(qlever, monkeypatch):
     monkeypatch.setattr("pith2rdf.stores.paging._SORTED_BY_VIRTUOSO", 3)
     monkeypatch.setattr("pith2rdf.stores.paging._PAGE_ROWS", 4)
     query = "SELECT DISTINCT ?index ?seen WHERE { ?seen p2r:referenceIndex ?index } ORDER BY DESC(?index)"
-    with open_remote(qlever.url) as remote, open_source(data=RECORDS) as local:
+    with open_remote(qlever.url) as remote, opened(data=RECORDS) as local:
         assert remote.select(query) == local.select(f"{query} ?seen")
     assert len(qlever.answer.queries) > 3
     assert all("ORDER BY" not in text.rpartition("}")[0] for text in qlever.answer.queries)

@@ -67,7 +67,7 @@ def test_a_sheet_is_read_as_spreadsheets_save_it(read, text):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "sheet.csv: no header row"),
+        ("", "sheet.csv: is empty"),
         (f"{HEADER}\n{ROW}".encode("utf-16"), "sheet.csv:1: not UTF-8"),
         (f"{HEADER}\n{ROW}é".encode("cp1252"), "sheet.csv:2: not UTF-8"),
         (f"{HEADER.replace('title', 'name')}\n{ROW}", ":2: the column title is missing"),
@@ -77,8 +77,8 @@ def test_a_sheet_is_read_as_spreadsheets_save_it(read, text):
         (f"{HEADER}\n{ROW.replace('arXiv:2006.06760', 'Ansor')}", ":2: .* neither an arXiv id nor a DOI"),
         (f"{HEADER}\n{ROW.replace('13', '1.000')}", ":2: reference_index '1.000'"),
         (f"{HEADER}\n{ROW.replace('13', '')}", ":2: give either work, or paper and reference_index"),
-        (f"{HEADER}\n" + ROW.replace('"', ""), ":2: 7 cells under 6 columns"),
-        (f"{HEADER}\n" + ROW.replace('more"', "more"), ":2: not valid CSV"),
+        (f"{HEADER}\n" + ROW.replace('"', ""), ":2: .*the header has 6 cells, and this row 7"),
+        (f"{HEADER}\n" + ROW.replace('more"', "more"), ":2: .*a quote is out of place"),
         (
             "decision,work,other_work\nsame,10.1000/a,10.1000/b\nsame,10.1000/c,10.1000/b\n"
             "different,10.1000/a,10.1000/c",
@@ -159,12 +159,10 @@ def test_decisions_that_no_longer_apply_are_warned_of(caplog):
     ]
 
 
-def test_the_graph_keeps_decisions_without_their_order_or_file():
+def test_decisions_are_kept_without_their_order_or_file():
     one, two = Decision("same", key(A), key(B)), Decision("different", key(A), key(3))
-    document = record(cite(A), cite(B), cite("work/a"))
-    text = graph(document, decisions=[one, two])[0]["decisions"]
+    text = decisions_to_json([one, two])
     assert text == decisions_to_json([two, Decision("same", key(B), key(A), "f.csv", 2), one])
-    assert graph(document, decisions=decisions_from_json(text))[0]["decisions"] == text
     assert one in decisions_from_json(text)
     with pytest.raises(InputError, match="stored link decisions"):
         decisions_from_json("[1]")

@@ -111,7 +111,7 @@ def test_a_dump_credits_the_files_holds_only_what_matched_and_passes_it_on(tmp_p
     digest = hashlib.sha256(files["notices"][0].read_bytes()).hexdigest()
     for name, catalogue in (("dataset.ttl", "a&b.jsonl"), ("index.html", "a&amp;b.jsonl")):
         assert all(credit in (folder / name).read_text() for credit in ("old.csv", digest, catalogue))
-    links = gzip.decompress((folder / "data/links.nq.gz").read_bytes()).decode()
+    links = gzip.decompress((folder / "data/brought.nq.gz").read_bytes()).decode()
     assert "10.5555/a1" in links and "10.5555/c1" not in links and str(tmp_path) not in links
     load(folder, store=tmp_path / "store")
     assert _flagged(store=tmp_path / "store") == FLAGGED

@@ -1,0 +1,3 @@
+from tests.stores.conftest import either_target, target
+
+__all__ = ["either_target", "target"]
