@@ -13,10 +13,9 @@ from pith2rdf.brought.state import Brought
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import open_dump
 from pith2rdf.errors import StoreError
-from pith2rdf.linking.evidence import EVIDENCE_PROPERTIES
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
-from pith2rdf.mapping.vocabulary import PROPERTIES, Node, expand
+from pith2rdf.mapping.vocabulary import Node, expand
 from pith2rdf.pipeline.choosing import Winners
 from pith2rdf.pipeline.columns import Columns, pack_columns
 from pith2rdf.pipeline.entries import packed_evidence
@@ -172,8 +171,8 @@ def with_facts(store: Store, links: bool, whole: bool = False) -> Iterator[Store
                 copy = LazyStore(pyoxigraph.Store(folder if is_large else None), "", store.iris)
                 copy.add(partial(_stated_in, store))
             if not len(stage.evidence):
-                # The documents were loaded without a graph for each.
-                copy.holds(" ".join(f"?s {PROPERTIES[name].curie} [] ." for name in EVIDENCE_PROPERTIES))
+                # The documents have no graph each. This query makes the copy take in everything.
+                copy.holds("?s ?p ?o")
                 stage.evidence.extend(merged_evidence(copy))
             _derive(copy, stage, Given(), kept)
             copy.settle(set())

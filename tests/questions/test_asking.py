@@ -216,7 +216,7 @@ def test_a_search_gives_every_match_with_the_best_first(retracted):
 
 def test_a_query_of_the_links_warns_where_they_are_left_out(retracted):
     asked = run("query", "ASK { ?paper p2r:citesWork ?work }", "--store", retracted, "--no-links")
-    assert asked.stdout == "false\n" and "which --no-links leaves out" in asked.stderr
+    assert asked.stdout == "false\n" and "which is left out here" in asked.stderr
 
 
 def test_min_is_refused_where_nothing_is_counted():
