@@ -75,8 +75,9 @@ def _place(seen: Node) -> tuple[str, int]:
 
 
 def _end(labels: Labels, work: str, title: str | None) -> LinkEnd:
-    mentions = labels.nodes.having("cited", work)
-    mentions.sort(key=lambda seen: (*_place(seen), seen.get("citedTitle", "")))
+    mentions = sorted(
+        labels.nodes.having("cited", work), key=lambda seen: (_place(seen), seen.get("citedTitle", ""))
+    )
     return LinkEnd(labels.of(work), title, title in labels.nodes.node(work).get("title", ()), mentions)
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Hashable
 from functools import lru_cache, partial
+from operator import call
 from typing import Any, Protocol
 
 from jinja2 import Environment
@@ -16,6 +17,8 @@ from pith2rdf.publishing.ontology_page import definition_of
 from pith2rdf.publishing.rendering import is_web_address, templates_of
 from pith2rdf.questions.catalogue import QUESTIONS
 
+# `macro | once(arguments)` is for what most pages repeat. Calling a macro costs ten times as much.
+_MOST_REMEMBERED = 20_000
 _COMMAND = re.compile(r"`((?:ask|pith2rdf|load)\b[^`]*)`")
 
 
@@ -75,9 +78,11 @@ def _templates(site: Host) -> Environment:
         basis_word=word_for,
         doi_org=doi_org,
         shell=shlex.quote,
+        once=lru_cache(_MOST_REMEMBERED)(call),
     )
     templates.globals.update(site=site, link=partial(link, site))
     templates.auto_reload = False
+    templates.make_globals = lambda _: templates.globals  # type: ignore[method-assign, assignment]
     return templates
 
 

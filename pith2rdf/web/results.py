@@ -99,7 +99,7 @@ def _cells(
         elif column == "basis" and cell in _BASES:
             shown = ShownCell("basis", cell, _evidence(labels.nodes, row, works, arguments))
         elif column == "reason" and cell in _REASONS and "work" in works:
-            shown = ShownCell("reason", (cell, works["work"][0]))
+            shown = ShownCell("reason", (cell, bool(works["work"][0].identifier)))
         elif column == "status" and cell in RESOLUTION_STATES:
             shown = ShownCell("status", cell)
         elif column == "standing" and cell in _STANDINGS:

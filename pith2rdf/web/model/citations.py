@@ -34,7 +34,7 @@ class ListedReference(NamedTuple):
     """The title that the paper gives, if that is not the work's."""
     standing: str
     unchecked_reason: str | None
-    lookups: list[Lookup]
+    lookups: tuple[Lookup, ...]
 
 
 def standing_of_reference(standing: str, status: str | None) -> str:
@@ -64,7 +64,7 @@ def references_of(labels: Labels, paper: str) -> list[ListedReference]:
                     cited if cited and _letters(cited) != _letters(label.title or "") else None,
                     standing_of_reference(label.standing, word_of(seen["resolutionState"])),
                     seen.get("uncheckedReason"),
-                    [*piths_lookups(nodes, [seen]), *label.lookups],
+                    (*piths_lookups(nodes, [seen]), *label.lookups),
                 )
             )
     return sorted(references, key=lambda reference: (reference.position, reference.label.iri))

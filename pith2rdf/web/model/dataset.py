@@ -8,7 +8,7 @@ from pyoxigraph import Quad
 from pith2rdf.mapping.inverse import statements_of
 from pith2rdf.mapping.vocabulary import expand
 
-_DCAT = "http://www.w3.org/ns/dcat#"
+DCAT = "http://www.w3.org/ns/dcat#"
 _NAME = "http://xmlns.com/foaf/0.1/name"
 
 
@@ -28,6 +28,6 @@ def dataset_in(description: Iterable[Quad], iri: str) -> ShownDataset:
     def own(term: str) -> str | None:
         return values.get((iri, expand(f"dcterms:{term}")))
 
-    version, publisher = values.get((iri, f"{_DCAT}version")), values.get((own("publisher") or "", _NAME))
+    version, publisher = values.get((iri, f"{DCAT}version")), values.get((own("publisher") or "", _NAME))
     title = own("title") or "Untitled dataset"
     return ShownDataset(iri, title, own("description"), version, own("issued"), publisher, own("license"))

@@ -100,6 +100,6 @@ class Labels:
             node.get("isBodyText", False),
             node.get("citerCount", 0),
             node.get("standing", "not_checked"),
-            sorted(notices, key=lambda notice: (notice.date or "", notice.text, notice.source)),
-            sorted(lookups, key=str),
+            tuple(sorted(notices, key=lambda notice: (notice.date or "", notice.text, notice.source))),
+            tuple(sorted(lookups, key=str)),
         )

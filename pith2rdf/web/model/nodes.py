@@ -9,7 +9,8 @@ from pith2rdf.mapping.vocabulary import Node
 class Nodes(Protocol):
     """The documents' graphs, the links graph and what was brought, as one graph. Sets come in any order."""
 
-    iris: Iris
+    @property
+    def iris(self) -> Iris: ...
 
     def node(self, iri: str) -> Node:
         """All that is said of an IRI. For one that is not in the data, that is only its id."""

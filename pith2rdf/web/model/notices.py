@@ -30,13 +30,13 @@ class ShownNotice(NamedTuple):
     """Who says so, to follow "according to"."""
     text: str
     """As `flagged` gives it."""
-    details: list[str]
+    details: tuple[str, ...]
     doi: str | None
     is_possible: bool
     is_lifted: bool
     is_inferred: bool
     """It was given for a reference that only a guess or a decision joins to the work."""
-    carriers: list[Carrier]
+    carriers: tuple[Carrier, ...]
 
     @property
     def words(self) -> str:
@@ -69,12 +69,12 @@ def notice_of(nodes: Nodes, node: Node) -> ShownNotice:
         node.get("noticeDate"),
         source,
         node["noticeText"],
-        details,
+        tuple(details),
         node.get("noticeDoi"),
         is_possible,
         node.get("lifted", False),
         not is_possible and set(bases).isdisjoint(_CERTAIN_BASES),
-        carriers,
+        tuple(carriers),
     )
 
 

@@ -22,8 +22,10 @@ class WorkPage(NamedTuple):
     is_paper: bool
     same: tuple[Label, Node] | None
     """The work that represents it, if another does, and the link to that one."""
+    successors: list[Label]
+    """The works that have taken its place since an earlier release, apart from that one."""
     decisions: list[ShownDecision]
-    lookups: list[Lookup]
+    lookups: tuple[Lookup, ...]
     citers: list[ListedCiter]
     """A work that another represents has none of its own."""
     references: list[ListedReference]
@@ -50,7 +52,7 @@ class WorkPage(NamedTuple):
     def elsewhere(self) -> list[tuple[str, str]]:
         """Its addresses on other sites, by their names."""
         found = ((site, self.node[name]) for site, name in _ELSEWHERE.items() if name in self.node)
-        return [(site, min(value) if isinstance(value, list) else value) for site, value in found]
+        return [(site, value if isinstance(value, str) else min(value)) for site, value in found]
 
     @property
     def badges(self) -> Badges:
@@ -89,14 +91,15 @@ def page_of(labels: Labels, decisions: Decisions, iri: str) -> WorkPage:
     is_member = label.representative != iri
     observations = [] if is_member else following(nodes, node, "chosenObservation")
     documents = documents_of(nodes, iri) if is_paper else []
-    lookups = [*piths_lookups(nodes, observations), *label.lookups]
+    lookups = (*piths_lookups(nodes, observations), *label.lookups)
     return WorkPage(
         label,
         node,
         is_paper,
         (labels.of(label.representative), nodes.node(nodes.iris.link(iri))) if is_member else None,
+        [labels.of(other) for other in sorted(node.get("replacedBy", ())) if other != label.representative],
         decisions.about(label),
-        lookups or [Lookup("Pith")] * (label.standing == "checked"),
+        lookups or (Lookup("Pith"),) * (label.standing == "checked"),
         citers_in(labels, observations),
         references_of(labels, iri) if is_paper else [],
         documents,
