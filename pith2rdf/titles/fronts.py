@@ -35,12 +35,11 @@ _CODE = pattern(r"\b[^\W\d]{2,}\d")
 _COMMON_WORD = pattern(
     r"[a-z]{3,}(?:[st]ions?|ments?|ary|[aei]nces?|sis|ity|ies|ings?|ed|al|ive|isms?|um|ogy)"
 )
-_LOWER_CASE_WORD = pattern(r"\b(?!(?:and|et|al|v[ao]n|d[aeiu][lnr]?|l[ae])\b)[a-z]{2}")
 _SIGN_OF_NAMES = pattern(rf"\b[^\W\d]\b|\b[A-Z]{{2}}\b|\bet al\b|{_YEAR}")
-# Without an initial, only a second name tells "Jane Smith and Li Wei." from "Second Thoughts."
-_FULL_NAMES = pattern(r"(?:[A-Z]\w+ [A-Z][\w-]+(?:,? and |, ))+[A-Z]\w+ [A-Z][\w-]+\W*")
-_TWO_WORDS_FIRST = pattern(
-    r"\W*(?!v[ao]n |de[lnr] )[^\W\d]{3,} (?=[^\W\d]{2})(?!et |and )(?-i:(?![A-Z]{2}\b))", re.IGNORECASE
+# A word in lower case, a participle, or two whole words at the start
+_SIGN_OF_PROSE = pattern(
+    r"\b(?!(?:and|et|al|v[ao]n|d[aeiu][lnr]?|l[ae])\b)[a-z]{2}|\w{6}(?:ing|\wed)\b"
+    r"|^\W*(?![Vv][ao]n |[Dd]e[lnr] )[^\W\d]{3,} (?!et |and |[A-Z]{2}\b)[^\W\d]{2}"
 )
 _MOST_FRONT_WORDS = 10
 _INITIAL = pattern(r"(?<![\w'.-])[^\W\d] ?\.")
@@ -54,11 +53,13 @@ def is_authors(text: str) -> bool:
 
 
 def without_authors(text: str) -> str:
+    """`text` without what can only be authors: names with initials, or with "et al."."""
     authors = _AUTHORS.match(text) if "." in text else None
     return text[authors.end() :] if authors and _may_be_names(authors[0], text) else text
 
 
 def without_likely_authors(text: str) -> str:
+    """`text` without opening sentences that read as names."""
     start = 0
     while ("." in text or "," in text or "(" in text or '"' in text) and (front := _FRONT.match(text, start)):
         names = text[: front.end()]
@@ -93,13 +94,7 @@ def _may_be_names(front: str, text: str) -> bool:
     if text.islower():
         # Without capitals, there is little else to go by.
         return not _COMMON_WORD.fullmatch(words[0])
-    if _LOWER_CASE_WORD.search(front) or any(
-        len(word) > 8 and word.endswith(("ing", "ed")) for word in words
-    ):
-        return False
-    if _FULL_NAMES.fullmatch(front):
-        return True
-    return bool(_SIGN_OF_NAMES.search(front)) and not _TWO_WORDS_FIRST.match(front)
+    return bool(_SIGN_OF_NAMES.search(front)) and not _SIGN_OF_PROSE.search(front)
 
 
 def split_name(text: str) -> tuple[str, str] | None:

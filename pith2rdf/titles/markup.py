@@ -35,7 +35,7 @@ _ESCAPED_SIGNS = {
 }
 _ESCAPED_SIGN = pattern(rf"\\text({'|'.join(_ESCAPED_SIGNS)})(?:\{{\}}|(?![a-zA-Z]))")
 _HAS_MARKUP = pattern(r"[\\$<&^_](?<!_(?![\d({]))")
-_MATHML = pattern(r"<((?:\w+:)?math)\b[^<>]*>.*?</\1>", re.DOTALL)
+_MATHML = pattern(r"<((?:\w+:)?math)\b[^<>]*>(?:(?!<\1).)*?</\1>", re.DOTALL)
 _MATHML_TOKEN = pattern(r"<(/?)(?:\w+:)?([a-z][\w-]*)[^<>]*?(/?)>|(.[^<]*)", re.DOTALL)
 _MATHML_AS_TEX = {
     **{"msup": "{}^{{{}}}", "msub": "{}_{{{}}}", "msubsup": "{}_{{{}}}^{{{}}}", "mfrac": "{}/{}"},

@@ -4,7 +4,6 @@ A similarity score cannot tell a slip from another work: "supervised" and "unsup
 most typos. So edit distance only proposes pairs, and each difference must then be of a known kind.
 """
 
-import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -15,7 +14,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Levenshtein
 
-from pith2rdf.titles.patterns import listed, pattern
+from pith2rdf.titles.patterns import any_of, pattern
 from pith2rdf.titles.reading import outline, parts_of, read_title, trimmed
 from pith2rdf.titles.slips import is_slip, one_spelling
 from pith2rdf.titles.words import words_of_plain_text
@@ -32,23 +31,14 @@ SHORTEST_TRUNCATED = 80
 _OPTIONAL_WORDS = frozenset({"a", "an", "the", "and"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
 _LIGHT_WORDS = frozenset({"data", "part", "system"})
-_LABELLED = frozenset(listed("labelled-words"))
-# "Bisphenol A in", "A-stable", "In-doped" and "ON cells" have no small word. Glued to the next, it stays.
-_LABEL = pattern(
-    r"""[AIO](?: (?:(?<=[a-z]\ A)(?:_?n|ND)? | (?<=[a-z]\ I)n | (?<=[a-z]\ O)N)(?=\ [a-z]{2})
-              | (?:(?<=\bA) | (?<=\bI)n)(?=-[a-z]) | (?<=\bA)(?=\ (?i:stars|dwarfs|supergiants)\b) )[\ -]""",
-    re.VERBOSE,
-)
+# The A of "hepatitis A" and the In of "In-doped" are no small words. Glued to the next word, they stay.
+_LABEL = pattern(r"(?:(?<=[a-z] )(?:A(?:_n)?|ON) |\bA (?=stars)|\b(?:A|In)-)(?=\w)")
 _ON_A_QUOTED_TITLE = pattern(r"""^[Oo]n (?=["“‘'`])""")
 _NAME = pattern(r"^[^\s:]+(?: [^\s:]+)? ?(?=:)|\b[A-Z]*[a-z]+[A-Z]\w*")
 _LAST_WORD_SET_OFF = pattern(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
 # No title ends in one of these, so one that does was cut short.
 _DANGLING = frozenset({"the", "an", "and", "of", "for", "using", "via", "through"})
-_SEQUEL = pattern(
-    r"""\b(?:[ivx]+|re\w+ed|again|appendix|benchmark|comment|continued|correction|dataset|erratum
-    |extended|part|redux|reply|replication|review|supplement|survey|three|seven|eight|tutorial|update)s?\b""",
-    re.VERBOSE,
-)
+_SEQUEL = pattern(rf"\b{any_of('sequel-words')}s?\b")
 
 
 class _Wording(NamedTuple):
@@ -131,7 +121,7 @@ def _is_near(one: _Wording, other: _Wording) -> bool:
     if _is_truncated(one, other) or _is_truncated(other, one):
         return True
     names = set(words_of_plain_text(" ".join(_NAME.findall(one.text) + _NAME.findall(other.text))))
-    words, others = _telling_words(one.words), _telling_words(other.words)
+    words, others = _without_articles(one.words), _without_articles(other.words)
     # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.
     if _spelled_alike(words, others, names) or _spelled_alike(one.words, other.words, names):
         return True
@@ -139,13 +129,8 @@ def _is_near(one: _Wording, other: _Wording) -> bool:
     return is_long and _differ_by_a_light_word(words, others)
 
 
-def _telling_words(words: list[str]) -> list[str]:
-    """Citers add and drop articles, but the A of "hepatitis A" is a label."""
-    return [
-        word
-        for before, word in zip(["", *words], words[:-1], strict=False)
-        if word not in _OPTIONAL_WORDS or (word == "a" and before in _LABELLED)
-    ] + words[-1:]
+def _without_articles(words: list[str]) -> list[str]:
+    return [word for word in words[:-1] if word not in _OPTIONAL_WORDS] + words[-1:]
 
 
 def _spelled_alike(words: Sequence[str], other: Sequence[str], names: set[str]) -> bool:

@@ -53,7 +53,7 @@ def is_no_title(text: str, words: list[str]) -> bool:
     if len(words) > _LONGEST_NAME or not _SENTENCE_WORDS.isdisjoint(words) or words[0] == "a":
         return False
     spaced = " ".join(words)
-    if not spaced.isascii() and _IN_OTHER_SCRIPTS.search(spaced):
+    if not text.isascii() and _IN_OTHER_SCRIPTS.search(spaced):
         return True
     if not _ABBREVIATED.isdisjoint(words) and 2 * len(_ABBREVIATED.intersection(words)) >= max(3, len(words)):
         return True

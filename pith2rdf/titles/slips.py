@@ -1,4 +1,4 @@
-"""Two words that are one word: in another spelling or form, or with a slip of the hand or the scanner."""
+"""Two words that are one word: in another spelling or form, or with a slip of the hand or of a PDF."""
 
 from functools import lru_cache
 
@@ -26,9 +26,6 @@ _SPELLINGS = [
     ]
 ]
 _FORM = pattern(r"(?<=\w{5})(?:ing|e|(?<=at)ion)$")
-# As in "seperation" and "independant", but not in cyclohexene and cyclohexane.
-_WEAK_E = pattern(r"e(?!n[aeoy]|s?$)")
-_MISREADINGS = [("rn", "m"), ("ii", "u"), ("ri", "n"), ("cl", "d"), ("li", "h"), ("vv", "w")]
 _LOOK_ALIKES = frozenset(frozenset(pair.split("/")) for pair in listed("look-alikes"))
 
 
@@ -43,7 +40,7 @@ def is_slip(one: str, other: str, names: set[str]) -> bool:
         return False
     if frozenset((one_spelling(one), one_spelling(other))) in _LOOK_ALIKES:
         return False
-    return _is_other_form(one, other) or _is_misread(shorter, longer) or _is_mistyped(shorter, longer)
+    return _is_other_form(one, other) or _lost_a_ligature(shorter, longer) or _is_mistyped(shorter, longer)
 
 
 @lru_cache(maxsize=65536)
@@ -59,15 +56,8 @@ def _is_other_form(one: str, other: str) -> bool:
     return _FORM.sub("", one) == _FORM.sub("", other) and one.rstrip("e") != other.rstrip("e")
 
 
-def _is_misread(shorter: str, longer: str) -> bool:
-    """PDFs lose ligatures, and scanners take rn for m."""
-    if len(shorter) > 1 and _LIGATURE.sub("", longer) == shorter and ("fi" in longer or len(longer) > 6):
-        return True
-    if len(shorter) < SHORTEST_MISTYPED_WORD or not 0 < len(longer) - len(shorter) <= 2:
-        return False
-    for seen, meant in _MISREADINGS:
-        shorter, longer = shorter.replace(seen, meant), longer.replace(seen, meant)
-    return shorter == longer
+def _lost_a_ligature(shorter: str, longer: str) -> bool:
+    return len(shorter) > 1 and _LIGATURE.sub("", longer) == shorter and ("fi" in longer or len(longer) > 6)
 
 
 def _is_mistyped(shorter: str, longer: str) -> bool:
@@ -81,6 +71,4 @@ def _is_mistyped(shorter: str, longer: str) -> bool:
         return False
     if shorter[:3] != longer[:3] or longer.startswith(shorter):
         return False
-    if len(shorter) != len(longer) or sorted(shorter) == sorted(longer):
-        return True
-    return len(longer) > SHORTEST_MISTYPED_WORD and _WEAK_E.sub("a", shorter) == _WEAK_E.sub("a", longer)
+    return len(shorter) != len(longer) or sorted(shorter) == sorted(longer)

@@ -89,14 +89,10 @@ _SURELY_BROKEN_WORD = pattern(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHAR
 _BROKEN_WORD = pattern(r"- (?<=[a-zA-Z]- )(?=[a-z])")
 _BAR = pattern(r"(?<=[b-df-hj-np-tv-xzα-ω∂])(?:\u0304|\ ?¯)", re.IGNORECASE)
 _TILDE = pattern(r"(?<=[b-df-hj-mp-tv-xzα-ω])\u0303", re.IGNORECASE)
-_GREEK_WORD = pattern("[α-ωά-ώ]{5}")
 
 
 class _Folding(dict[int, str]):
     """For `str.translate`: what each character leaves in a word, worked out when it is first met."""
-
-    def __init__(self, spelled: dict[str, str]) -> None:
-        super().__init__(str.maketrans(spelled))
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
@@ -113,8 +109,7 @@ class _Folding(dict[int, str]):
         return folded
 
 
-_FOLDING = _Folding(_SPELLED)
-_GREEK_FOLDING = _Folding({old: new for old, new in _SPELLED.items() if not "α" <= old <= "ω"})
+_FOLDING = _Folding(str.maketrans(_SPELLED))
 # Bytes are translated several times as fast as text. Of ASCII, only & folds to more than one byte.
 _BYTE_FOLDING = bytes(ord(_FOLDING[code][0]) for code in range(128)).ljust(256)
 
@@ -130,12 +125,9 @@ def folded_words(text: str) -> list[str]:
 
 def words_of_plain_text(text: str) -> list[str]:
     """`folded_words`, for text that has been through `plain_text`."""
-    folding = _FOLDING
     if not text.isascii():
         text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text))
         text = _TILDE.sub(TILDE, text).translate(_LOOK_ALIKES)
-        if _GREEK_WORD.search(text.lower()):
-            folding = _GREEK_FOLDING
     if "^" in text or "_" in text:
         text = text.replace("^(-", MINUS).replace("^", "").replace("_", "")
     if "- " in text and "+" not in text:
@@ -148,4 +140,4 @@ def words_of_plain_text(text: str) -> list[str]:
         text = _BROKEN_WORD.sub("", text)
     if text.isascii() and "&" not in text:
         return text.encode().translate(_BYTE_FOLDING).decode().split()
-    return text.translate(folding).split()
+    return text.translate(_FOLDING).split()

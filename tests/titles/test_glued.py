@@ -15,7 +15,7 @@ SURELY_CUT = entries("""
     van der Berg et al. @ | İ. Kaya. @, 2020
 """)
 LIKELY_CUT = entries("""
-    Maria Vega and Li Wei. @ | A. Vega, Lin Roy: @ | A. Vega @ | SurgeNet: @ | Halcyon: @
+    Vega and L. Wei. @ | A. Vega, Lin Roy: @ | A. Vega @ | SurgeNet: @ | Halcyon: @
     @ (extended abstract) | @ [software] | @ arXiv preprint arXiv:2101.00001 | @ In Proceedings of ICML
 """)
 TWO_STYLES = cases("""

@@ -10,7 +10,7 @@ SLIPS = cases("""
     optimising behaviour | optimizing behaviors
     paediatric anaemia | pediatric anemia
     aggregate queries | aggregation queries
-    efficient algorithms | ecient algorithrns
+    efficient algorithms | ecient algorithms
     efficient training of sparse | ecienttrainingofsparse
     performance | perfomance
     efficient networks | efficeint network
