@@ -87,7 +87,7 @@ def test_fuseki_gets_new_graphs_together_unless_one_has_been_begun(servers, monk
     server.put(f"{BASE}graph/record/2401.00003", f"<{BASE}record/begun> <urn:p> 1 .")
     with server.logged_in(), patch.object(Http, "request", autospec=True, side_effect=Http.request) as sent:
         pith2rdf.load(documents, **target(server))
-    assert [call.kwargs["headers"].get("Content-Type") for call in sent.call_args_list].count(
+    assert [call.kwargs.get("headers", {}).get("Content-Type") for call in sent.call_args_list].count(
         "application/trig"
     ) == 1
     assert content(endpoint=server.endpoint) == content(data=documents)
