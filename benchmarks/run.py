@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.measuring import BenchmarkError
-from benchmarks.rows import asking, cataloguing, converting, exporting, growing, loading, validating
+from benchmarks.rows import asking, cataloguing, converting, exporting, growing, loading, released, validating
 from benchmarks.table import Row, markdown
 from benchmarks.workspace import Bench
 
@@ -23,6 +23,8 @@ ROWS = {
     "morph": converting.morph,
     "validate-memory": growing.validate_memory,
     "link": growing.link,
+    "link-jobs": released.link_jobs,
+    "release": released.release,
     "export": exporting.export,
     "catalog": cataloguing.catalog,
     "rdflib": converting.rdflib,

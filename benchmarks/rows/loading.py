@@ -67,7 +67,7 @@ def load(bench):
     for size, rounds in zip(bench.sizes, (bench.repeats, 1), strict=True):
         floor, first, one = _in_turns(bench, size, rounds)
         yield _against(
-            "First `load` against pyoxigraph's bulk load of its graphs", size, first, floor, 2.2, 1.5
+            "First `load` against pyoxigraph's bulk load of its graphs", size, first, floor, 2.1, 1.7
         )
         footprint = _footprint("`load`", size, first, bench.store(size))
         is_bounded = size == bench.small
@@ -77,7 +77,8 @@ def load(bench):
             else footprint
         )
 
-        yield _against("One changed record against the first load", size, one, first, 0.25, 0.1)
+        share = (0.25, 0.1) if size == bench.small else (0.09, 0.04)
+        yield _against("One changed record against the first load", size, one, first, *share)
         every, afterwards = _refresh(bench, size, bench.corpus(size, week=1), size)
         yield _against("Every record newer against the first load", size, every, first, 1.5, 1)
         before = bytes_in(bench.store(size))
