@@ -14,6 +14,7 @@ from pith2rdf.stores.checkpoints import checkpoint_of, last_load
 from pith2rdf.stores.embedded import EmbeddedStore
 
 _EXTRA = ("starlette", "uvicorn", "psutil", "mimeparse")
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 def _announce(address: str) -> None:
@@ -46,6 +47,7 @@ def serve(
     from pith2rdf.web.limits import Limits
     from pith2rdf.web.listening import bound, run
     from pith2rdf.web.site import Site
+    from pith2rdf.web.stored import loaded_dataset
 
     request = Request.of_source(source)
     if request.endpoint:
@@ -58,10 +60,14 @@ def serve(
         raise UsageError("the port must be from 0 to 65535")
     limits = Limits(workers, time_limit, size_limit, memory_limit)
 
+    # Visitors from other machines are not told the paths of this one.
+    shown_store = (str(request.store) if host in _LOOPBACK else "DIR") if request.store else None
+
     @contextmanager
     def opened() -> Iterator[tuple[EmbeddedStore, Site]]:
         with _open_steady(request, links) as store:
-            site = Site(store.folder.absolute(), store.iris, store.summary(), links, limits)
+            folder, dataset = store.folder.absolute(), loaded_dataset(store)
+            site = Site(folder, store.iris, store.summary(), links, limits, shown_store, dataset)
             for warning in site.warnings:
                 log.warning("%s", warning)
             yield store, site

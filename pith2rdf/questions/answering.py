@@ -7,7 +7,7 @@ from pith2rdf.brought.findings import PARTIAL_CHECKS
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
-from pith2rdf.questions.notes import notes_on, warnings_on
+from pith2rdf.questions.notes import notes_on, notes_on_data, warnings_on
 from pith2rdf.questions.pairs import co_cited_works, coupled_papers
 from pith2rdf.questions.works import minted, name_of, resolve
 from pith2rdf.reporting import counted, log
@@ -49,7 +49,6 @@ def bind(
     store: Store,
     question: Question,
     texts: Sequence[str],
-    links: bool = True,
     warn: Callable[[str], object] = log.warning,
 ) -> dict[str, str]:
     """The IRI for each of the question's parameters."""
@@ -107,7 +106,7 @@ def answer(
     summary = require_documents(store)
     warnings = list(warnings_on(summary, links))
     arguments = bind(store, question, texts, warn=warnings.append)
-    notes = list(notes_on(store, summary, question, arguments, links))
+    notes = [*notes_on_data(summary, links), *notes_on(store, summary, question, arguments)]
     text = question.text(store.iris, arguments, min=min)
     pairs = None if arguments else _ALL_PAIRS.get(question.name)
     table = Table(projection(text), pairs(store, min, limit)) if pairs else _rows(store, text, limit)
@@ -124,7 +123,7 @@ def answer(
     return table
 
 
-def on_unchecked(store: Store, links: bool = True) -> tuple[str, bool]:
+def on_unchecked(store: Store) -> tuple[str, bool]:
     """How many references were not checked. If any, it is a warning, which --quiet cannot hide."""
     unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris))
     reasons = Counter(row["reason"] for row in unchecked)

@@ -41,9 +41,8 @@ def notes_on_data(summary: Summary, links: bool) -> Iterator[str]:
 
 
 def notes_on(
-    store: Store, summary: Summary, question: Question, arguments: Mapping[str, str], links: bool
+    store: Store, summary: Summary, question: Question, arguments: Mapping[str, str]
 ) -> Iterator[str]:
-    yield from notes_on_data(summary, links)
     for parameter in question.parameters:
         if work := arguments.get(parameter):
             yield from _on_argument(store, work, as_citer=parameter != "WORK")

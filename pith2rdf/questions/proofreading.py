@@ -20,6 +20,7 @@ from pith2rdf.stores.sparql_text import TOKEN
 
 _NAMESPACE = PREFIXES["p2r"]
 _OF_LINKS = {_NAMESPACE + name for name in ("citesWork", "sameWorkAs", "linkedWork", "Link")}
+_OF_LINKS |= {expand(PROPERTIES[name].curie) for name in FACT_PROPERTIES}
 _OF_NOTICES = re.compile(rf"{re.escape(_NAMESPACE)}(flags|has_notice|checked|[nN]otice|[sS]tanding)")
 # CiTO has many terms that we do not write, so only one that is this like ours is taken for a slip.
 _LIKE_A_SLIP = 0.75
@@ -36,14 +37,9 @@ def iris_in(text: str) -> Iterator[str]:
             yield namespaces[token["prefix"]] + token["local"]
 
 
-def uses_facts(text: str) -> bool:
-    """Whether a query names one of the facts that are worked out when linking."""
-    return not {expand(PROPERTIES[name].curie) for name in FACT_PROPERTIES}.isdisjoint(iris_in(text))
-
-
 def uses_links(text: str) -> bool:
     """Whether a query names anything that only the links graph has."""
-    return uses_facts(text) or not _OF_LINKS.isdisjoint(iris_in(text))
+    return not _OF_LINKS.isdisjoint(iris_in(text))
 
 
 def asks_for_notices(text: str) -> bool:

@@ -28,6 +28,6 @@ def remarks_on(text: str, store: Store, links: bool) -> Remarks:
             "cito:cites sees only the citations that Pith states; p2r:citesWork has the inferred ones too"
         )
     if asks_for_notices(text):
-        remark, is_warning = on_unchecked(store, links)
+        remark, is_warning = on_unchecked(store)
         (warnings if is_warning else notes).append(remark)
     return Remarks(notes, warnings)

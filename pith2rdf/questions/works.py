@@ -1,7 +1,6 @@
 """From what a person types to the work that they mean."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -93,23 +92,23 @@ def _spellings(text: str, iris: Iris) -> list[str]:
     return [iri] if re.match(r"https?://", iri) and is_iri(iri) and not parse_pith_number(iri) else []
 
 
-def search(store: Store, text: str, links: bool = True) -> list[Match]:
+def search(store: Store, text: str) -> list[Match]:
     """The works that an identifier, an IRI or some title words name, one for each representative.
 
     Whole titles come first, and then the most cited.
     """
-    named = _by_identifier(store, text, links)
+    named = _by_identifier(store, text)
     if named is None:
-        return _by_title(store, text, links)
-    same = dict(values_of(store, named, "?work p2r:sameWorkAs ?value")) if links else {}
+        return _by_title(store, text)
+    same = dict(values_of(store, named, "?work p2r:sameWorkAs ?value"))
     found = {same.get(work, work): work for work in named}
     return [Match(work, representative) for representative, work in sorted(found.items())]
 
 
-def resolve(store: Store, text: str, links: bool = True) -> Match:
+def resolve(store: Store, text: str) -> Match:
     if not folded_words(text):
         raise UsageError(f"{text!r} names no work; {_WAYS}")
-    matches = search(store, text, links)
+    matches = search(store, text)
     if not matches:
         advice = "that identifier is not in this data" if is_identifier(text, store.iris) else _WAYS
         raise QueryError(f"no work here matches {text!r}; {advice}")
@@ -120,14 +119,8 @@ def resolve(store: Store, text: str, links: bool = True) -> Match:
     return matches[0]
 
 
-def titles_of(store: Store, works: Collection[str], links: bool = True) -> dict[str, str]:
-    """As the questions show them: the label or, without links, the work's own title, else one as cited."""
-    stated = "?work dcterms:title ?value", "?seen cito:hasCitedEntity ?work ; p2r:citedTitle ?value"
-    titles: dict[str, str] = {}
-    for pattern in ("?work skos:prefLabel ?value", *stated) if links else stated:
-        untitled = [work for work in works if work not in titles]
-        titles |= sorted(values_of(store, untitled, pattern), reverse=True)
-    return titles
+def titles_of(store: Store, works: Collection[str]) -> dict[str, str]:
+    return dict(values_of(store, works, "?work skos:prefLabel ?value"))
 
 
 def values_of(store: Store, works: Collection[str], pattern: str) -> Iterator[tuple[Any, ...]]:
@@ -138,25 +131,20 @@ def values_of(store: Store, works: Collection[str], pattern: str) -> Iterator[tu
         )
 
 
-def _by_identifier(store: Store, text: str, links: bool) -> list[str] | None:
+def _by_identifier(store: Store, text: str) -> list[str] | None:
     def works(pattern: str) -> list[str]:
         rows = store.select(f"SELECT DISTINCT ?work WHERE {{ {pattern} }} ORDER BY ?work")
         return [work for (work,) in rows if work.startswith(store.iris.base)]
 
     if spellings := _spellings(text, store.iris):
-        # Without links, the works that only the links graph names are left out.
-        patterns = (
-            ["<{}> a p2r:Work"] if links else ["?seen cito:hasCitedEntity <{}>", "?seen p2r:paper <{}>"]
-        )
-        patterns.append("<{}> cito:cites ?work")
         for iri in spellings:
-            if any(store.holds(pattern.format(iri)) for pattern in patterns):
+            if store.holds(f"<{iri}> a p2r:Work") or store.holds(f"<{iri}> cito:cites ?work"):
                 return [iri]
         if not (identifier := store.iris.public_identifier(spellings[-1])):
             return []
         kind, value = identifier
         known = f"?work p2r:known{'Doi' if kind == 'doi' else 'ArxivId'} {Literal(value)}"
-        return (works(known) if links else []) or (_cited_with(store, value) if kind == "doi" else [])
+        return works(known) or (_cited_with(store, value) if kind == "doi" else [])
     short = _SHORT_PITH_NUMBER.fullmatch(text.strip())
     if suffix := short[1].upper() if short else parse_pith_number(text):
         found = works(
@@ -184,7 +172,7 @@ def _loose_pattern(wanted: list[str]) -> Literal:
     return Literal("[^a-z0-9]*".join(f"({letter}|[^ -~]+)" for letter in longest) or ".")
 
 
-def _by_title(store: Store, text: str, links: bool) -> list[Match]:
+def _by_title(store: Store, text: str) -> list[Match]:
     # Its patterns take long to compile, and an identifier needs none of them.
     from pith2rdf.facts.labels import tidy
 
@@ -193,11 +181,12 @@ def _by_title(store: Store, text: str, links: bool) -> list[Match]:
     rows = store.rows(f"""
         SELECT DISTINCT ?work ?same ?title WHERE {{
           {{ ?work dcterms:title ?title }} UNION {{ ?seen p2r:citedTitle ?title ; cito:hasCitedEntity ?work }}
-          {"UNION { ?work skos:prefLabel ?title }" if links else ""}
+          UNION {{ ?work skos:prefLabel ?title }}
           FILTER REGEX(LCASE(?title), {_loose_pattern(wanted)})
-          {"OPTIONAL { ?work p2r:sameWorkAs ?same }" if links else ""}
+          OPTIONAL {{ ?work p2r:sameWorkAs ?same }}
         }}""")
     is_whole: dict[str, bool] = {}
+    matched: dict[str, str] = {}
     for work, same, title in rows:
         words = folded_words(title)
         if work.startswith(store.iris.base) and (
@@ -205,11 +194,12 @@ def _by_title(store: Store, text: str, links: bool) -> list[Match]:
         ):
             whole = "".join(wanted) in ("".join(words), "".join(folded_words(tidy(title))))
             is_whole[same or work] = whole or is_whole.get(same or work, False)
-    titles = titles_of(store, is_whole, links)
-    cites = "p2r:citesWork" if links else "cito:cites"
-    citers = Counter(work for work, _ in values_of(store, is_whole, f"?value {cites} ?work"))
+            matched[same or work] = min(title, matched.get(same or work, title))
+    # A paper that is known only from its bundle has no facts.
+    titles = matched | titles_of(store, is_whole)
+    citers = dict(values_of(store, is_whole, "?work p2r:citerCount ?value"))
     matches = (
-        Match(work, work, titles.get(work, ""), not whole, citers[work]) for work, whole in is_whole.items()
+        Match(work, work, titles[work], not whole, citers.get(work, 0)) for work, whole in is_whole.items()
     )
     return sorted(matches, key=lambda match: (match.is_partial, -match.citers, match.work))
 

@@ -49,8 +49,7 @@ def evaluated(store: LocalStore, site: Site, text: str, graphs: Graphs) -> Itera
                 named_graphs=[_graph(name) for role, name in graphs if role != DEFAULT_GRAPH],
             )
         else:
-            # RDF with no documents in it, such as a file of links, is served as it is.
-            yield store.query(text, site.links if site.summary.documents else site.wants_links)
+            yield store.query(text, site.shows_facts_to(text))
     except RuntimeError as error:
         raise Refusal(400, f"The query failed: {error}") from error
 

@@ -42,7 +42,7 @@ def home_page(store: LocalStore, site: Site) -> Reply:
 
 
 def search_page(store: LocalStore, site: Site, *, text: str, start: int) -> Reply:
-    matches = search(store, text, site.links)
+    matches = search(store, text)
     # Only a match by identifier comes without a title.
     if len(matches) == 1 and matches[0].title is None and (path := site.path(matches[0].work)):
         return redirect(path)

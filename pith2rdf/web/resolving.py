@@ -67,7 +67,7 @@ def export_work(store: LocalStore, site: Site, *, names: list[str], part: str, f
 
 def _named(store: LocalStore, site: Site, names: list[str]) -> NamedNode:
     for node in (NamedNode(name) for name in names if name.startswith(site.iris.base) and is_iri(name)):
-        if next(chain(_about(store, site, node), _mentions(store, site, node)), None):
+        if next(chain(_about(store, node), _mentions(store, node)), None):
             return node
     raise Refusal(404, f"Nothing in this data is named {names[0]}. Search for it by title or identifier.")
 
@@ -75,38 +75,28 @@ def _named(store: LocalStore, site: Site, names: list[str]) -> NamedNode:
 def _description(store: LocalStore, site: Site, node: NamedNode, media_type: str) -> Reply:
     kinds = [str(kind) for (kind,) in store.rows(f"SELECT ?kind {{ {node} a ?kind }} ORDER BY DESC(?kind)")]
     is_work = expand("p2r:Work") in kinds
-    about, mentions = _about(store, site, node), _mentions(store, site, node)
+    about, mentions = _about(store, node), _mentions(store, node)
     if media_type != HTML:
         # Other nodes, such as a source's check, can be mentioned by every observation there is.
-        triples = chain(about, mentions) if is_work or not next(_about(store, site, node), None) else about
+        triples = chain(about, mentions) if is_work or not next(_about(store, node), None) else about
         body = Body(site.limits.size)
         serialize(triples, body, RDF_FORMATS[media_type], prefixes=store.prefixes)
         return Reply(body.getvalue(), media_type)
     if is_work and site.summary.documents:
         return work_page(store, site, node.value)
-    if expand("p2r:Link") in kinds and site.links:
+    if expand("p2r:Link") in kinds:
         return link_page(store, site, node.value)
     return node_page(store, site, node.value, kinds, about, mentions)
 
 
-def _matching(
-    store: LocalStore, site: Site, subject: NamedNode | None, value: NamedNode | None
-) -> Iterator[Triple]:
-    quads = StoredNodes(store).matching(subject, None, value)
-    return (
-        quad.triple for quad in quads if site.links or quad.graph_name != NamedNode(site.iris.links_graph)
-    )
-
-
-def _about(store: LocalStore, site: Site, node: NamedNode) -> Iterator[Triple]:
+def _about(store: LocalStore, node: NamedNode) -> Iterator[Triple]:
     """A node's own statements, or those that a graph holds."""
-    yield from _matching(store, site, node, None)
-    if site.links or node.value != site.iris.links_graph:
-        yield from (quad.triple for quad in store.engine.quads_for_pattern(None, None, None, node))
+    held = store.engine.quads_for_pattern(None, None, None, node)
+    return (quad.triple for quad in chain(StoredNodes(store).matching(node, None, None), held))
 
 
-def _mentions(store: LocalStore, site: Site, node: NamedNode) -> Iterator[Triple]:
-    return (triple for triple in _matching(store, site, None, node) if triple.subject != node)
+def _mentions(store: LocalStore, node: NamedNode) -> Iterator[Triple]:
+    return (quad.triple for quad in StoredNodes(store).matching(None, None, node) if quad.subject != node)
 
 
 def ontology(site: Site, media_type: str) -> Reply:

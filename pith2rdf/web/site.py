@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import PREFIXES
+from pith2rdf.questions.catalogue import WITHOUT_LINKS
 from pith2rdf.questions.notes import warnings_on
 from pith2rdf.stores.summary import Summary
 from pith2rdf.web.limits import Limits
@@ -17,21 +18,21 @@ class Site:
     folder: Path
     iris: Iris
     summary: Summary
-    wants_links: bool
+    links: bool
+    """Whether the facts rest on the inferred links, or only on what Pith states."""
     limits: Limits
     store: str | None = None
     """The folder that `load` would change, for the commands that pages show."""
     dataset: ShownDataset | None = None
     is_served = True
 
-    @property
-    def links(self) -> bool:
-        """Whether pages use the inferred links."""
-        return self.wants_links and self.summary.links == "current"
+    def shows_facts_to(self, query: str) -> bool:
+        """Without links, a query sees only the documents, unless it is one that a question gave."""
+        return self.links or WITHOUT_LINKS.strip() in query
 
     @property
     def warnings(self) -> list[str]:
-        return list(warnings_on(self.summary, self.wants_links))
+        return list(warnings_on(self.summary, self.links))
 
     def path(self, iri: str) -> str | None:
         """Where this server describes an IRI, if it is under the base or in the ontology."""

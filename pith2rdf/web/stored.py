@@ -1,6 +1,7 @@
 """Reading a served store: its nodes, and the rows of questions with their works as labels."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from pyoxigraph import DefaultGraph, NamedNode, Quad
@@ -10,6 +11,7 @@ from pith2rdf.mapping.vocabulary import PROPERTIES, Node, expand
 from pith2rdf.questions.catalogue import QUESTIONS
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store, projection
+from pith2rdf.web.model.dataset import ShownDataset, dataset_in
 from pith2rdf.web.model.labels import Label, Labels
 from pith2rdf.writers.tables import Table
 
@@ -21,6 +23,9 @@ class StoredNodes:
 
     def __init__(self, store: LocalStore) -> None:
         self.iris, self._engine = store.iris, store.engine
+        apart = map(NamedNode, (self.iris.links_graph, self.iris.brought_graph))
+        self._graphs: list[DefaultGraph | NamedNode] = [DefaultGraph()]
+        self._graphs += filter(self._engine.contains_named_graph, apart)
         self._known: dict[str, Node] = {}
 
     def node(self, iri: str) -> Node:
@@ -35,9 +40,20 @@ class StoredNodes:
 
     def matching(self, *pattern: NamedNode | None) -> Iterator[Quad]:
         subject, predicate, value = pattern
-        graphs: list[DefaultGraph | NamedNode] = [DefaultGraph(), NamedNode(self.iris.links_graph)]
-        for graph in graphs:
+        for graph in self._graphs:
             yield from self._engine.quads_for_pattern(subject, predicate, value, graph)
+
+
+def loaded_dataset(store: LocalStore) -> ShownDataset | None:
+    """The release that the store holds, if it has loaded the dumps of one series and no other."""
+    found = store.select("SELECT DISTINCT ?dataset { ?dataset <http://rdfs.org/ns/void#uriSpace> ?base }", 2)
+    if len(found) != 1:
+        return None
+    (iri,), nodes = found[0], StoredNodes(store)
+    own = list(nodes.matching(NamedNode(iri), None, None))
+    publishers = (quad.object for quad in own if quad.predicate.value == expand("dcterms:publisher"))
+    named = (nodes.matching(one, None, None) for one in publishers if isinstance(one, NamedNode))
+    return dataset_in(chain(own, *named), iri)
 
 
 def labels_in(store: LocalStore) -> Labels:

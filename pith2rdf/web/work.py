@@ -29,8 +29,7 @@ def work_page(store: LocalStore, site: Site, iri: str) -> Reply:
         work = work._replace(citers=_as_asked(store, work.label, whole.citers), lookups=whole.lookups)
 
     def notes(question: str, **arguments: str) -> list[str]:
-        # Every page has the first, on the size of the data, in its footer.
-        return list(notes_on(store, site.summary, QUESTIONS[question], arguments, site.links))[1:]
+        return list(notes_on(store, site.summary, QUESTIONS[question], arguments))
 
     def related(question: str, count: str, **arguments: str) -> list[tuple[Label, int]]:
         return ranking(labels, stock_rows(store, question, arguments, _MOST_RELATED), "other", count)

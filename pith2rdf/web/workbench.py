@@ -9,7 +9,8 @@ from pyoxigraph import QueryBoolean, QueryTriples
 
 from pith2rdf.publishing.ontology_page import FIRST_TERMS
 from pith2rdf.questions.answering import answer, arguments_for, bind, counts_all_pairs
-from pith2rdf.questions.catalogue import QUESTIONS, Question
+from pith2rdf.questions.catalogue import QUESTIONS, WITHOUT_LINKS, Question
+from pith2rdf.questions.notes import notes_on_data
 from pith2rdf.questions.remarks import remarks_on
 from pith2rdf.questions.works import Ambiguous
 from pith2rdf.stores.local import LocalStore
@@ -47,7 +48,8 @@ def form_page(site: Site, form: Form, status: int = 200, **outcome: Any) -> Repl
     sparql = form.sparql
     # The question's example would pass for the arguments that were typed.
     if not sparql and not any(form.arguments):
-        sparql = form.question.text(site.iris, links=site.links) if form.question else _FIRST_QUERY
+        first = _FIRST_QUERY if site.links else WITHOUT_LINKS + _FIRST_QUERY
+        sparql = form.question.text(site.iris, links=site.links) if form.question else first
     return page(
         "query.html",
         site,
@@ -96,16 +98,16 @@ def _answer_question(store: LocalStore, site: Site, form: Form, question: Questi
     texts = arguments_for(question, given) if given or not form.wants_editor else []
     # The page names the works itself, in place of the warnings on part of a title.
     on_titles, warnings = list[str](), list[str]()
-    arguments = bind(store, question, texts, site.links, on_titles.append)
-    text = question.text(store.iris, arguments, links=site.links, min=form.min or 1)
-    form = form._replace(sparql=f"{text}LIMIT {form.limit}\n" if form.limit else text)
+    arguments = bind(store, question, texts, on_titles.append)
+    text = question.text(store.iris, arguments, links=site.links, min=form.min or 1, limit=form.limit)
+    form = form._replace(sparql=text)
     if form.wants_editor:
         return form_page(site, form)
     limit = form.limit
     is_vast = counts_all_pairs(question, texts) and site.summary.records > _MOST_RECORDS_FOR_ALL_PAIRS
     if is_uncounted := is_vast and not (limit or form.download):
         limit = _MOST_SHOWN + 1
-    table = answer(store, question, texts, site.wants_links, limit, form.min or 1, warn=warnings.append)
+    table = answer(store, question, texts, site.links, limit, form.min or 1, warn=warnings.append)
     if form.download:
         return _download(site, form.download, question.name, table.columns, table.rows, table.preface)
     shown = Table(table.columns, table.rows[:_MOST_SHOWN])
@@ -142,11 +144,11 @@ def _choices_page(store: LocalStore, site: Site, form: Form, question: Question,
 def _answer_sparql(store: LocalStore, site: Site, form: Form) -> Reply:
     with evaluated(store, site, form.sparql, form.graphs) as result:
         columns, rows = _as_rows(result)
-        notes, warnings = remarks_on(form.sparql, store, site.links)
+        notes, warnings = remarks_on(form.sparql, store, site.shows_facts_to(form.sparql))
         if form.download:
-            return _download(
-                site, form.download, "query", columns, rows, Preface("", [*site.warnings, *warnings], notes)
-            )
+            notes = [*notes_on_data(site.summary, site.links), *notes]
+            preface = Preface("A SPARQL query", [*site.warnings, *warnings], notes)
+            return _download(site, form.download, "query", columns, rows, preface)
         shown = Table(columns, list(islice(rows, _MOST_SHOWN)))
         more, is_exact = _count(rows, min(_COUNTING_SECONDS, site.limits.time / 4))
     grid, total = grid_of(labels_in(store), shown, {}, fold_titles=False), len(shown) + more

@@ -203,9 +203,9 @@ def test_a_partial_match_is_named_in_a_warning(retracted):
 
 def test_a_search_gives_every_match_with_the_best_first(retracted):
     with opened(store=retracted) as store:
-        found = search(store, "cold fusion again", links=True), search(store, "fusion", links=True)
-        assert search(store, "???", links=True) == []
-        assert [match.title[-8:] for match in search(store, "caro tene jar", links=True)] == ["carotene"]
+        found = search(store, "cold fusion again"), search(store, "fusion")
+        assert search(store, "???") == []
+        assert [match.title[-8:] for match in search(store, "caro tene jar")] == ["carotene"]
     assert [(match.work[-1], match.is_partial) for match in found[0]] == [
         ("1", False),
         ("2", True),

@@ -30,7 +30,8 @@ def test_the_guides_queries_agree_with_the_questions(tmp_path, caplog):
     titles, shared, citers, tensors, years, standings, inferred, only = (
         pith2rdf.query(text, store=tmp_path).rows for _, text in blocks("docs/questions.md", "sparql")
     )
-    assert not caplog.records and all([titles, shared, citers, tensors, years, standings, inferred, only])
+    assert [message for message in caplog.messages if "never checked" not in message] == []
+    assert all([titles, shared, citers, tensors, years, standings, inferred, only])
     assert titles == sorted((row["title"],) for row in lists[NOVA].values() if row["title"])
     assert set(shared) == {(work["title"], work["citers"]) for work in works if work["citers"] > 1}
     assert citers == [(ARXIV + row["paper"],) for row in ask("who-cites", "1802.04799")]

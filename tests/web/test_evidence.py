@@ -1,10 +1,14 @@
 """A link's page, in Chromium."""
 
+import shlex
+
 import pytest
 
 import pith2rdf
-from tests.web.browsing import PHONE, follow, texts, visit
-from tests.web.sites import BASE, FIRST, SECOND, THIRD
+from examples.build import RECORDS
+from tests.conftest import run
+from tests.web.browsing import PHONE, TVM, follow, texts, visit
+from tests.web.sites import BASE, FIRST, SECOND, THIRD, served_here
 
 
 def test_both_titles_as_cited_with_their_difference(tab, noticed):
@@ -59,3 +63,26 @@ def test_each_row_undoes_its_link_when_pasted_into_a_sheet(noticed, tmp_path, ca
     assert len(rows) > 20
     assert links.isdisjoint(pith2rdf.query(query, **noticed.source | {"overrides": sheet}).rows)
     assert "no longer applies" not in caplog.text
+
+
+def test_a_correction_from_the_download_to_the_decision(tab, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pith2rdf.load(RECORDS, store="my store")
+    with served_here(store="my store") as site:
+        visit(tab, site, TVM)
+        follow(tab, tab.locator("#citers .inferred").first)
+        address, lines = tab.url, tab.locator("#row")
+        with tab.expect_download() as download:
+            tab.get_by_role("link", name="Download the correction").click()
+        download.value.save_as(sheet := tmp_path / download.value.suggested_filename)
+        lines.scroll_into_view_if_needed()
+        box = lines.bounding_box()
+        corners = {"x": 4, "y": 14}, {"x": box["width"] - 4, "y": box["height"] - 14}
+        lines.drag_to(lines, source_position=corners[0], target_position=corners[1])
+        assert tab.evaluate("getSelection().toString()").splitlines() == sheet.read_text("utf-8").splitlines()
+
+        run(*shlex.split(tab.inner_text("#command"))[1:])
+        assert tab.goto(address).ok and texts(tab, "#decisions strong") == ["not the same work as"]
+        follow(tab, tab.locator("#decisions .title"))
+        assert tab.url.endswith(TVM) and texts(tab, "#decisions strong") == ["not the same work as"]
+        assert tab.locator("#citers .citations li").count() == 2

@@ -10,6 +10,7 @@ import sys
 import tarfile
 
 import pytest
+from lxml import html
 
 import pith2rdf
 from examples.build import RECORDS
@@ -35,18 +36,16 @@ def test_it_listens_on_loopback_unless_told_otherwise(site):
     ],
 )
 @pytest.mark.slow
-def test_links_that_cannot_be_trusted_are_announced_and_left_out(examples, tmp_path, damage, state):
+def test_links_that_cannot_be_trusted_are_announced_and_made_anew(examples, tmp_path, damage, state):
     shutil.copytree(examples, tmp_path, dirs_exist_ok=True)
     with open_embedded(tmp_path, write=True) as store:
         store.engine.update(damage, prefixes=store.prefixes)
     with served_here(store=tmp_path) as site:
         for path in ("/", "/query", TVM):
             assert f"the links are {state}" in site.get(path, headers=HTML).text
-        assert "inferred by" not in site.get(TVM, headers=HTML).text
-        assert "citesWork" not in site.get(TVM).text
+        assert "Cited by 3 papers" in site.get(TVM, headers=HTML).text
         assert pith2rdf.load(RECORDS, store=tmp_path).relinked
-        until(lambda: "inferred by" in site.get(TVM, headers=HTML).text)
-        assert "the links are" not in site.get("/").text
+        until(lambda: "the links are" not in site.get("/").text)
 
 
 @pytest.mark.slow
@@ -62,6 +61,8 @@ def test_another_base_without_links(tmp_path):
             and "checked, no notice" in site.get("/id/arxiv/2603.23566", headers=HTML).text
         )
         assert site.get(f"{TVM}?export=neighbourhood&format=csv").text.count("stated") == 1
+        first = html.fromstring(site.get("/query").text).find(".//textarea").text.replace("\n", "\r\n")
+        assert len(site.values(first)) == 3 * 20
         for term in ("citesWork", "standing"):
             assert "left out here" in site.get("/query", params={"query": f"ASK {{ ?a p2r:{term} ?b }}"}).text
 
@@ -73,7 +74,7 @@ def test_the_command_passes_its_options_on(monkeypatch):
     expected = {
         "links": False,
         "keep_unverified": True,
-        "overrides": "a",
+        "overrides": ("a",),
         "catalogs": ("b",),
         "notices": ("c",),
     }

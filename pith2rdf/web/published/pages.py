@@ -94,7 +94,7 @@ def site_pages(newest: Dump, url: str, series: ListedSeries) -> Iterator[SiteFil
             releases=releases,
             most_cited=[(labels.of(node["id"]), node["citerCount"]) for node in most_cited],
             period=[period[end][:10] for end in ("startDate", "endDate")],
-            lists=[node for node in newest.link_sources() if "NoticeList" in node.get("type", ())],
+            lists=newest.brought().findings.lists,
         )
 
 
