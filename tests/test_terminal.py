@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from examples.build import RECORDS
-from tests.conftest import COMMAND
+from tests.conftest import COMMAND, run
 
 pty = pytest.importorskip("pty")
 RECORD = min(RECORDS.iterdir()).read_bytes()
@@ -59,3 +59,8 @@ def test_a_long_step_has_a_bar_before_it_advances_but_only_on_a_terminal():
         assert restored and NOTE in after
         assert finish_quiet() == b""
         assert finish_piped() == NOTE + b"\n"
+
+
+@pytest.mark.parametrize("words", ["convert a -o b.ttl --output c.ttl", "ask most-cited --store a --store=b"])
+def test_a_second_value_for_an_option_that_takes_one_is_refused(words):
+    assert "takes one value" in run(*words.split(), expect=2).stderr

@@ -77,6 +77,22 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Given an option twice, click would keep the last value and drop the first in silence."""
+        name, command, words = super().resolve_command(ctx, args)
+        if command:
+            lenient = click.Context(command, ctx, name, resilient_parsing=True)
+            *_, given = command.make_parser(lenient).parse_args(list(words))
+            for option in given:
+                takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+                if takes_one and given.count(option) > 1:
+                    raise click.UsageError(
+                        f"{max(option.opts, key=len)} takes one value; give it once", lenient
+                    )
+        return name, command, words
+
     def invoke(self, ctx: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
             _unwind_on_signals()

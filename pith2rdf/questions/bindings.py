@@ -25,7 +25,7 @@ def with_bindings(query: str, bindings: Mapping[str, object]) -> str:
     blocks = {name: f" VALUES ?{name} {{ {term} }}" for name, term in terms.items()}
     # Strings, IRIs and comments are blanked, since they may hold braces.
     bare = TOKEN.sub(
-        lambda token: token[0] if token["word"] or token[0][0] in "?$" else " " * len(token[0]), query
+        lambda token: token[0] if token["word"] or token[0][0] in "?${}" else " " * len(token[0]), query
     )
     groups, places = [len(query)], defaultdict[str, set[int]](set)
     for found in re.finditer(r"[{}]|[?$](\w+)", bare):
