@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from io import TextIOWrapper
 from itertools import chain
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from pathlib import Path
@@ -34,6 +33,7 @@ _SHOWN = (
     *("detectorCount", "reportedClean", "detectorRun", "detector", "status", "finding", "severity"),
     *("verdictClass", "kind", "note", "asOf"),
 )
+_CHUNK_BYTES = 2**16
 _TYPE = expand("rdf:type")
 _PREDICATES = {
     f"<{iri}>": iri
@@ -47,12 +47,13 @@ def _statements(file: RdfFile) -> Iterator[Statement]:
     """Our writer gives each statement a line and escapes text as JSON does, so no parser is needed."""
     _, path, compression = file.file
     with Path(path).open("rb") as packed, decompressing(packed, compression) as stream:
-        for line in TextIOWrapper(stream, "utf-8", newline="\n"):
-            subject, term, rest = line.split(" ", 2)
-            if term in _PREDICATES:
-                value = rest[1 : rest.index(">")] if rest[0] == "<" else scanstring(rest, 1)[0]
-                if (predicate := _PREDICATES[term]) is not _TYPE or value in _CLASSES:
-                    yield intern(subject[1:-1]), predicate, intern(value)
+        while chunk := stream.read(_CHUNK_BYTES) + stream.readline():
+            for line in chunk.decode().split("\n")[:-1]:
+                subject, term, rest = line.split(" ", 2)
+                if term in _PREDICATES:
+                    value = rest[1 : rest.index(">")] if rest[0] == "<" else scanstring(rest, 1)[0]
+                    if (predicate := _PREDICATES[term]) is not _TYPE or value in _CLASSES:
+                        yield intern(subject[1:-1]), predicate, intern(value)
 
 
 class DumpedNodes:
