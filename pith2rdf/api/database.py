@@ -2,15 +2,15 @@
 
 import re
 import weakref
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack, cast
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
-from pith2rdf.api.sources import open_source
+from pith2rdf.api.sources import check_source, open_source
 from pith2rdf.errors import HttpError, QueryError, UsageError
 from pith2rdf.interrupts import interruptibly
 from pith2rdf.mapping.iris import Iris
@@ -33,7 +33,11 @@ from pith2rdf.writers.tables import Preface, Table
 from pith2rdf.writers.turtle import prefixes_for
 
 if TYPE_CHECKING:
+    import networkx
     from rdflib import Graph
+
+    from pith2rdf.api.networks import Export
+    from pith2rdf.exporting.networks import Network
 
 Bindings = Mapping[str, object] | None
 
@@ -115,6 +119,78 @@ class Database:
         """Like `query`, but streams the result to a path, a binary stream or standard output."""
         with self._request.open(output) as stream, self._evaluation(text, bindings) as evaluate:
             evaluate(partial(_write, stream, output, format, self._store().prefixes))
+
+    def export(
+        self,
+        output: Destination = None,
+        *,
+        format: str | None = None,
+        network: str = "citation",
+        min: int | None = None,
+        around: str | Iterable[str] | None = None,
+        hops: int = 1,
+        nodes: bool = False,
+    ) -> "Export":
+        """Write the citation graph, or its "co-citation" or "coupling" network, with a node for each work.
+
+        `min` is the least citers of a cited work, or the least weight of a pair. `around` keeps the works
+        within `hops` edges of one work or of several. `nodes` is for "csv" and "xlsx".
+        """
+        from pith2rdf.api import networks
+        from pith2rdf.exporting.formats import format_of, writer_of
+
+        selection = networks.selection_of(network, min, around, hops)
+        format = format or format_of(output, selection, nodes)
+        write = writer_of(format, selection, nodes)
+        check_source(self._request, self._links)
+        with self._request.open(output) as stream:
+            # A workbook says what the data rests on, which is read from a store.
+            if (
+                self._opened
+                or self._whole
+                or format == "xlsx"
+                or not networks.needs_no_store(self._request, selection)
+            ):
+                opening = networks.in_store(self._with_facts(self._links), selection, self._links)
+            else:
+                opening = networks.in_documents(self._request, selection, self._links)
+            with opening as chosen:
+                write(chosen, stream)
+        return networks.reported(chosen, format)
+
+    def to_networkx(
+        self,
+        *,
+        network: str = "citation",
+        min: int | None = None,
+        around: str | Iterable[str] | None = None,
+        hops: int = 1,
+    ) -> "networkx.Graph":
+        """The network that `export` would write, keyed by the `work` that `ask` prints. It needs NetworkX."""
+        from pith2rdf.exporting.objects import to_networkx
+
+        with self._network(network, min, around, hops) as chosen:
+            return to_networkx(chosen)
+
+    def works(self) -> Table:
+        """A row for each work."""
+        from pith2rdf.exporting.objects import works_table
+
+        with self._network() as chosen:
+            return works_table(chosen)
+
+    def citations(self) -> Table:
+        """A row for each paper and each work that it cites."""
+        from pith2rdf.exporting.objects import citations_table
+
+        with self._network() as chosen:
+            return citations_table(chosen)
+
+    def _network(self, *choices: Any) -> AbstractContextManager["Network"]:
+        from pith2rdf.api.networks import in_store, selection_of
+
+        selection = selection_of(*choices)
+        return in_store(self._with_facts(self._links), selection, self._links)
 
     @contextmanager
     def _evaluation(

@@ -20,7 +20,9 @@ FORMATS = (*options.RDF_FORMATS, "graphml", "gexf", "vosviewer", "csv", "xlsx", 
     help="What an edge is: a citation, being cited together, or citing the same.  [default: citation]",
 )
 @options.least
-@click.option("--around", metavar="WORK", help="Only this work and its neighbours in the network.")
+@click.option(
+    "--around", metavar="WORK", multiple=True, help="Only this work and its neighbours. Repeatable."
+)
 @click.option("--hops", type=click.IntRange(1), default=1, metavar="N", help="How far around.  [default: 1]")
 @click.option("--nodes", is_flag=True, help="In csv or xlsx, write the works in place of the edges.")
 @options.no_links

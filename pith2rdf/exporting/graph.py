@@ -1,14 +1,16 @@
 """The works and their citations, in scratch tables, whether the linker or a store gave the facts."""
 
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
-from pith2rdf.facts.citations import BASES, word_for
 from pith2rdf.facts.fresh import Facts
-from pith2rdf.facts.notices import NOTICE_KINDS
+from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS, word_for
 from pith2rdf.linking.workspace import Row, Workspace, open_workspace
 from pith2rdf.mapping.iris import Iris, arxiv_page, doi_org
 from pith2rdf.mapping.vocabulary import Node
@@ -19,6 +21,8 @@ class Vertex(NamedTuple):
 
     iri: str
     title: str | None
+    label: str
+    """The title, or else an identifier."""
     year: int | None
     citers: int
     arxiv_ids: list[str]
@@ -26,12 +30,24 @@ class Vertex(NamedTuple):
     """The publisher's, else arXiv's."""
     standing: str
     """The name of the concept."""
-    notices: str | None
+    authors: str | None
+    """CSL's names, as JSON."""
+    venue: str | None
+    type: str | None
+    """One of CSL's."""
+    volume: str | None
+    pages: str | None
+    own_key: str | None
+    """The key that a catalogue gave it."""
+    is_body_text: bool
+    submitted: str | None
+    """The day, for an arXiv paper. Only a store gives it."""
+    notices: str | None = None
     """In words."""
-
-    @property
-    def label(self) -> str:
-        return self.title or next(iter(self.arxiv_ids + self.dois), "Untitled")
+    mark: str | None = None
+    """What a publisher would put before the title, such as "RETRACTED"."""
+    retracted: str | None = None
+    """The day of the notice that gave the mark."""
 
     @property
     def address(self) -> str | None:
@@ -40,24 +56,45 @@ class Vertex(NamedTuple):
         )
 
 
-_COLUMNS = ("VARCHAR", "VARCHAR", "INTEGER", "INTEGER", "VARCHAR[]", "VARCHAR[]", "VARCHAR", "VARCHAR")
+_DESCRIBED = dict.fromkeys(Vertex._fields[:-3], "VARCHAR") | {
+    **{"year": "INTEGER", "citers": "INTEGER", "is_body_text": "BOOLEAN"},
+    **{"arxiv_ids": "VARCHAR[]", "dois": "VARCHAR[]"},
+}
 _DOUBTS = {basis: doubt for doubt, basis in enumerate(BASES)}
+# By a notice's kind or qualifier. The gravest come first.
+_MARKS = {
+    "retraction": "RETRACTED",
+    "withdrawal": "WITHDRAWN",
+    "retracted and replaced": "RETRACTED AND REPLACED",
+    "partial retraction": "PARTIALLY RETRACTED",
+    "temporary removal": "TEMPORARY REMOVAL",
+}
+# BibTeX, LaTeX and pandoc's @key all take these. An address, an identifier or a row's number is no key.
+_USABLE_KEY = re.compile(
+    r"(?!(?:arxiv|doi|work):|[a-z-]+/\d{7}$|[\d.]+(?:/|$))\w+(?:[:./+-]\w+)*", re.ASCII | re.IGNORECASE
+)
 
+_NOTICES_IN_ORDER = """
+SELECT DISTINCT iri, date, words, mark FROM noticed JOIN notices USING (notice)
+ORDER BY iri, date NULLS FIRST, words
+"""
 # A citing paper need not represent its group. Its citations go to the representative, on the weaker basis.
 _ONE_NODE_EACH = """
 CREATE TABLE works AS
-SELECT coalesce(representative, iri) AS iri, described.* EXCLUDE (iri)
-FROM described LEFT JOIN members ON work = iri
-QUALIFY row_number() OVER (
-    PARTITION BY coalesce(representative, iri) ORDER BY representative IS NOT NULL, described.iri
-) = 1;
+WITH stand_ins AS (
+    SELECT representative, min(work) AS iri FROM members
+    SEMI JOIN described ON work = iri ANTI JOIN described ON representative = iri GROUP BY representative
+)
+SELECT coalesce(representative, iri) AS iri, described.* EXCLUDE (iri), notices, mark, retracted
+FROM described LEFT JOIN remarks USING (iri) LEFT JOIN stand_ins USING (iri)
+WHERE representative IS NOT NULL OR iri NOT IN (SELECT work FROM members);
 
 CREATE TABLE citations AS
 SELECT coalesce(representative, citing) AS citing, cited,
        min(greatest(given.doubt, coalesce(members.doubt, 0))) AS doubt
 FROM given LEFT JOIN members ON work = citing GROUP BY ALL;
 
-DROP TABLE described; DROP TABLE given;
+DROP TABLE described; DROP TABLE given; DROP TABLE noticed; DROP TABLE notices; DROP TABLE remarks;
 """
 
 
@@ -75,46 +112,77 @@ def open_graph(
     with open_workspace(scratch) as space:
         # The tables are made when the source has closed, so that the two do not take memory at once.
         with (
-            space.filling("described", **dict(zip(Vertex._fields, _COLUMNS, strict=True))) as describe,
+            space.filling("described", **_DESCRIBED) as describe,
+            space.filling("noticed", iri="VARCHAR", notice="VARCHAR") as flag,
+            space.filling("notices", **dict.fromkeys(("notice", "date", "words", "mark"), "VARCHAR")) as tell,
             space.filling("given", citing="VARCHAR", cited="VARCHAR", doubt="INTEGER") as cite,
             space.filling("members", work="VARCHAR", representative="VARCHAR", doubt="INTEGER") as join,
             source as facts,
         ):
-            for row in _vertices(facts):
-                describe(row)
+            for node in facts.works():
+                describe(_vertex(node)[: len(_DESCRIBED)])
+                for notice in node.get("notice") or ():
+                    flag((node["id"], notice))
+            for node in facts.notices():
+                tell(_notice(node))
             for citing, cited, basis in facts.citations():
                 cite((citing, cited, _DOUBTS[basis]))
             for work, representative, basis in facts.links():
                 join((work, representative, _DOUBTS[basis]))
+        space.fill("remarks", _remarks(space), **dict.fromkeys(("iri", *Vertex._fields[-3:]), "VARCHAR"))
         space.run(_ONE_NODE_EACH)
         yield CitationGraph(space, iris)
 
 
-def _vertices(facts: Facts) -> Iterator[Row]:
-    notices = {node["id"]: (node.get("noticeDate") or "", _in_words(node)) for node in facts.notices()}
-    for node in facts.works():
-        year, dois, named = node.get("year"), sorted(node.get("knownDoi") or ()), node.get("notice")
-        yield (
-            node["id"],
-            node.get("prefLabel"),
-            # A cited year may be any number, which no reader would take for a date.
-            year if year and 0 < year < 10_000 else None,
-            node["citerCount"],
-            sorted(node.get("knownArxivId") or ()),
-            [doi for doi in dois if not doi.startswith(ARXIV_DOI_PREFIX)] or dois,
-            node["standing"],
-            named and " ".join(words for _, words in sorted({notices[iri] for iri in named})),
-        )
+def _vertex(node: Node) -> Vertex:
+    year, arxiv_ids, dois = (
+        node.get("year"),
+        sorted(node.get("knownArxivId") or ()),
+        node.get("knownDoi") or (),
+    )
+    dois = sorted([doi for doi in dois if not doi.startswith(ARXIV_DOI_PREFIX)] or dois)
+    key = node.get("citationKey")
+    return Vertex(
+        node["id"],
+        node.get("prefLabel"),
+        node.get("prefLabel") or next(iter(arxiv_ids + dois), "Untitled"),
+        # A cited year may be any number, which no reader would take for a date.
+        year if year and 0 < year < 10_000 else None,
+        node["citerCount"],
+        arxiv_ids,
+        dois,
+        node["standing"],
+        node.get("authorList"),
+        node.get("venue"),
+        node.get("workType"),
+        node.get("volume"),
+        node.get("pages"),
+        key if key and _USABLE_KEY.fullmatch(key) else None,
+        bool(node.get("isBodyText")),
+        min(node.get("submitted") or [""])[:10] or None,
+    )
 
 
-def _in_words(notice: Node) -> str:
-    kind, basis = NOTICE_KINDS[notice["noticeKind"]], notice["noticeBasis"]
-    kind = f"possible {kind}" if notice.get("onlyPossible") else kind
+def _notice(node: Node) -> Row:
+    kind, basis, date = NOTICE_KINDS[node["noticeKind"]], node["noticeBasis"], node.get("noticeDate")
+    name = node.get("noticeQualifier") or kind
     remarks = [
-        *sorted(notice.get("noticeReason") or ()),
-        f"source: {notice['noticeSource']}",
+        *sorted(node.get("noticeReason") or ()),
+        f"source: {node['noticeSource']}",
         None if basis in ("stated", "by_identifier") else f"matched by {word_for(basis)}",
-        "since lifted" if notice.get("lifted") else None,
+        "since lifted" if node.get("lifted") else None,
     ]
-    heading = ", ".join(filter(None, [kind.capitalize(), notice.get("noticeDate")]))
-    return f"{heading} ({'; '.join(filter(None, remarks))})."
+    heading = ", ".join(
+        filter(None, [(f"possible {name}" if node.get("onlyPossible") else name).capitalize(), date])
+    )
+    stands = not (node.get("onlyPossible") or node.get("lifted"))
+    mark = _MARKS.get(name, _MARKS[kind]) if stands and kind in _MARKS else None
+    return node["id"], date, f"{heading} ({'; '.join(filter(None, remarks))}).", mark
+
+
+def _remarks(space: Workspace) -> Iterator[Row]:
+    """For each work with notices, the last three fields of its vertex."""
+    for iri, rows in groupby(space.rows(_NOTICES_IN_ORDER), itemgetter(0)):
+        _, dates, words, marks = zip(*rows, strict=True)
+        mark = next((mark for mark in _MARKS.values() if mark in marks), None)
+        yield iri, " ".join(words), mark, mark and dates[marks.index(mark)]

@@ -9,7 +9,7 @@ from pith2rdf.documents.decoding import XML_FORBIDDEN
 from pith2rdf.exporting.networks import Network
 from pith2rdf.exporting.sheets import ATTRIBUTES, attributes_of
 from pith2rdf.exporting.text import write_pieces
-from pith2rdf.facts.citations import word_for
+from pith2rdf.facts.vocabulary import word_for
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # A parser would turn these into spaces within an attribute.
@@ -29,8 +29,12 @@ def write_graphml(network: Network, stream: BinaryIO) -> None:
 
 
 def _graphml(network: Network) -> Iterator[str]:
+    def token(work: str, own_key: str | None) -> str:
+        """The schema wants an id to be an NMTOKEN, which an IRI is not."""
+        return network.key_of(work, own_key).replace("/", "_").replace("+", "_")
+
     yield f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    keys = {"label": str} | ATTRIBUTES
+    keys = {"label": str} | ATTRIBUTES | {"iri": str}
     edge_key, edge_type = ("basis", str) if network.is_directed else ("weight", int)
     for owner, declared in (("node", keys), ("edge", {edge_key: edge_type})):
         for name, kind in declared.items():
@@ -38,14 +42,15 @@ def _graphml(network: Network) -> Iterator[str]:
             yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{spelled}"/>\n'
     yield f'<graph id="{network.name}" edgedefault="{_direction(network)}">\n'
     for work in network.vertices():
-        values = zip(keys, (work.label, *attributes_of(work)), strict=True)
+        values = zip(keys, (work.label, *attributes_of(work, network), work.iri), strict=True)
         data = "".join(
             f'<data key="{key}">{_xml(value)}</data>' for key, value in values if value is not None
         )
-        yield f'<node id="{escape(work.iri)}">{data}</node>\n'
-    for source, target, value in network.edges():
+        yield f'<node id="{token(work.iri, work.own_key)}">{data}</node>\n'
+    for (source, target, value), source_key, target_key in network.edges_with("own_key"):
         data = f'<data key="{edge_key}">{word_for(value) if network.is_directed else value}</data>'
-        yield f'<edge source="{escape(source)}" target="{escape(target)}">{data}</edge>\n'
+        ends = f'source="{token(source, source_key)}" target="{token(target, target_key)}"'
+        yield f"<edge {ends}>{data}</edge>\n"
     yield "</graph>\n</graphml>\n"
 
 
@@ -64,7 +69,7 @@ def _gexf(network: Network) -> Iterator[str]:
         yield "</attributes>\n"
     yield "<nodes>\n"
     for work in network.vertices():
-        values = _attvalues(dict(zip(ATTRIBUTES, attributes_of(work), strict=True)))
+        values = _attvalues(dict(zip(ATTRIBUTES, attributes_of(work, network), strict=True)))
         yield f'<node id="{escape(work.iri)}" label="{_xml(work.label)}">{values}</node>\n'
     yield "</nodes>\n<edges>\n"
     for number, (source, target, value) in enumerate(network.edges()):

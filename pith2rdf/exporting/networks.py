@@ -1,13 +1,17 @@
 """The part of the citation graph that was asked for, or the pairs that it gives."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.exporting.graph import CitationGraph, Vertex
-from pith2rdf.facts.citations import BASES
-from pith2rdf.questions.pairs import top_pairs
+from pith2rdf.exporting.pairs import count_pairs
+from pith2rdf.facts.vocabulary import BASES
+from pith2rdf.questions.works import name_of
+from pith2rdf.writers.prefaces import NO_PREFACE
 
 MOST_PAIRS = 1_000_000
 # Two items are a pair if they share a set.
@@ -24,6 +28,22 @@ _SHARING_SEVERAL = """
 SELECT other.item FROM (FROM candidates SEMI JOIN reached ON item = iri) AS one
 JOIN candidates AS other USING (set) GROUP BY one.item, other.item HAVING count(*) >= {}
 """
+# Two works may have one key in two catalogues, and then neither keeps it. BibTeX ignores case, and GraphML's
+# ids have "_" for "/" and "+".
+_VERTICES = """
+CREATE VIEW chosen AS FROM works WHERE iri IN ({ends});
+CREATE TABLE sole_keys AS SELECT iri, own_key FROM chosen WHERE own_key IS NOT NULL
+QUALIFY count(*) OVER (PARTITION BY translate(lower(own_key), '/+', '__')) = 1;
+CREATE VIEW vertices AS
+SELECT chosen.* REPLACE (sole_keys.own_key AS own_key) FROM chosen LEFT JOIN sole_keys USING (iri)
+"""
+_EDGES_WITH = """
+SELECT source, target, value, one.{field}, other.{field}
+FROM edges LEFT JOIN vertices AS one ON one.iri = source LEFT JOIN vertices AS other ON other.iri = target
+ORDER BY source, target
+"""
+# BibTeX, LaTeX and pandoc's @key all take these, and BibTeX ignores case.
+_PLAIN_NAME = re.compile(r"[a-z0-9]+(?:[./-][a-z0-9]+)*")
 
 
 @dataclass(frozen=True)
@@ -31,8 +51,8 @@ class Selection:
     network: str = "citation"
     min: int = 1
     """The least citers of a cited work, or the least weight of a pair."""
-    around: str | None = None
-    """A work's IRI. Edges are followed both ways, and all those between the works that are reached stay."""
+    around: str | tuple[str, ...] = ()
+    """The IRIs of one or more works. Edges are followed both ways, and all between the works reached stay."""
     hops: int = 1
     cited_by: str | None = None
     """A paper's IRI, for its references alone."""
@@ -49,8 +69,9 @@ class Selection:
         return self.network == "citation"
 
     @property
-    def centre(self) -> str | None:
-        return self.around or self.cited_by
+    def centres(self) -> tuple[str, ...]:
+        named = self.around or self.cited_by or ()
+        return (named,) if isinstance(named, str) else named
 
 
 class Edge(NamedTuple):
@@ -66,6 +87,8 @@ class Network:
     def __init__(self, graph: CitationGraph, selection: Selection) -> None:
         self._space, self.iris = graph
         self.name, self.is_directed = selection.network, selection.is_directed
+        self.preface = NO_PREFACE
+        """What the data rests on, for the formats that can say so."""
         self._only_cited = bool(selection.cited_by)
         self.standings: dict[str, int] = dict(
             self._space.rows("SELECT standing, count(*) FROM vertices GROUP BY standing")
@@ -76,6 +99,10 @@ class Network:
     def vertices(self) -> Iterator[Vertex]:
         return map(Vertex._make, self._space.rows("FROM vertices ORDER BY iri"))
 
+    def all_works(self) -> Iterator[Vertex]:
+        """Those without an edge too."""
+        return map(Vertex._make, self._space.rows("FROM works ORDER BY iri"))
+
     def listed(self) -> Iterator[Vertex]:
         """Those for a bibliography: a paper is not among its own references."""
         kept = "iri IN (SELECT target FROM edges)" if self._only_cited else "true"
@@ -85,16 +112,33 @@ class Network:
         for source, target, value in self._space.rows("FROM edges ORDER BY source, target"):
             yield Edge(source, target, BASES[value] if self.is_directed else value)
 
+    def edges_with(self, field: str) -> Iterator[tuple[Edge, Any, Any]]:
+        """Each edge, with this field of its source's vertex and of its target's."""
+        for source, target, value, *ends in self._space.rows(_EDGES_WITH.format(field=field)):
+            yield Edge(source, target, BASES[value] if self.is_directed else value), ends[0], ends[1]
+
+    def name_of(self, work: str) -> str:
+        """The id that `ask` prints, by which any two exports or answers can be joined."""
+        return name_of(work, self.iris)
+
+    def key_of(self, work: str, own_key: str | None = None) -> str:
+        """The key in a bibliography. Without the work's own, it depends on its IRI alone, not on the base."""
+        if own_key:
+            return own_key
+        kind, _, name = work.removeprefix(self.iris.base).partition("/")
+        if kind in ("arxiv", "doi") and _PLAIN_NAME.fullmatch(name):
+            return f"{kind}:{name.replace('/', '_')}"
+        return f"{'doi' if kind == 'doi' else 'work'}:{sha256(f'{kind}/{name}'.encode()).hexdigest()[:16]}"
+
 
 def select(graph: CitationGraph, selection: Selection) -> Network:
-    space, centre = graph.space, selection.centre
-    space.fill("named", [(centre,)] if centre else [], work="VARCHAR")
+    space = graph.space
+    space.fill("named", zip(selection.centres), work="VARCHAR")
     space.run("""CREATE TABLE reached AS
-        SELECT coalesce(representative, work) AS iri FROM named LEFT JOIN members USING (work)""")
+        SELECT DISTINCT coalesce(representative, work) AS iri FROM named LEFT JOIN members USING (work)""")
     (_choose_citations if selection.is_directed else _choose_pairs)(graph, selection)
     ends = "SELECT source FROM edges UNION SELECT target FROM edges"
-    space.run(f"""CREATE VIEW vertices AS
-        FROM works WHERE iri IN ({ends}{" UNION FROM reached" if selection.around else ""})""")
+    space.run(_VERTICES.format(ends=f"{ends} UNION FROM reached" if selection.around else ends))
     return Network(graph, selection)
 
 
@@ -121,13 +165,11 @@ def _choose_pairs(graph: CitationGraph, selection: Selection) -> None:
     if selection.around:
         _spread(graph, _SHARING if least == 1 else _SHARING_SEVERAL.format(least), selection.hops)
         kept = "item IN (FROM reached)"
-    pairs = top_pairs(space.rows(f"FROM candidates WHERE {kept}"), str, least, MOST_PAIRS + 1)
-    if len(pairs) > MOST_PAIRS:
+    if (fitting := count_pairs(space, f"FROM candidates WHERE {kept}", least, MOST_PAIRS)) > least:
         raise QueryError(
             f"the {selection.network} network has more than {MOST_PAIRS:,} pairs, which is the limit; "
-            f"--min {pairs[-1][2] + 1} would fit"
+            f"--min {fitting} would fit"
         )
-    space.fill("edges", pairs, source="VARCHAR", target="VARCHAR", value="INTEGER")
 
 
 def _spread(graph: CitationGraph, neighbours: str, hops: int) -> None:

@@ -10,9 +10,13 @@ from pith2rdf.mapping.vocabulary import PROPERTIES, Node
 from pith2rdf.stores.store import Store
 
 _SUBJECTS_PER_QUERY = 200
-_OF_WORKS = ("prefLabel", "year", "citerCount", "knownArxivId", "knownDoi", "standing", "notice")
+_OF_WORKS = (
+    *("prefLabel", "year", "citerCount", "knownArxivId", "knownDoi", "standing", "notice", "submitted"),
+    *("authorList", "venue", "workType", "volume", "pages", "citationKey", "isBodyText"),
+)
 _OF_NOTICES = (
     *("noticeKind", "noticeDate", "noticeReason", "noticeSource", "noticeBasis", "onlyPossible", "lifted"),
+    "noticeQualifier",
 )
 _CITATION = """?seen cito:hasCitingEntity ?given . ?work p2r:chosenObservation ?seen .
     ?seen p2r:citationBasis ?basis"""

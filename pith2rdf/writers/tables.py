@@ -44,6 +44,8 @@ class Table:
     warnings: list[str] = field(default_factory=list)
     """Those of the notes without which a reader would misread the rows."""
     title: str = ""
+    dates: tuple[str, ...] = ()
+    """The columns that hold days, as text such as 2026-07-03."""
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
@@ -68,6 +70,9 @@ class Table:
         cells = [[row[position] for row in self.rows] for position in range(len(self.columns))]
         arrays = (pandas.array(some, object if set(some) <= {None} else None) for some in cells)
         frame = pandas.DataFrame(dict(enumerate(arrays)), range(len(self))).set_axis(self.columns, axis=1)
+        frame = frame.astype(dict.fromkeys(self.dates, object)).astype(
+            dict.fromkeys(self.dates, "datetime64[s]")
+        )
         frame.attrs["notes"] = list(self.notes)
         return frame
 

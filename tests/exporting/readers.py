@@ -83,6 +83,10 @@ def network_in(format, **options):
         return works, {(row["source"], row["target"]): row.get("basis") or int(row["weight"]) for row in rows}
     etree.fromstring(content)
     graph = getattr(networkx, f"read_{format}")(io.BytesIO(content))
+    if format == "graphml":
+        graph = networkx.relabel_nodes(
+            graph, {key: facts.pop("iri") for key, facts in graph.nodes(data=True)}
+        )
     assert graph.is_directed() == (options.get("network", "citation") == "citation")
     ends = tuple if graph.is_directed() else lambda pair: tuple(sorted(pair))
     edges = {ends(pair): said.get("basis") or said["weight"] for *pair, said in graph.edges(data=True)}

@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+import sys
 from itertools import combinations
 
 import networkx
@@ -13,6 +14,7 @@ from examples import builder
 from examples.build import RECORDS
 from pith2rdf.cli.export import FORMATS as OFFERED
 from pith2rdf.exporting import FORMATS, Selection, networks, write_export
+from pith2rdf.exporting import pairs as counting
 from tests.conftest import opened, run
 from tests.exporting.readers import BASE, RDF, edges_of, exported, network_in, rows_in, short
 from tests.factory import citing, write
@@ -76,7 +78,8 @@ def test_each_format_holds_the_citation_graph(format, store):
         ("csv", "coupling", 3),
     ],
 )
-def test_a_pairs_weight_is_what_the_two_share(format, network, least, store):
+def test_a_pairs_weight_is_what_the_two_share(format, network, least, store, monkeypatch):
+    monkeypatch.setattr(counting, "_LEAST_ROUND", 1)
     works, edges = network_in(format, store=store, network=network, min=least)
     assert (
         {frozenset(map(short, ends)): weight for ends, weight in edges.items()} == pairs(network, least) != {}
@@ -107,6 +110,30 @@ def test_around_is_the_neighbourhood_in_the_chosen_network(network, least, hops,
     near = networkx.ego_graph(networkx.Graph(map(tuple, whole)), CENTRE, hops)
     found = edges_of(store=store, network=network, min=least, around=CENTRE, hops=hops)
     assert set(map(frozenset, found)) == set(map(frozenset, near.edges)) != set()
+
+
+def test_around_several_works_keeps_the_neighbours_of_each(store):
+    centres, whole = [CENTRE, world.paper(4)["arxiv_id"]], networkx.DiGraph(citations(ORACLES[True]))
+    near = {work for centre in centres for work in networkx.ego_graph(whole, centre, undirected=True)}
+    rows = rows_in(run("export", store, "-f", "csv", *(f"--around={one}" for one in centres)).stdout.encode())
+    assert {(row["source_work"], row["target_work"]) for row in rows} == set(whole.subgraph(near).edges)
+    assert len(rows) > len(edges_of(store=store, around=centres[1]))
+
+
+def test_a_database_gives_the_network_as_objects(store, monkeypatch):
+    with pith2rdf.connect(store=store) as database:
+        graph, works, edges = database.to_networkx(), database.works(), database.citations()
+        assert set(graph.edges) == {row[:2] for row in edges.rows} == citations(ORACLES[True])
+        shared = database.to_networkx(network="coupling", min=3).edges(data="weight")
+        assert {frozenset(ends): weight for *ends, weight in shared} == pairs("coupling", 3)
+        frame = works.to_pandas().set_index("work")
+        for row in database.ask("most-cited", limit=5):
+            assert graph.nodes[row["work"]]["citers"] == frame["citers"][row["work"]] == row["citers"]
+        assert frame["submitted"][CENTRE].isoformat()[:10] == world.paper(3)["submitted_at"][:10]
+        assert frame["retracted"].dtype.kind == "M" and "not checked" in works.warnings[-1]
+        monkeypatch.setitem(sys.modules, "networkx", None)
+        with pytest.raises(pith2rdf.Pith2RdfError, match="pip install networkx"):
+            database.to_networkx()
 
 
 def test_a_papers_references_leave_out_the_paper_and_its_citers(store):
@@ -175,6 +202,7 @@ def test_two_papers_that_are_one_work_are_one_node(tmp_path):
 
 
 def test_too_many_pairs_are_refused_with_the_least_min_that_fits(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(counting, "_LEAST_ROUND", 1)
     monkeypatch.setattr(networks, "MOST_PAIRS", len(pairs("co-citation", 3)))
     words = "export", store, "--network", "co-citation", "-o", tmp_path / "map.gexf"
     assert "--min 3 would fit" in run(*words, expect=1).stderr and not list(tmp_path.iterdir())
