@@ -37,9 +37,11 @@ def authors_in(names: str | Iterable[str | Author]) -> tuple[Author, ...]:
     >>> [one.family or one.literal for one in authors_in("Roy, A. and Jan van Dam and {Moss and Co}")]
     ['Roy', 'van Dam', 'Moss and Co']
     """
+    if not names:
+        return ()
     each = _names_in(one_line(names)) if isinstance(names, str) else names
     found = (_author(one_line(name)) if isinstance(name, str) else name for name in each)
-    return tuple(author for author in found if author != Author())
+    return tuple(author for author in found if author.family or author.given or author.literal)
 
 
 def author_of(family: str, given: str) -> Author:

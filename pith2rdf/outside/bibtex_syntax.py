@@ -22,6 +22,7 @@ _JOIN = re.compile(rf"{_GAP}#{_GAP}")
 _BARE = re.compile(r'[^\s,={}()"%#]++|(?=[,}])')
 _DELIMITER = re.compile(r'[{}]|(?<!\\)"')
 _LONGEST_JOINED = 1 << 16
+_NO_ENTRIES = ("comment", "preamble")
 _TELLING = ("title", "doi", "eprint")
 _INVALID = "not valid BibTeX; look for a missing brace, quote or comma"
 
@@ -40,7 +41,7 @@ class BibtexParser:
 
     def entries(self, text: str) -> Iterator[tuple[int, BibtexEntry | ValueError]]:
         """Each entry, or what is wrong with it, after its place in the text."""
-        at, limit, is_reported = 0, 0, False
+        at, limit, is_reported, is_balanced = 0, 0, False, True
         while found := _BETWEEN_ENTRIES.search(text, at):
             at, kind = found.end(), (found["type"] or "").lower()
             if found["stray"] and not is_reported:
@@ -51,13 +52,15 @@ class BibtexParser:
             if limit < at:
                 limit = following.start() if (following := ENTRY_START.search(text, at)) else len(text)
             try:
-                if kind in ("comment", "preamble"):
+                if kind in _NO_ENTRIES:
                     # What is commented out may hold whole entries.
-                    at = _end_of_value(text, at - 1, len(text)) if found["opening"] == "{" else at
+                    if found["opening"] == "{":
+                        at = _end_of_value(text, at - 1, len(text) if is_balanced else limit)
                     continue
                 entry, at = self._entry(kind, text, at, limit)
             except ValueError as error:
                 at, is_reported = limit, True
+                is_balanced &= kind not in _NO_ENTRIES
                 yield found.start(), error
                 continue
             is_reported = False

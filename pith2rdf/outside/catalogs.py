@@ -44,7 +44,9 @@ def _chosen(
 ) -> Iterator[CatalogEntry]:
     damaged = []
     for block in blocks:
-        doubtful = [at for at, title in enumerate(block.titles) if not title or "\ufffd" in title]
+        doubtful = []
+        if not all(block.titles) or "\ufffd" in "".join(block.titles):
+            doubtful = [at for at, title in enumerate(block.titles) if not title or "\ufffd" in title]
         for written in map(block.written, sorted({*choose(block), *doubtful})):
             try:
                 entry = entry_of(written, file.part)

@@ -28,7 +28,7 @@ _SAMPLE = 200
 _WANTED = "a list of notices is a sheet with a DOI or title column, and one with the kind of notice"
 
 
-class Columns(NamedTuple):
+class NoticeColumns(NamedTuple):
     header: Header
     places: dict[str, int]
     """By the names of a row's fields."""
@@ -38,7 +38,7 @@ class Columns(NamedTuple):
     """Whether each row describes the notice, and only points to the work."""
 
 
-def columns_of(file: OutsideFile) -> Columns:
+def columns_of(file: OutsideFile) -> NoticeColumns:
     file.opening()
     header = find_header(file, lambda header: len(header.cells) > 1 and bool(header.places(_NAMING)), _WANTED)
     rows = chain.from_iterable(rows.cells for rows in Sheet(OutsideFile(file.path), header, 0))
@@ -60,7 +60,9 @@ def columns_of(file: OutsideFile) -> Columns:
         if found:
             places[name] = found[0]
     others = list(dict.fromkeys(works))[1:] if works else candidates[1:]
-    return Columns(header, places, others, is_about_notices and not header.places(f"{_OF_THE_WORK}.*title"))
+    return NoticeColumns(
+        header, places, others, is_about_notices and not header.places(f"{_OF_THE_WORK}.*title")
+    )
 
 
 def _holds_dois(place: int, sample: list[list[str]]) -> bool:

@@ -118,7 +118,7 @@ class Sheet:
         is_regular = (
             len(rows) == len(lines)
             and set(map(len, rows)) == {self._width}
-            and all(map(any, rows))
+            and [""] * self._width not in rows
             and self._header.cells not in rows
             and "\ufeff" not in (text := "".join(lines))
             and not ("=" in text and '="' in text)
