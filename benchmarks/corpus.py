@@ -88,7 +88,7 @@ class Corpus:
         day = 1 + citer % 15 + 7 * self.week
         seen = f"2026-08-{day:02}T{citer % 24:02}:{index % 60:02}:00.{chance.randrange(10**6):06}Z"
         return builder.observation(
-            self.work(2 * citer)[2], index, _noisy(title, year, chance), seen=seen, **fields
+            self.work(2 * citer)[2], index, noisy(title, year, chance), seen=seen, **fields
         )
 
     def record(self, number):
@@ -114,7 +114,7 @@ class Corpus:
         return references
 
 
-def _noisy(title, year, chance):
+def noisy(title, year, chance):
     """What extraction from a PDF does to a title."""
     at, roll = chance.randrange(8, len(title) - 4), chance.random()
     if roll < 0.15:

@@ -1,8 +1,9 @@
-"""CPU time and peak memory of the linker alone, on the references of the benchmark corpus.
+"""CPU time and peak memory of linking and of working out the facts, on the benchmark corpus.
 
 python -m benchmarks.linking_scale 100000
 """
 
+import pickle
 import resource
 import sys
 import time
@@ -10,9 +11,7 @@ from datetime import UTC, datetime
 from random import Random
 from tempfile import TemporaryFile
 
-import msgspec
-
-from benchmarks.corpus import Corpus, _noisy, arxiv_id
+from benchmarks.corpus import Corpus, arxiv_id, noisy
 from pith2rdf.facts.deriving import find_links
 from pith2rdf.linking.evidence import Evidence, Reference
 from pith2rdf.mapping.iris import Iris
@@ -27,8 +26,9 @@ def evidence(corpus, number):
         title, year, linked = corpus.work(work)
         named = style in ("exact", "linked")
         cited = IRIS.paper(linked["arxiv_id"]) if named else IRIS.unidentified(f"{number}-{index}")
-        title = _noisy(title, year, Random(f"{number} {index}"))
-        references.append(Reference(paper, cited, index, False, "unresolved", title=title, year=year))
+        title = noisy(title, year, Random(f"{number} {index}"))
+        said = {"title": title, "year": year, "observation": IRIS.observation(f"{number:032}{index:032}")}
+        references.append(Reference(paper, cited, index, False, "unresolved", **said))
     return Evidence(paper, paper, datetime(2026, 1, 1, tzinfo=UTC), True, [], references)
 
 
@@ -38,14 +38,20 @@ def main():
         for number in range(corpus.size):
             document = evidence(corpus, number)
             references += len(document.references)
-            file.write(msgspec.json.encode(document) + b"\n")
+            pickle.dump(document, file)
+        size = corpus.size
         del corpus
         file.seek(0)
         start = time.process_time()
-        with find_links(map(msgspec.json.Decoder(Evidence).decode, file), IRIS) as links:
-            seconds, joined = time.process_time() - start, sum(links.counts.values())
+        with find_links((pickle.load(file) for _ in range(size)), IRIS) as links:
+            linked, joined = time.process_time(), sum(links.counts.values())
+            nodes = sum(map(len, links.derived_nodes()))
+        described = time.process_time()
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(f"{references:,} references, {joined:,} links, {seconds:.1f} s, {megabytes} MB")
+    print(
+        f"{references:,} references, {joined:,} links, {linked - start:.1f} s, "
+        f"then {nodes:,} nodes in {described - linked:.1f} s, {megabytes} MB"
+    )
 
 
 if __name__ == "__main__":

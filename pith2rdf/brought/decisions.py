@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.titles.words import LONGEST_TITLE, folded_words
 
+_MOST_CONTRADICTIONS = 100
 STORED = "the stored link decisions"
 
 
@@ -90,23 +91,35 @@ def refuse_contradictions(
                 same.setdefault(work, []).append((other, decision))
                 same.setdefault(other, []).append((work, decision))
 
-    def chain(decision: Decision) -> list[Decision] | None:
-        reached: dict[Hashable, list[Decision]] = {work: [] for work in works(decision.work)}
-        queue = list(reached)
+    # Each work that `same` joins, with the first of its group and the step by which it was reached from
+    # there.
+    reached: dict[Hashable, tuple[Hashable, Hashable, Decision | None]] = {}
+    for first in (work for work in same if work not in reached):
+        reached[first], queue = (first, first, None), [first]
         for work in queue:
-            for other, step in same.get(work, ()):
+            for other, step in same[work]:
                 if other not in reached:
-                    reached[other] = [*reached[work], step]
+                    reached[other] = first, work, step
                     queue.append(other)
-        return next((reached[other] for other in works(decision.other) if other in reached), None)
 
-    problems = []
+    def lines_to_first(work: Hashable) -> set[int]:
+        lines = set()
+        while work in reached and (step := reached[work][2]):
+            lines.add(step.line or 0)
+            work = reached[work][1]
+        return lines
+
+    problems: list[Problem] = []
     for decision in decisions:
-        if decision.verdict == "different" and (steps := chain(decision)) is not None:
-            lines = ", ".join(str(step.line) for step in steps if step.line)
-            cause = f"'same' on line {lines} joins them" if lines else "they are one work"
-            problems.append(
-                decision.problem(f"{decision.work} and {decision.other} are 'different', but {cause}")
-            )
+        for pair in product(works(decision.work), works(decision.other)):
+            firsts = {reached[work][0] if work in reached else work for work in pair}
+            if decision.verdict == "different" and len(firsts) == 1 and len(problems) < _MOST_CONTRADICTIONS:
+                steps = (lines_to_first(pair[0]) ^ lines_to_first(pair[1])) - {0}
+                lines = ", ".join(map(str, sorted(steps)))
+                cause = f"'same' on line {lines} joins them" if lines else "they are one work"
+                problems.append(
+                    decision.problem(f"{decision.work} and {decision.other} are 'different', but {cause}")
+                )
+                break
     if problems:
         raise InputError(problems, "Change or clear one of the decisions that contradict each other.")

@@ -16,8 +16,6 @@ from pith2rdf.outside.notices import NoticeList, NoticeRow
 
 KIND = "outside"
 """What follows the base in the IRIs of the files and their entries."""
-PARTIAL_CHECKS = ("title_only", "preprint", "shared_doi", "doubtful_doi")
-"""The reasons for which a work that was looked up in a list stays unchecked."""
 
 
 class CatalogFindings(Struct, frozen=True):
@@ -33,14 +31,6 @@ class ListFindings(Struct, frozen=True):
     entries: frozenset[NoticeRow]
     looked_up: frozenset[str]
     """The DOIs, arXiv ids and cited titles that the list was searched for, each behind its prefix."""
-
-
-class Listed(NamedTuple):
-    file: Credit
-    entry: CatalogEntry
-
-    def __str__(self) -> str:
-        return f"{self.file.name}:{self.entry.line} {self.entry.key or ''}".rstrip()
 
 
 class Outside(NamedTuple):

@@ -1,108 +1,96 @@
-"""Which observation stands for each reference and for each citation, and on what basis."""
+"""Which observation stands for each reference and for each citation, and which references look wrong."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from pith2rdf.facts.problems import problems_of
-from pith2rdf.linking.evidence import Evidence
-from pith2rdf.linking.groups import Basis
-from pith2rdf.mapping.vocabulary import Node, expand
+from pith2rdf.facts.vocabulary import BASES as BASES
+from pith2rdf.facts.vocabulary import word_for as word_for
+from pith2rdf.linking.votes import MAJORITY
+from pith2rdf.linking.workspace import Workspace
+from pith2rdf.mapping.vocabulary import Node
 
-if TYPE_CHECKING:
-    from pith2rdf.linking.workspace import Workspace
-
-BASES = ("stated", *(basis.name for basis in Basis))
-"""The names of the concepts, by their doubt: that of a link is its `Basis` plus one."""
-
-_OBSERVED = {
-    "observation": "VARCHAR",
-    "document": "VARCHAR",
-    "citing": "VARCHAR",
-    "iri": "VARCHAR",
-    "position": "HUGEINT",
-    "inbound_as_of": "DOUBLE",
-    "state": "VARCHAR",
-    "standing_state": "VARCHAR",
-    "events": "VARCHAR[]",
-    "problems": "VARCHAR[]",
-    "year": "HUGEINT",
-}
-
-# A work's target is its group's representative. A newer, complete list from the citing paper itself outranks
-# an inbound observation; where that list still has the citation, it supplies the edge.
-_CHOOSE = """
-CREATE TABLE members AS
-SELECT work, iri, identifier, coalesce(representative, work) AS target, coalesce(basis + 1, 0) AS doubt
-FROM works LEFT JOIN links USING (work);
-
+# A newer, complete list from the citing paper itself outranks an inbound observation, which then stands only
+# if that list has the same work at the same place.
+_SEEN = """
 CREATE TABLE seen AS
-SELECT observed.*, work, target, doubt, identifier,
-       bool_or((listed > inbound_as_of) IS NOT TRUE) OVER (PARTITION BY citing, target) AS stands
-FROM observed JOIN members USING (iri) LEFT JOIN (
-    SELECT paper AS citing, max(as_of) AS listed FROM documents WHERE whole GROUP BY paper
-) USING (citing);
+SELECT target, citing, position, observation, doubt, work, is_inbound, as_of, state, unchecked, problems,
+       cited_year, is_body_text, mentions.doi, identifier IS NOT NULL AS has_identifier,
+       NOT is_trusted AND coalesce(identifier, meant) IS NOT NULL AS is_doubted
+FROM mentions JOIN members USING (work) JOIN works USING (work) LEFT JOIN (
+    SELECT work AS citing, max(as_of) AS listed FROM documents JOIN works ON works.iri = paper
+    WHERE lists_every_reference GROUP BY work
+) USING (citing)
+WHERE mentions.source = 'reference'
+QUALIFY bool_or((is_inbound AND listed > as_of) IS NOT TRUE) OVER (PARTITION BY citing, position, target);
+"""
 
-DROP TABLE observed;
-
-CREATE TABLE refs AS
-SELECT *, row_number() OVER (PARTITION BY citing, target ORDER BY doubt > 0, position) = 1 AS is_chosen
+# Whether a reference was looked up is decided by the citing paper's own record, and then by a check that was
+# made.
+_REFS = """
+INSERT INTO refs BY NAME
+SELECT * EXCLUDE (is_inbound),
+       row_number() OVER (PARTITION BY citing, target ORDER BY doubt > 0, position) = 1 AS is_chosen,
+       row_number() OVER (
+           PARTITION BY citing, position ORDER BY is_inbound, unchecked NULLS FIRST, target
+       ) = 1 AS decides
 FROM (
-    SELECT citing, position, target, observation, doubt FROM seen WHERE stands
+    SELECT target, citing, position, observation, doubt, has_identifier, doi IS NOT NULL AS has_doi,
+           first(is_inbound) OVER own AS is_inbound, first(unchecked) OVER own AS unchecked,
+           first(is_doubted) OVER own AS is_doubted
+    FROM seen
+    WINDOW own AS (
+        PARTITION BY citing, position, target ORDER BY is_inbound, is_doubted, unchecked NULLS FIRST
+    )
     QUALIFY row_number() OVER (
-        PARTITION BY citing, position, target
-        ORDER BY doubt > 0, inbound_as_of IS NOT NULL, state, doubt, observation
+        PARTITION BY citing, position, target ORDER BY doubt > 0, is_inbound, state, doubt, observation
     ) = 1
 );
 """
 
-_REFERENCES = """
-SELECT observation, iri, doubt, reason
-FROM refs JOIN works ON work = target LEFT JOIN unchecked USING (citing, position, target)
-WHERE observation IS NOT NULL ORDER BY observation
+# A work is cited twice within one record, because an index may move between two downloads.
+_PROBLEMS = f"""
+DELETE FROM problems WHERE observation IS NULL OR observation NOT IN (
+    SELECT observation FROM seen SEMI JOIN problems USING (observation)
+);
+
+INSERT INTO problems
+WITH own AS (
+    SELECT work, min(year) AS own_year, count(title) > 0 AS has_title FROM mentions
+    WHERE source = 'paper' GROUP BY work
+), years AS (
+    SELECT target, cited_year, count(*) AS papers FROM seen WHERE cited_year IS NOT NULL GROUP BY ALL
+), stray_years AS (
+    FROM years QUALIFY papers = 1 AND max(papers) OVER (PARTITION BY target) >= {MAJORITY}
+    AND abs(cited_year - first(cited_year) OVER (PARTITION BY target ORDER BY papers DESC, cited_year)) > 5
+)
+SELECT observation, problem
+FROM (SELECT observation, work, unnest(string_split(problems, chr(10))) AS problem FROM seen)
+LEFT JOIN own USING (work) WHERE problem != 'no title' OR has_title IS NOT TRUE
+UNION ALL SELECT observation, 'wrong year' FROM seen JOIN own USING (work) WHERE cited_year < own_year - 1
+UNION ALL SELECT observation, 'wrong year' FROM seen SEMI JOIN stray_years USING (target, cited_year)
+UNION ALL SELECT observation, 'self-citation' FROM seen WHERE citing IN (work, target)
+UNION ALL SELECT observation, 'not a reference' FROM seen WHERE is_body_text
+UNION ALL SELECT observation, 'DOI on different titles' FROM seen SEMI JOIN shared_dois USING (doi)
+UNION ALL SELECT observation, 'cited twice' FROM seen SEMI JOIN (
+    SELECT citing, target, is_inbound, as_of FROM seen GROUP BY ALL HAVING min(position) < max(position)
+) USING (citing, target, is_inbound, as_of);
 """
 
-
-def noting_observations(space: "Workspace", evidence: Iterable[Evidence]) -> Iterator[Evidence]:
-    """Pass `evidence` on to the linker, and keep in `observed` and `own` what only the facts need."""
-    with (
-        space.filling("observed", **_OBSERVED) as observe,
-        space.filling("own", iri="VARCHAR", text="VARCHAR", year="INTEGER", as_of="DOUBLE") as describe,
-    ):
-        for document in evidence:
-            as_of = document.as_of.timestamp()
-            for paper in document.papers:
-                describe((paper.paper, paper.title, paper.year, as_of))
-            for one in document.references:
-                observe(
-                    (
-                        *(one.observation, document.document, one.citing, one.cited, one.index),
-                        *(as_of if one.inbound else None, one.state, one.standing_state),
-                        *(one.events or None, problems_of(one), one.year),
-                    )
-                )
-            yield document
-    space.make_room(*next(space.rows("SELECT count(*) FROM observed")))
+_EDGES = """
+SELECT citer.iri, cited.iri FROM refs JOIN works AS citer ON citer.work = citing
+JOIN works AS cited ON cited.work = target WHERE is_chosen ORDER BY citing, cited.iri
+"""
+_PROBLEM_ROWS = "SELECT DISTINCT * FROM problems WHERE observation IS NOT NULL ORDER BY ALL"
 
 
-def choose_references(space: "Workspace") -> None:
-    """Leave in `refs` a row for each reference, and mark the one that stands for each citation."""
-    space.run(_CHOOSE)
+def choose_references(space: Workspace) -> None:
+    """Fill `refs`, and complete `problems`."""
+    space.run(_SEEN + _REFS + _PROBLEMS)
 
 
-def word_for(basis: str) -> str:
-    """As questions print it.
-
-    >>> word_for("by_near_title")
-    'near title'
-    """
-    return basis.removeprefix("by_").replace("_", " ")
+def citation_nodes(space: Workspace) -> Iterator[Node]:
+    return ({"id": paper, "citesWork": [work for (work,) in cited]} for paper, cited in space.groups(_EDGES))
 
 
-def basis_nodes() -> Iterator[Node]:
-    for doubt, basis in enumerate(BASES):
-        yield {"id": expand(f"p2r:{basis}"), "notation": word_for(basis), "doubt": doubt}
-
-
-def reference_nodes(space: "Workspace") -> Iterator[Node]:
-    for observation, work, doubt, reason in space.rows(_REFERENCES):
-        yield {"id": observation, "refersTo": work, "citationBasis": BASES[doubt], "uncheckedReason": reason}
+def problem_nodes(space: Workspace) -> Iterator[Node]:
+    for observation, problems in space.groups(_PROBLEM_ROWS):
+        yield {"id": observation, "problem": [problem for (problem,) in problems]}

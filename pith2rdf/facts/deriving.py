@@ -1,64 +1,63 @@
-"""From evidence to links and facts."""
+"""From evidence to links and facts. DuckDB and RapidFuzz are imported only when that begins."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pith2rdf.brought.decisions import Decision
-from pith2rdf.brought.findings import Outside
-from pith2rdf.facts.links import BATCH, Links
+from pith2rdf.brought.findings import Findings, Outside
 from pith2rdf.linking.evidence import Evidence
-from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.outside.catalogs import Catalog
+from pith2rdf.outside.notices import NoticeList
+from pith2rdf.reporting import progress
 
 if TYPE_CHECKING:
     from pith2rdf.facts.fresh import FreshFacts
-
-
-def find_links(
-    evidence: Iterable[Evidence],
-    iris: Iris,
-    decisions: Sequence[Decision] = (),
-    outside: Outside | None = None,
-) -> AbstractContextManager[Links]:
-    """Link a corpus, reading `evidence` once. The result lives in temporary files until the block ends."""
-    # These bring in DuckDB and RapidFuzz, which the workers that only gather evidence do not need.
-    from pith2rdf.facts.passes import linked
-
-    return linked(evidence, iris, decisions, outside or Outside())
-
-
-def facts_without_linking(
-    evidence: Iterable[Evidence], iris: Iris, links: Iterable[tuple[str, str, str]] | None = None
-) -> Iterator[list[Node]]:
-    """The edges and facts of `given_facts`, as nodes for a links graph."""
-    from pith2rdf.facts.fresh import fact_batches
-
-    with given_facts(evidence, iris, links) as facts:
-        yield from fact_batches(*facts, BATCH)
+    from pith2rdf.facts.links import Links
 
 
 @contextmanager
-def given_facts(
-    evidence: Iterable[Evidence], iris: Iris, links: Iterable[tuple[str, str, str]] | None = None
-) -> Iterator["FreshFacts"]:
-    """The facts for `links` found earlier: each a work, its representative and the basis's name.
+def find_links(
+    evidence: Iterable[Evidence | bytes],
+    iris: Iris,
+    decisions: Sequence[Decision] = (),
+    outside: Outside | None = None,
+    threads: int = 1,
+) -> Iterator["Links"]:
+    """Link documents, packed or not. The result lives in temporary files until the block ends."""
+    from pith2rdf.facts.links import Links
+    from pith2rdf.linking.linker import link
+    from pith2rdf.linking.workspace import open_workspace
 
-    Without `links`, they are those of what Pith states: no join, no citation outranked, no mark read.
-    """
-    from pith2rdf.facts.citations import noting_observations
-    from pith2rdf.facts.fresh import FreshFacts, work_out_facts
-    from pith2rdf.linking.corpus import load_corpus
+    outside = outside or Outside()
+    with open_workspace(threads=threads) as space:
+        with progress("Linking", None):
+            links = Links(space, iris, decisions, link(space, evidence, iris, decisions, outside))
+        for place, catalog in enumerate(outside.catalogs):
+            if isinstance(catalog, Catalog):
+                links.report_catalog(place, catalog.file.entries)
+        for place, source in enumerate(outside.lists):
+            if isinstance(source, NoticeList):
+                links.report_list(place, source.file.entries)
+        yield links
+
+
+@contextmanager
+def given_facts(evidence: Iterable[Evidence | bytes], iris: Iris) -> Iterator["FreshFacts"]:
+    """The facts of what Pith states: no join, no citation outranked, no mark read."""
+    from pith2rdf.facts.fresh import FreshFacts
+    from pith2rdf.linking.linker import leave_unlinked
+    from pith2rdf.linking.listed import Listings
     from pith2rdf.linking.workspace import open_workspace
 
     with open_workspace() as space:
-        load_corpus(space, noting_observations(space, evidence), iris)
-        given = ((work, chosen, Basis[basis]) for work, chosen, basis in links or ())
-        space.fill("given", given, iri="VARCHAR", chosen="VARCHAR", basis="INTEGER")
-        space.run("""CREATE TABLE links AS SELECT works.work, other.work AS representative, basis
-            FROM given JOIN works USING (iri) JOIN works AS other ON other.iri = chosen""")
-        if links is None:
-            space.run("UPDATE documents SET whole = false")
-        work_out_facts(space, iris, read_marks=links is not None)
-        yield FreshFacts(space, iris)
+        leave_unlinked(space, evidence)
+        yield FreshFacts(space, iris, Listings(Findings([], []), [], []))
+
+
+def facts_without_linking(evidence: Iterable[Evidence | bytes], iris: Iris) -> Iterator[list[Node]]:
+    """The edges and facts of `given_facts`, as nodes for a links graph."""
+    with given_facts(evidence, iris) as facts:
+        yield from facts.nodes()

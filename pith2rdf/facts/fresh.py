@@ -1,25 +1,31 @@
-"""What is worked out once for every reader, from the linker's tables. docs/model.md lists the facts."""
+"""Describe: what is worked out once for every reader. docs/model.md lists the facts."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby
-from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from itertools import chain
+from typing import Protocol
 
 from pith2rdf.batches import batched
-from pith2rdf.facts.citations import BASES, basis_nodes, choose_references, reference_nodes
+from pith2rdf.facts.citations import choose_references, citation_nodes, problem_nodes
 from pith2rdf.facts.labels import choose_labels
-from pith2rdf.facts.problems import problem_nodes
-from pith2rdf.facts.standing import notice_nodes, settle_standing, standing_nodes
+from pith2rdf.facts.noticing import Search, catalogued_notices, listed_notices
+from pith2rdf.facts.standing import notice_nodes, reference_nodes, settle_standing
+from pith2rdf.facts.vocabulary import BASES, BATCH, concept_nodes
 from pith2rdf.facts.works import work_nodes
+from pith2rdf.linking.listed import Listings
+from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 
-if TYPE_CHECKING:
-    from pith2rdf.linking.workspace import Workspace
+_PAPERS_IN_A_BATCH = 20
 
-_EDGES = "SELECT citing, iri FROM refs JOIN works ON work = target WHERE is_chosen ORDER BY citing, iri"
-_CITATIONS = "SELECT citing, iri, doubt FROM refs JOIN works ON work = target WHERE is_chosen"
-_LINKS = "SELECT members.iri, works.iri, doubt FROM members JOIN works ON works.work = target WHERE doubt > 0"
+_CITATIONS = """
+SELECT citer.iri, cited.iri, doubt FROM refs JOIN works AS citer ON citer.work = citing
+JOIN works AS cited ON cited.work = target WHERE is_chosen
+"""
+_LINKS = """
+SELECT member.iri, chosen.iri, doubt FROM members JOIN works AS member USING (work)
+JOIN works AS chosen ON chosen.work = target WHERE doubt > 0
+"""
 
 
 class Facts(Protocol):
@@ -36,42 +42,41 @@ class Facts(Protocol):
         """Each a work, its representative and the basis."""
 
 
-class FreshFacts(NamedTuple):
-    """Those that were just worked out, until the workspace closes."""
+class FreshFacts:
+    """The facts of a linked workspace, until it closes."""
 
-    space: "Workspace"
-    iris: Iris
+    def __init__(self, space: Workspace, iris: Iris, listings: Listings) -> None:
+        self._space, self._listings = space, listings
+        by_file = {found.file: found for found in listings.findings.lists}
+        self.searches = [Search(found, iris) for _, found in sorted(by_file.items())]
+        brought = chain(
+            catalogued_notices(space, listings, iris) if listings.entries else (),
+            listed_notices(space, listings, self.searches) if self.searches else (),
+        )
+        with space.step():
+            choose_references(space)
+        with space.step():
+            choose_labels(space)
+        with space.step():
+            settle_standing(space, iris, brought)
 
     def works(self) -> Iterator[Node]:
-        return work_nodes(self.space, self.iris)
+        return work_nodes(self._space, self._listings)
 
     def notices(self) -> Iterator[Node]:
-        return notice_nodes(self.space)
+        return notice_nodes(self._space)
 
     def citations(self) -> Iterator[tuple[str, str, str]]:
-        return ((paper, work, BASES[doubt]) for paper, work, doubt in self.space.rows(_CITATIONS))
+        return ((paper, work, BASES[doubt]) for paper, work, doubt in self._space.rows(_CITATIONS))
 
     def links(self) -> Iterator[tuple[str, str, str]]:
-        return ((work, chosen, BASES[doubt]) for work, chosen, doubt in self.space.rows(_LINKS))
+        return ((work, chosen, BASES[doubt]) for work, chosen, doubt in self._space.rows(_LINKS))
 
-
-def work_out_facts(space: "Workspace", iris: Iris, read_marks: bool = True) -> None:
-    """Without `read_marks`, a mark such as "RETRACTED:" is no notice, and so it stays in the label."""
-    choose_references(space)
-    choose_labels(space, read_marks)
-    settle_standing(space, iris, read_marks)
-
-
-def fact_batches(space: "Workspace", iris: Iris, size: int) -> Iterator[list[Node]]:
-    """Each passes the shapes alone. The concepts' words come too, so that no query needs the ontology."""
-    for edges in batched(space.rows(_EDGES), size):
-        yield [
-            {"id": paper, "citesWork": [work for _, work in cited]}
-            for paper, cited in groupby(edges, itemgetter(0))
-        ]
-    if any(space.rows("FROM refs LIMIT 1")):
-        concepts = chain(basis_nodes(), standing_nodes())
-        facts = work_nodes(space, iris), reference_nodes(space), problem_nodes(space), notice_nodes(space)
-        # Kinds apart, so that no subject comes twice in a batch.
-        for nodes in (concepts, *facts):
-            yield from batched(nodes, size)
+    def nodes(self) -> Iterator[list[Node]]:
+        """Batches that each pass the shapes alone. Kinds are apart, so that no subject comes twice in one."""
+        space = self._space
+        yield from batched(citation_nodes(space), _PAPERS_IN_A_BATCH)
+        if any(space.rows("FROM works LIMIT 1")):
+            yield list(concept_nodes())
+        for nodes in (self.works(), reference_nodes(space), problem_nodes(space), self.notices()):
+            yield from batched(nodes, BATCH)

@@ -1,69 +1,78 @@
 """The result of linking, as the links graph and as a sheet for review."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pith2rdf.batches import batched
-from pith2rdf.brought.decisions import Decision, spell_identifier
-from pith2rdf.brought.findings import Findings, Listed, entry_iri
+from pith2rdf.brought.decisions import Decision, WorkKey, canonical, pair_of
+from pith2rdf.brought.findings import entry_iri
 from pith2rdf.brought.overrides import SHEET_COLUMNS
+from pith2rdf.facts.vocabulary import BATCH
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.reporting import counted, log
 
 if TYPE_CHECKING:
     from pith2rdf.facts.fresh import FreshFacts
+    from pith2rdf.linking.listed import Listings
     from pith2rdf.linking.workspace import Workspace
 
-BATCH = 1000
-"""The most nodes in a batch, and the most edges or documents in one."""
-
+Cells = tuple[str | int | None, ...]
 
 # How a work is shown: by its own title and date if it has them, else as its first citer gives them.
 _SHOWN = """
-CREATE TABLE shown AS
-SELECT work, iri, identifier, citing, position, year, text
-FROM (
-    FROM mentions SEMI JOIN (SELECT work FROM links UNION SELECT representative FROM links) USING (work)
-    QUALIFY row_number() OVER (
-        PARTITION BY work ORDER BY title IS NULL, NOT trusted, citing NULLS FIRST, position, title, year
-    ) = 1
-) JOIN works USING (work) LEFT JOIN titles USING (title)
+WITH shown AS (
+    SELECT mentions.work, works.iri, works.identifier, citer.identifier AS citing, position, year, title
+    FROM (
+        SELECT work, citing, position, year, title
+        FROM mentions SEMI JOIN (SELECT unnest([work, representative]) AS work FROM links) USING (work)
+        QUALIFY row_number() OVER (
+            PARTITION BY work
+            ORDER BY title IS NULL, NOT is_trusted, citing NULLS FIRST, position, title, year
+        ) = 1
+    ) AS mentions JOIN works USING (work) LEFT JOIN works AS citer ON citer.work = citing
+)
 """
-
 _JOINED = """
 FROM links
 JOIN shown AS own ON own.work = links.work
 JOIN shown AS matched ON matched.work = links.other
 JOIN shown AS chosen ON chosen.work = links.representative
-LEFT JOIN titles AS own_title ON own_title.title = links.title
-LEFT JOIN titles AS matched_title ON matched_title.title = links.other_title
 """
-
 _LINKS = f"""
-SELECT own.iri, chosen.iri, basis, matched.iri,
-       coalesce(own_title.text, own.text), coalesce(matched_title.text, matched.text), similarity,
-       links.representative
-{_JOINED} ORDER BY links.work
+{_SHOWN}
+SELECT own.iri, chosen.iri, basis, matched.iri, own_title.text, matched_title.text, similarity, representative
+{_JOINED}
+LEFT JOIN titles AS own_title ON own_title.title = coalesce(links.title, own.title)
+LEFT JOIN titles AS matched_title ON matched_title.title = coalesce(links.other_title, matched.title)
+ORDER BY links.work
 """
-
 # Without an identifier, the title is part of a work's key, so it must be that of the reference shown.
 _SHEET = f"""
-SELECT basis, similarity,
-       coalesce(CASE WHEN own.identifier IS NOT NULL THEN own_title.text END, own.text),
-       coalesce(CASE WHEN matched.identifier IS NOT NULL THEN matched_title.text END, matched.text),
-       own.year, matched.year,
-       own.identifier, own.citing, own.position, matched.identifier, matched.citing, matched.position,
-       coalesce(chosen.identifier, chosen.text), links.representative
-{_JOINED} ORDER BY basis DESC, similarity, links.representative, links.work
+{_SHOWN}
+SELECT basis, similarity, own.year, matched.year, coalesce(chosen.identifier, chosen_title.text),
+       representative, own.identifier, own.citing, own.position, own_title.text,
+       matched.identifier, matched.citing, matched.position, matched_title.text
+{_JOINED}
+LEFT JOIN titles AS chosen_title ON chosen_title.title = chosen.title
+LEFT JOIN titles AS own_title
+     ON own_title.title = coalesce(if(own.identifier IS NULL, NULL, links.title), own.title)
+LEFT JOIN titles AS matched_title
+     ON matched_title.title = coalesce(if(matched.identifier IS NULL, NULL, links.other_title), matched.title)
+ORDER BY basis DESC, similarity, representative, links.work
 """
-
-# No document describes a work that was minted for a clean identifier.
+# No document describes a work that only a clean identifier, an entry or a decision names.
 _MINTED = """
 SELECT iri, identifier FROM works
-WHERE minted AND work IN (SELECT unnest([work, representative]) FROM links)
-  AND iri NOT IN (SELECT citing FROM refs UNION SELECT paper FROM documents) ORDER BY iri
+WHERE source > 'paper'::source AND work IN (SELECT unnest([work, representative]) FROM links) ORDER BY iri
+"""
+_GAINED = """
+SELECT DISTINCT target FROM matches JOIN members USING (target) JOIN works USING (work)
+WHERE source >= 'named'::source
+  AND identifier NOT IN (SELECT doi FROM mentions WHERE source = 'reference' AND doi IS NOT NULL)
 """
 
 
@@ -71,56 +80,94 @@ class Links:
     """Readable any number of times, until the `find_links` block ends."""
 
     def __init__(
-        self,
-        space: "Workspace",
-        iris: Iris,
-        decisions: Sequence[Decision],
-        findings: Findings,
-        matches: dict[int, list[Listed]],
+        self, space: "Workspace", iris: Iris, decisions: Sequence[Decision], listings: "Listings"
     ) -> None:
-        """`matches` has the catalogues' entries by the representative of their group."""
-        self._space = space
-        self._iris = iris
-        self._decisions = decisions
-        self.findings, self._matches = findings, matches
-        self._has_facts = False
-        space.run(_SHOWN)
+        self._space, self._iris, self._decisions, self._listings = space, iris, decisions, listings
+        self.findings = listings.findings
         found = dict(space.rows("SELECT basis, count(*) FROM links GROUP BY basis"))
         self.counts: dict[str, int] = {basis.name: found.get(basis, 0) for basis in Basis}
         """The number of links for each basis, from strong to weak."""
+        matches = space.groups("SELECT target, entry FROM matches ORDER BY ALL")
+        self._entries = {target: listings.entries_of(row[0] for row in rows) for target, rows in matches}
+
+    @cached_property
+    def _facts(self) -> "FreshFacts":
+        from pith2rdf.facts.fresh import FreshFacts
+
+        return FreshFacts(self._space, self._iris, self._listings)
 
     def facts(self) -> "FreshFacts":
-        from pith2rdf.facts.fresh import FreshFacts, work_out_facts
+        return self._facts
 
-        if not self._has_facts:
-            work_out_facts(self._space, self._iris)
-            self._has_facts = True
-        return FreshFacts(self._space, self._iris)
+    @property
+    def unsearched(self) -> list[str]:
+        """A warning for each kept list that was never searched for some of the works."""
+        return [
+            f"{counted(works, 'work is', 'works are')} not checked against {search.found.file.name}, "
+            "as added or identified since; give that list again"
+            for search in (self._facts.searches if self.findings.lists else ())
+            if (works := search.counts["unsearched"])
+        ]
+
+    def report_catalog(self, place: int, size: int) -> None:
+        """Say what the catalogue at that place in the findings gave, of its `size` entries."""
+        file = self.findings.catalogs[place].file
+        matched = {(target, one) for target, some in self._entries.items() for one in some if one[0] == file}
+        log.info(
+            "read %s of %s: %s matched, and %s gained an identifier",
+            counted(size, "entry", "entries"),
+            file.name,
+            f"{len({one for _, one in matched}):,}",
+            counted(len({(target,) for target, _ in matched} & set(self._space.rows(_GAINED))), "work"),
+        )
+
+    def report_list(self, place: int, size: int) -> None:
+        found = self.findings.lists[place]
+        counts = next(search.counts for search in self._facts.searches if search.found.file == found.file)
+        log.info(
+            "read %s of %s: %s gained a notice, %s a possible one, and %s more %s checked by DOI%s",
+            counted(size, "entry", "entries"),
+            found.file.name,
+            counted(counts["noticed"], "work"),
+            f"{counts['possible']:,}",
+            f"{counts['checked']:,}",
+            "was" if counts["checked"] == 1 else "were",
+            f", as of {found.as_of}" if found.as_of else "",
+        )
 
     def derived_nodes(self) -> Iterator[list[Node]]:
         """The links and the facts, in batches that each pass the shapes alone."""
-        from pith2rdf.facts.fresh import fact_batches
-
         yield from batched(self._link_nodes(), BATCH)
-        facts = self.facts()
         yield from batched(self._minted_nodes(), BATCH)
-        yield from fact_batches(*facts, BATCH)
-
-    nodes = derived_nodes
+        yield from self._facts.nodes()
 
     def sheet_columns(self) -> tuple[str, ...]:
         return (*SHEET_COLUMNS, "entries") if self.findings.catalogs else SHEET_COLUMNS
 
-    def sheet_rows(self) -> Iterator[tuple[str | int | None, ...]]:
-        """A row for each link, the most doubtful first."""
-        for row in self._space.rows(_SHEET):
-            sides = (*self._key_cells(*row[6:9]), *self._key_cells(*row[9:12]))
-            entries = ["; ".join(map(str, self._matches.get(row[13], ())))] if self.findings.catalogs else []
-            yield None, Basis(row[0]).name, *row[1:6], *sides, row[12], *entries
+    def sheet_rows(self) -> Iterator[Cells]:
+        """A row for each link, the most doubtful first. Every decision in force stands in its link's row, or
+        in one of its own at the end."""
+        waiting = {pair_of(decision): canonical(decision) for decision in self._decisions}
+        for basis, similarity, year, other_year, representative, target, *sides in self._space.rows(_SHEET):
+            work, other = _key_of(*sides[:4]), _key_of(*sides[4:])
+            decision = waiting.pop(pair_of(Decision("same", work, other)), None) if waiting else None
+            entries = (
+                f"{'/'.join(filter(None, (file.name, entry.part)))}:{entry.line} {entry.key or ''}".rstrip()
+                for file, entry in self._entries.get(target, ())
+            )
+            shown = Basis(basis).name, similarity, sides[3], sides[7], year, other_year
+            yield self._row(
+                decision.verdict if decision else None, shown, work, other, representative, "; ".join(entries)
+            )
+        for decision in sorted(waiting.values(), key=repr):
+            untitled = None, None, decision.work.title, decision.other.title, None, None
+            yield self._row(decision.verdict, untitled, decision.work, decision.other, None, "")
 
-    def _key_cells(self, identifier: str | None, citing: str, index: int) -> tuple[str | int | None, ...]:
-        paper = None if identifier else self._iris.public_identifier(citing)
-        return (None, spell_identifier(*paper), index) if paper else (identifier, None, None)
+    def _row(
+        self, verdict: str | None, shown: Cells, work: WorkKey, other: WorkKey, *rest: str | None
+    ) -> Cells:
+        keys = (cell for key in (work, other) for cell in (key.identifier, key.paper, key.index))
+        return (verdict, *shown, *keys, *rest)[: len(self.sheet_columns())]
 
     def _minted_nodes(self) -> Iterator[Node]:
         for work, identifier in self._space.rows(_MINTED):
@@ -128,18 +175,27 @@ class Links:
             yield work_node(work, name) if kind == "doi" else paper_node(work, name)
 
     def _link_nodes(self) -> Iterator[Node]:
-        for row in self._space.rows(_LINKS):
-            work, chosen, basis, matched, title, matched_title, similarity, group = row
+        names = [basis.name for basis in Basis]
+        entries = {
+            target: [entry_iri(self._iris, *one) for one in some] for target, some in self._entries.items()
+        }
+        for work, chosen, basis, matched, title, matched_title, similarity, target in self._space.rows(
+            _LINKS
+        ):
             yield {"id": work, "sameWorkAs": chosen}
             yield {
                 "id": self._iris.link(work),
                 "type": ("Link",),
                 "linkedWork": work,
                 "representative": chosen,
-                "basis": Basis(basis).name,
+                "basis": names[basis],
                 "matchedWork": matched,
                 "linkedTitle": title,
                 "matchedTitle": matched_title,
                 "similarity": similarity,
-                "listedEntry": [entry_iri(self._iris, *one) for one in self._matches.get(group, ())] or None,
+                "listedEntry": entries.get(target) or None,
             }
+
+
+def _key_of(identifier: str | None, paper: str, index: int, title: str | None) -> WorkKey:
+    return WorkKey(identifier) if identifier else WorkKey(paper=paper, index=index, title=title)

@@ -1,26 +1,15 @@
-"""A notice about a work, and the two sources of them in Pith's documents."""
+"""A notice about a work, as each source gives it, and when a later one lifts it."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from pith2rdf.titles.marks import split_mark
-from pith2rdf.titles.markup import plain_text
-
-NOTICE_KINDS = {
-    "retraction": "retraction",
-    "withdrawal": "withdrawal",
-    "expression_of_concern": "expression of concern",
-    "correction": "correction",
-    "reinstatement": "reinstatement",
-    "other_notice": "notice",
-}
-"""The concepts, and their words."""
+from pith2rdf.facts.vocabulary import NOTICE_KINDS as NOTICE_KINDS
 
 _OTHER_WORDS = {
     **dict.fromkeys(("retracted", "partial retraction"), "retraction"),
@@ -29,6 +18,7 @@ _OTHER_WORDS = {
     "reinstated": "reinstatement",
 }
 _KIND_BY_WORD = {word: kind for kind, word in NOTICE_KINDS.items()} | _OTHER_WORDS
+_LIFTED = ("retraction", "withdrawal", "expression_of_concern")
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\S*)?", re.ASCII)
 
 
@@ -50,6 +40,9 @@ class Notice(Struct, frozen=True):
     entry_iri: str | None = None
     lifted: bool = False
     """By a later reinstatement. It then flags no reference."""
+    qualifier: str | None = None
+    about: str | None = None
+    """The DOI of the work, as a list gives it."""
 
 
 def kind_named(words: str) -> str | None:
@@ -70,13 +63,31 @@ def notice_in_event(event: str) -> Notice:
     return Notice(kind, "Pith", event, days.pop() if len(days) == 1 else None)
 
 
-def notice_in_title(title: str) -> Notice | None:
-    """The notice that a mark such as "RETRACTED:" gives."""
-    _, mark = split_mark(plain_text(title))
-    if mark is None:
-        return None
+def notice_in_mark(mark: str) -> Notice:
+    """The notice that a mark such as "RETRACTED:" on a title gives."""
     kind = _KIND_BY_WORD[mark]
     return Notice(kind, "title", f"{NOTICE_KINDS[kind]}: the title is marked {mark.upper()}")
+
+
+def with_lifted(notices: Collection[Notice]) -> Iterator[Notice]:
+    """One work's notices, in the same order, with those marked that a later reinstatement lifts.
+
+    One that may be another work's lifts only what its list says of the same DOI. A mark or a catalogue's flag
+    has no date and outlives what it reports, so it goes with the latest retraction that has one.
+    """
+    reinstated: dict[tuple[bool, str | None], str] = {}
+    for one in notices:
+        if one.kind == "reinstatement" and one.date:
+            scope = one.only_possible, one.about if one.only_possible else None
+            reinstated[scope] = max(one.date, reinstated.get(scope, ""))
+    dates = (one.date for one in notices if one.kind == "retraction" and one.date and not one.only_possible)
+    retracted = max(dates, default=None)
+    for one in notices:
+        day = one.date or (None if one.list_iri or one.source == "Pith" else retracted)
+        latest = reinstated.get(
+            (True, one.about) if one.only_possible and one.list_iri else (False, None), ""
+        )
+        yield structs.replace(one, lifted=True) if one.kind in _LIFTED and day and latest > day else one
 
 
 def _texts_in(value: Any) -> Iterator[str]:

@@ -1,268 +1,212 @@
-"""Looking the linked works up in lists of notices."""
+"""Looking the groups up in lists of notices, and what catalogues say of their standing."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
 
 from pith2rdf.brought.findings import ListFindings, entry_iri, file_iri
-from pith2rdf.facts.notices import NOTICE_KINDS, Notice
-from pith2rdf.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
-from pith2rdf.linking.groups import Basis
-from pith2rdf.linking.listed.cataloguing import name_different_works
-from pith2rdf.linking.listed.sieve import Sieve
-from pith2rdf.linking.workspace import Workspace
+from pith2rdf.facts.notices import Notice, notice_in_mark
+from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS
+from pith2rdf.facts.works import IDENTIFIERS
+from pith2rdf.linking.clustering import Tie
+from pith2rdf.linking.counting import are_different
+from pith2rdf.linking.dois import kind_of, without_version
+from pith2rdf.linking.listed import UNREAD, Listings, identifiers_of, name_different_works, words_of
+from pith2rdf.linking.sieve import bare, outlines
+from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.outside.notices import NoticeList, NoticeRow
-from pith2rdf.reporting import counted, log
-from pith2rdf.titles.reading import read_title
+from pith2rdf.outside.notices import NoticeRow
 
-# bioRxiv and medRxiv (whose publisher's journals have letters), SSRN, Research Square, Preprints.org,
-# ChemRxiv, TechRxiv, Authorea, PsyArXiv and the other servers of OSF, and Zenodo
-_PREPRINT_DOI = re.compile(
-    r"10\.1101/[\d.]+$|10\.(?:2139|21203|20944|26434|36227|22541|64898|5281|48550)/|10\.\d+/osf\.io/"
-)
-_LIFTED = ("retraction", "expression_of_concern")
+_BY_IDENTIFIER, _BY_TITLE = BASES.index("by_identifier"), BASES.index("by_title")
 
-_WORKS = """
-WITH placed AS (
-    SELECT work, coalesce(representative, work) AS target FROM works LEFT JOIN links USING (work)
-), named AS (
-    SELECT work, 'doi:' || doi AS term, doi IN (FROM shared_dois) AS is_shared FROM dois
-    UNION SELECT work, 'arXiv:' || arxiv_id, false FROM arxiv_ids
-), apart AS (
-    SELECT one.target, list(DISTINCT term) AS terms FROM kept_apart JOIN placed AS one USING (work)
-    JOIN placed AS stranger ON stranger.work = other JOIN (FROM named JOIN placed USING (work)) AS theirs
-    ON theirs.target = stranger.target GROUP BY ALL
-)
-SELECT target, is_cited, coalesce(is_doubted, false), coalesce(identifiers, []), coalesce(is_shared, false),
-       coalesce(keys, []), coalesce(years, []), coalesce(texts, []), coalesce(apart.terms, [])
-FROM (
-    SELECT target, list(DISTINCT year) FILTER (trusted AND year IS NOT NULL) AS years,
-           list(DISTINCT text) FILTER (trusted AND text IS NOT NULL) AS texts,
-           bool_or(citing IS NOT NULL) AS is_cited,
-           bool_and(doubted.work IS NOT NULL) FILTER (citing IS NOT NULL) AS is_doubted
-    FROM mentions JOIN placed USING (work) LEFT JOIN titles USING (title)
-    LEFT JOIN doubted USING (work, citing, position)
-    GROUP BY target HAVING bool_or(entry IS NULL)
-)
-LEFT JOIN (
-    SELECT target, list((term, work) ORDER BY term, work) AS identifiers, bool_or(is_shared) AS is_shared
-    FROM named JOIN placed USING (work) GROUP BY target
-) USING (target)
-LEFT JOIN (
-    SELECT target, list(DISTINCT (letters, edition)) AS keys
-    FROM bearers JOIN keys USING (key) JOIN placed USING (work) GROUP BY target
-) USING (target)
-LEFT JOIN apart USING (target)
+_GROUPS = """
+SELECT target, count(citing) > 0,
+       bool_and(NOT is_trusted AND identifier IS NOT NULL) FILTER (citing IS NOT NULL) IS TRUE,
+       bool_or(mentions.source IN ('named', 'entry'))
+FROM mentions JOIN members USING (work) JOIN works USING (work)
+GROUP BY target HAVING min(mentions.source) < 'named'::source ORDER BY target
+"""
+_IDENTIFIERS = f"SELECT *, identifier IN (FROM shared_dois) FROM ({IDENTIFIERS}) ORDER BY ALL"
+_TITLES = """
+SELECT DISTINCT target, text, letters, words FROM mentions JOIN members USING (work) JOIN titles USING (title)
+WHERE is_trusted AND is_body_text IS NULL AND letters IS NOT NULL ORDER BY target
+"""
+_DIFFERENT = f"""
+WITH apart AS (SELECT tie, target FROM ties JOIN members USING (work) WHERE kind = {Tie.DIFFERENT})
+SELECT one.target, identifier FROM apart AS one JOIN apart AS other USING (tie)
+JOIN ({IDENTIFIERS}) AS theirs ON theirs.target = other.target WHERE one.target != other.target ORDER BY ALL
+"""
+_MATCHES = """
+SELECT target, entry, doubt, source = 'bare entry', mark FROM matches JOIN mentions USING (entry)
+LEFT JOIN titles USING (title) ORDER BY ALL
 """
 
 
 class _Work(NamedTuple):
-    """A group. Its identifiers carry their prefixes."""
+    """A group."""
 
-    target: int
     is_cited: bool
     is_doubted: bool
-    """Pith doubts the identifier of every reference to it."""
-    identifiers: list[tuple[str, int]]
-    """Each with a member that has it."""
+    """The identifier of every reference to it is in doubt."""
+    is_brought: bool
+    """A catalogue or a person names it."""
+    identifiers: dict[str, int]
+    """Each with the doubt of the link to the member that has it."""
     has_shared_doi: bool
-    keys: list[tuple[str, int | None]]
-    """Each with its edition."""
-    years: list[int]
-    titles: list[str]
-    different_from: list[str]
-    """By a person's decision."""
+    titles: list[Row]
+    """Each a text, its key and its words."""
+    different_from: set[str]
 
-    def publishers_dois(self) -> set[str]:
-        dois = (term for term, _ in self.identifiers if term.startswith("doi:"))
-        return {term for term in dois if not _PREPRINT_DOI.match(term, len("doi:"))}
+    def of_kind(self, kind: str) -> set[str]:
+        return {identifier for identifier in self.identifiers if kind_of(identifier) == kind}
 
 
 class _Hit(NamedTuple):
     row: NoticeRow
-    member: int
-    basis: Basis
-    is_certain: bool
+    doubt: int
+    reservation: str | None
+    """Why it is only possible, as the reason for which the work stays unchecked."""
 
 
-def _terms_of(row: NoticeRow) -> set[str]:
-    return {f"{prefix}:{value}" for prefix, value in (("doi", row.doi), ("arXiv", row.arxiv_id)) if value}
+class Search:
+    """What was kept of one list, and how the works fared in it."""
 
+    def __init__(self, found: ListFindings, iris: Iris) -> None:
+        self.found, self.iri, self._iris = found, file_iri(iris, found.file), iris
+        self.counts = Counter[str]()
+        """The works that are "noticed", "possible", "checked" and "unsearched"."""
+        self._by_identifier: defaultdict[str, list[NoticeRow]] = defaultdict(list)
+        for row in found.entries:
+            for identifier in identifiers_of(row):
+                self._by_identifier[without_version(identifier)].append(row)
+        texts = [term.removeprefix("title:") for term in found.looked_up if term.startswith("title:")]
+        self._outlines = set(outlines(texts))
 
-class _Search:
-    """One list, whole or as a store kept it, and what is found in it."""
+    def hits(self, work: _Work, by_title: Sequence[NoticeRow]) -> list[_Hit]:
+        hits = {hit.row: hit for hit in sorted(self._identified(work), key=lambda hit: not hit.reservation)}
+        publishers = work.of_kind("publisher")
+        has_arxiv_id = any(identifier.startswith("arXiv:") for identifier in work.identifiers)
+        for row in by_title:
+            # A resolver that goes by titles often gives a work the DOI of its notice.
+            names_another = (
+                (row.doi and publishers and f"doi:{row.notice_doi}" not in publishers)
+                or (row.arxiv_id and has_arxiv_id)
+                or not work.different_from.isdisjoint(identifiers_of(row))
+            )
+            if row in self.found.entries and not names_another:
+                hits.setdefault(row, _Hit(row, _BY_TITLE, "title_only"))
+        if hits:
+            self.counts["possible" if all(hit.reservation for hit in hits.values()) else "noticed"] += 1
+        return list(hits.values())
 
-    def __init__(self, source: NoticeList | ListFindings, sieve: Sieve | None) -> None:
-        self._source, self.as_of = source, source.as_of
-        if isinstance(source, NoticeList):
-            assert sieve
-            self.file, rows = source.file.credit(), _marking_shared_dois(source.rows)
-            titled = [rows[at] for at in sieve.resembling([row.title or "" for row in rows])]
-        else:
-            self.file = source.file
-            titled = rows = list(source.entries)
-        self._by_term: defaultdict[str, list[NoticeRow]] = defaultdict(list)
-        self._by_key: defaultdict[str, list[tuple[NoticeRow, int | None]]] = defaultdict(list)
-        for row in rows:
-            for term in _terms_of(row):
-                self._by_term[term].append(row)
-        for row in titled:
-            if title := read_title(row.title or ""):
-                self._by_key[title.key].append((row, title.edition))
-        self._rows: set[NoticeRow] = set()
-        self._looked_up: set[str] = set()
-        self._noticed = self._possible = self._checked = self._added_since = 0
-
-    def hits(self, work: _Work) -> list[_Hit]:
-        found = list(self._by_identifier(work))
-        reached = {hit.row for hit in found}
-        found += [
-            _Hit(row, work.target, Basis.by_title, False) for row in set(self._by_title(work)) - reached
-        ]
-        self._rows.update(hit.row for hit in found)
-        is_certain = any(hit.is_certain for hit in found)
-        self._noticed += is_certain
-        self._possible += bool(found) and not is_certain
-        return found
-
-    def _by_identifier(self, work: _Work) -> Iterator[_Hit]:
-        for term, member in work.identifiers:
-            rows = self._by_term.get(term, [])
+    def _identified(self, work: _Work) -> Iterator[_Hit]:
+        for identifier, doubt in work.identifiers.items():
+            doubt, own = max(doubt, _BY_IDENTIFIER), []
+            for row in self._by_identifier.get(without_version(identifier), ()):
+                if identifier in identifiers_of(row):
+                    own.append(row)
+                elif work.different_from.isdisjoint(identifiers_of(row)):
+                    yield _Hit(row, doubt, "other_version")
             is_certain = not work.has_shared_doi
-            if any(row.shares_doi for row in rows):
+            if identifier.startswith("doi:") and name_different_works(row.title for row in own):
                 # The DOI stands for many works, so the title must say which. Failing that, any may be meant.
-                named = [
-                    row
-                    for row in rows
-                    if row.title and not all(name_different_works((row.title, text)) for text in work.titles)
-                ]
-                rows, is_certain = named or rows, is_certain and bool(named)
-            yield from (_Hit(row, member, Basis.by_identifier, is_certain) for row in rows)
+                named = [row for row in own if _has_title_of(row, work)]
+                own, is_certain = named or own, is_certain and bool(named)
+            yield from (_Hit(row, doubt, None if is_certain else "shared_doi") for row in own)
 
-    def _by_title(self, work: _Work) -> Iterator[NoticeRow]:
-        own = {term for term, _ in work.identifiers}
-        schemes = {term.partition(":")[0] for term in own}
-        for key, edition in work.keys:
-            for row, its_edition in self._by_key.get(key, ()):
-                # A resolver that goes by titles often gives a work the DOI of its notice.
-                rivals = schemes - {"doi"} if f"doi:{row.notice_doi}" in own else schemes
-                names_another = any(
-                    term in work.different_from or (term not in own and term.partition(":")[0] in rivals)
-                    for term in _terms_of(row)
-                )
-                is_distant = row.year and work.years and all(abs(row.year - year) > 1 for year in work.years)
-                if not (names_another or is_distant or (edition and its_edition and edition != its_edition)):
-                    yield row
+    def outcome(self, work: _Work, hits: list[_Hit]) -> tuple[str | None, int | None] | None:
+        """The `reason` and the `doubt` for `lookups`, or None if the list was not searched for the work."""
+        looked_up, dois = self.found.looked_up, work.of_kind("publisher")
+        if not all(hit.reservation for hit in hits):
+            return None, None
+        if reason := min(
+            (hit.reservation or "" for hit in hits if hit.reservation != "title_only"), default=""
+        ):
+            return reason, None
+        if dois and dois <= looked_up:
+            if work.has_shared_doi or work.is_doubted:
+                return "shared_doi" if work.has_shared_doi else "doubtful_doi", None
+            self.counts["checked"] += 1
+            return None, None if work.is_brought else min(map(work.identifiers.__getitem__, dois))
+        if any(UNREAD + doi.removeprefix("doi:") in looked_up for doi in dois):
+            return "unread_row", None
+        searched = looked_up & work.identifiers.keys()
+        if searched and not dois:
+            reason = min(map(kind_of, searched))
+        elif any(f"title:{text}" in looked_up or bare(key) in self._outlines for text, key, _ in work.titles):
+            reason = "title_only"
+        is_unsearched = UNREAD not in looked_up if dois else not reason and (work.identifiers or work.titles)
+        self.counts["unsearched"] += work.is_cited and bool(is_unsearched)
+        return (reason, None) if reason else None
 
-    def outcome(self, work: _Work, hits: list[_Hit]) -> str | None:
-        """None if the work was checked, "" if it was not searched for, and else why that was no check."""
-        dois, identifiers = work.publishers_dois(), {term for term, _ in work.identifiers}
-        titles = {f"title:{key}" for key, _ in work.keys}
-        if isinstance(self._source, NoticeList):
-            usable = {term for term in dois if self._source.speaks_for(term.removeprefix("doi:"))}
-            searched = usable | (identifiers - dois) | (set() if dois and usable == dois else titles)
-        else:
-            searched = (identifiers | titles) & self._source.looked_up
-        self._looked_up |= searched
-        if any(hit.is_certain for hit in hits):
-            return None
-        if dois and dois <= searched:
-            if work.has_shared_doi or any(hit.basis is Basis.by_identifier for hit in hits):
-                return "shared_doi"
-            if work.is_doubted:
-                return "doubtful_doi"
-            self._checked += 1
-            return None
-        self._added_since += work.is_cited and bool(dois or ((identifiers or titles) and not searched))
-        return (
-            "preprint" if searched & identifiers and not dois else "title_only" if searched & titles else ""
-        )
-
-    def conclude(self) -> ListFindings:
-        if isinstance(self._source, NoticeList):
-            log.info(
-                "read %s of %s: %s gained a notice, %s a possible one, and %s more %s checked by DOI%s",
-                counted(self._source.file.entries, "entry", "entries"),
-                self.file.name,
-                counted(self._noticed, "work"),
-                f"{self._possible:,}",
-                f"{self._checked:,}",
-                "was" if self._checked == 1 else "were",
-                f", as of {self.as_of}" if self.as_of else "",
-            )
-        elif self._added_since:
-            log.warning(
-                "%s not checked against %s, as added or identified since; give that list again",
-                counted(self._added_since, "work is", "works are"),
-                self.file.name,
-            )
-        return ListFindings(self.file, self.as_of, frozenset(self._rows), frozenset(self._looked_up))
-
-
-def _marking_shared_dois(rows: list[NoticeRow]) -> list[NoticeRow]:
-    titles = defaultdict(list)
-    for row in rows:
-        if row.doi and row.title:
-            titles[row.doi].append(row.title)
-    shared = {doi for doi, texts in titles.items() if len(texts) > 1 and name_different_works(texts)}
-    return [structs.replace(row, shares_doi=True) if row.doi in shared else row for row in rows]
-
-
-def look_up(space: Workspace, lists: Sequence[NoticeList | ListFindings], iris: Iris) -> list[ListFindings]:
-    """Fill the tables from which the works' standing is settled."""
-    has_files = any(isinstance(source, NoticeList) for source in lists)
-    sieve = Sieve((), (key for (key,) in space.rows("SELECT letters FROM keys"))) if has_files else None
-    by_file = {search.file: search for search in (_Search(source, sieve) for source in lists)}
-    searches = {file_iri(iris, file): search for file, search in sorted(by_file.items())}
-    with (
-        space.filling("listed_notices", **LISTED_NOTICE_COLUMNS) as add_notice,
-        space.filling("lookups", **LOOKUP_COLUMNS) as add_lookup,
-    ):
-        for work in map(_Work._make, space.rows(_WORKS)):
-            hits = {iri: search.hits(work) for iri, search in searches.items()}
-            for iri, search in searches.items():
-                if (reason := search.outcome(work, hits[iri])) != "":
-                    add_lookup((work.target, iri, reason))
-                for hit in hits[iri]:
-                    row = hit.row
-                    notice = Notice(
-                        row.kind,
-                        search.file.name,
-                        _in_words(hit),
-                        row.date.isoformat() if row.date else None,
-                        row.reasons,
-                        row.notice_doi,
-                        iri,
-                        not hit.is_certain,
-                        entry_iri(iris, search.file, row),
-                        _is_lifted(hit, (other for found in hits.values() for other in found)),
-                    )
-                    add_notice((hit.member, hit.basis, pack_notice(notice)))
-    return [search.conclude() for search in searches.values()]
-
-
-def _is_lifted(hit: _Hit, others: Iterable[_Hit]) -> bool:
-    """Only a later reinstatement lifts a notice, and one that may be another work's lifts no certain one."""
-    return hit.row.kind in _LIFTED and any(
-        other.row.kind == "reinstatement"
-        and bool(hit.row.date and other.row.date and other.row.date > hit.row.date)
-        and (other.is_certain if hit.is_certain else other.row.doi == hit.row.doi)
-        for other in others
-    )
-
-
-def _in_words(hit: _Hit) -> str:
-    row = hit.row
-    return "".join(
-        [
-            "" if hit.is_certain else "possible ",
-            NOTICE_KINDS[row.kind],
+    def notice(self, hit: _Hit) -> Notice:
+        row, file = hit.row, self.found.file
+        words = [
+            "possible " if hit.reservation else "",
+            row.qualifier or NOTICE_KINDS[row.kind],
             f" on {row.date}" if row.date else "",
             f": {'; '.join(row.reasons)}" if row.reasons else "",
             f" (doi:{row.notice_doi})" if row.notice_doi else "",
+            f", of the version doi:{row.doi}" if hit.reservation == "other_version" else "",
         ]
+        return Notice(
+            *(row.kind, file.name, "".join(words), row.date.isoformat() if row.date else None),
+            reasons=row.reasons,
+            doi=row.notice_doi,
+            list_iri=self.iri,
+            only_possible=bool(hit.reservation),
+            entry_iri=entry_iri(self._iris, file, row),
+            qualifier=row.qualifier,
+            about=row.doi,
+        )
+
+
+def _has_title_of(row: NoticeRow, work: _Work) -> bool:
+    words = words_of(row.title)
+    return bool(words) and any(not are_different(words or "", other) for *_, other in work.titles)
+
+
+def listed_notices(
+    space: Workspace, listings: Listings, searches: Sequence[Search]
+) -> Iterator[tuple[int, int, Notice]]:
+    """Each group with the doubt of a notice, and the notice. It fills `lookups` as it goes."""
+    identifiers_in, titles_in, different_from, matches_of = map(
+        space.beside, (_IDENTIFIERS, _TITLES, _DIFFERENT, _MATCHES)
     )
+    with space.filling("lookups") as add_lookup:
+        for target, is_cited, is_doubted, is_brought in space.rows(_GROUPS):
+            identifiers = identifiers_in(target)
+            work = _Work(
+                *(is_cited, is_doubted, is_brought),
+                identifiers={identifier: doubt for identifier, doubt, _ in identifiers},
+                has_shared_doi=any(is_shared for *_, is_shared in identifiers),
+                titles=list(titles_in(target)),
+                different_from={identifier for (identifier,) in different_from(target)},
+            )
+            numbers = (number - len(listings.entries) for number, *_ in matches_of(target))
+            by_title = [listings.rows[number][1] for number in numbers if number >= 0]
+            for search in searches:
+                hits = search.hits(work, by_title)
+                yield from ((target, hit.doubt, search.notice(hit)) for hit in hits)
+                if outcome := search.outcome(work, hits):
+                    add_lookup((target, search.iri, *outcome))
+
+
+def catalogued_notices(space: Workspace, listings: Listings, iris: Iris) -> Iterator[tuple[int, int, Notice]]:
+    """As `listed_notices`. An entry without an identifier may be another work with the same title."""
+    for target, number, doubt, is_bare, mark in space.rows(_MATCHES):
+        for file, entry in listings.entries_of([number]):
+            found = [notice_in_mark(mark)] if mark else []
+            if entry.is_retracted:
+                found.append(
+                    Notice("retraction", file.name, "retraction: the catalogue marks it as retracted")
+                )
+            if entry.withdrawal:
+                text = f"withdrawal: {entry.withdrawal}"
+                found.append(Notice("withdrawal", file.name, text, only_possible=True))
+            for notice in found:
+                if is_bare or notice.only_possible:
+                    notice = structs.replace(notice, text=f"possible {notice.text}", only_possible=True)
+                yield target, doubt, structs.replace(notice, entry_iri=entry_iri(iris, file, entry))

@@ -1,148 +1,138 @@
-"""The one definition of a work's standing: it has a notice, was checked, or was not checked.
+"""The one definition of standing, for a work and for a reference, and the notices behind it."""
 
-A source of notices other than Pith's documents fills two tables before the facts are worked out:
-`listed_notices`, with LISTED_NOTICE_COLUMNS, and `lookups`, with LOOKUP_COLUMNS.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from pith2rdf.facts.citations import BASES
-from pith2rdf.facts.notices import NOTICE_KINDS, Notice, notice_in_event, notice_in_title
+from pith2rdf.facts.notices import Notice, notice_in_event, notice_in_mark, with_lifted
+from pith2rdf.facts.vocabulary import BASES
+from pith2rdf.facts.vocabulary import STANDINGS as STANDINGS
+from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.mapping.vocabulary import Node, expand
-from pith2rdf.titles.marks import CUES
+from pith2rdf.mapping.vocabulary import Node
 
-if TYPE_CHECKING:
-    from pith2rdf.linking.workspace import Row, Workspace
+_BY_TITLE = BASES.index("by_title")
 
-STANDINGS = {"has_notice": "has a notice", "checked": "checked", "not_checked": "not checked"}
-"""The concepts, and their words."""
-
-LISTED_NOTICE_COLUMNS = {"work": "INTEGER", "basis": "INTEGER", "notice": "VARCHAR"}
-"""Any member of a group, the `Basis` on which the notice reaches it, and a `Notice` as JSON."""
-LOOKUP_COLUMNS = {"work": "INTEGER", "list_iri": "VARCHAR", "reason": "VARCHAR"}
-"""A work that a list was searched for. Without a reason why that was no check, its group is checked."""
-
-_EVENTS = "SELECT work, citing, position, unnest(events) FROM seen"
 # Where a reference's identifier and its description disagree, the title may be another work's.
-_MARKED = f"""
-SELECT work, citing, position, text FROM mentions JOIN works USING (work)
-JOIN (FROM titles WHERE regexp_matches(text, '(?i){"|".join(CUES)}')) USING (title)
-WHERE trusted OR identifier IS NULL
+_STATED = """
+SELECT target, greatest(doubt, 1), citing, position, events,
+       if(is_trusted OR identifier IS NULL, mark, NULL) AS said
+FROM mentions JOIN members USING (work) JOIN works USING (work)
+LEFT JOIN (SELECT title, mark FROM titles WHERE mark IS NOT NULL) USING (title)
+WHERE entry IS NULL AND coalesce(events, said) IS NOT NULL
+"""
+_BY_WORK = """
+SELECT target, iri, notice, min(doubt) FROM found JOIN works ON work = target GROUP BY ALL ORDER BY ALL
 """
 
-# A notice that references carry flags those. Any other flags every reference to its work.
-_NOTICES = """
-CREATE TABLE gathered AS
-SELECT target, notice, min(greatest(found.doubt, members.doubt)) AS doubt,
-       list(DISTINCT observation ORDER BY observation) FILTER (observation IS NOT NULL) AS carriers
+# A notice that references carry flags their papers. Any other flags every paper that cites the work.
+_FLAGS = """
+CREATE TABLE carriers AS
+SELECT named.iri, citing, min(found.position) AS carried_at FROM found JOIN named USING (target, notice)
+SEMI JOIN refs USING (target, citing) GROUP BY ALL;
+
+INSERT INTO notices
+SELECT target, iri, settled, if(iri IN (SELECT iri FROM carriers), 0, doubt), is_possible FROM named;
+
+INSERT INTO flags
+SELECT iri, citing, observation FROM named JOIN carriers USING (iri) JOIN refs USING (target, citing)
+WHERE NOT is_lifted
+QUALIFY row_number() OVER (PARTITION BY iri, citing ORDER BY position != carried_at, position) = 1
+UNION ALL SELECT iri, citing, observation FROM named ANTI JOIN carriers USING (iri) JOIN refs USING (target)
+WHERE is_chosen AND NOT is_lifted;
+"""
+
+# A possible notice that came by an identifier, such as a withdrawal, leaves a work unchecked.
+_STANDINGS = f"""
+INSERT INTO standings
+SELECT target, CASE WHEN bool_or(is_certain) THEN 'has_notice'
+                    WHEN bool_or(is_checked) AND bool_or(bars_check) IS NOT TRUE THEN 'checked'
+                    ELSE 'not_checked' END, bool_or(NOT is_certain) IS TRUE
 FROM (
-    SELECT work, 1 AS doubt, notice, citing, position FROM stated_notices
-    UNION ALL SELECT work, basis + 1, notice, NULL, NULL FROM listed_notices
-) AS found
-JOIN members USING (work) LEFT JOIN refs USING (target, citing, position) GROUP BY target, notice
-"""
-_GATHERED = """
-SELECT target, iri, notice FROM gathered JOIN works ON work = target
-WHERE target IN (SELECT target FROM refs) OR iri IN (SELECT citing FROM refs)
-"""
-_NOTICE_NODES = """
-SELECT iri, notice, CASE WHEN carriers IS NULL THEN doubt ELSE 0 END, coalesce(carriers, everyone)
-FROM notices JOIN gathered USING (target, notice) LEFT JOIN (
-    SELECT target, list(observation ORDER BY observation) AS everyone
-    FROM refs SEMI JOIN notices USING (target) WHERE observation IS NOT NULL GROUP BY target
-) USING (target) ORDER BY iri
+    SELECT target, NOT is_possible AS is_certain, NOT is_lifted AND doubt < {_BY_TITLE} AS bars_check
+    FROM named
+    UNION ALL BY NAME SELECT target, true AS is_checked FROM lookups WHERE reason IS NULL
+    UNION ALL BY NAME SELECT target, true AS is_checked FROM mentions JOIN members USING (work)
+    WHERE source = 'reference' AND is_trusted AND unchecked IS NULL
+) GROUP BY target;
 """
 
-# Of the observations of one reference, the citing paper's own record decides, and then a check that was made.
-_STANDINGS = """
-CREATE VIEW checks AS
-SELECT *, CASE WHEN standing_state != 'measured' THEN standing_state
-               WHEN identifier IS NULL THEN 'no_identifier' END AS reason
-FROM seen;
-
-CREATE TABLE looked_up AS
-SELECT target, min(reason) AS reason,
-       list(DISTINCT list_iri ORDER BY list_iri) FILTER (lookups.reason IS NULL) AS lists
-FROM lookups JOIN members USING (work) GROUP BY target;
-
-CREATE TABLE unchecked AS
-SELECT citing, position, target,
-       if(lists IS NULL, coalesce(looked_up.reason, decided.reason), 'doubtful_doi') AS reason
+# A list clears a reference itself unless it has its DOI only from another reference with the same title.
+_REFERENCES = f"""
+SELECT observation, iri, doubt, if(decides, reason, NULL),
+       CASE WHEN NOT decides THEN NULL WHEN standing = 'has_notice' THEN standing
+            WHEN has_possible_notice THEN 'possible_notice' WHEN reason IS NULL THEN 'checked'
+            WHEN standing = 'checked' AND NOT is_doubted THEN 'checked_indirectly' ELSE 'not_checked' END
 FROM (
-    SELECT citing, position, target, reason, doubted.work IS NOT NULL AS is_doubted
-    FROM checks LEFT JOIN doubted USING (work, citing, position) WHERE stands
-    QUALIFY row_number() OVER (
-        PARTITION BY citing, position ORDER BY inbound_as_of IS NOT NULL, reason NULLS FIRST, target
-    ) = 1
-) AS decided LEFT JOIN looked_up USING (target)
-WHERE decided.reason IS NOT NULL AND (lists IS NULL OR is_doubted);
-
-CREATE TABLE standings AS
-SELECT target, notices, lists,
-       CASE WHEN is_certain THEN 'has_notice'
-            WHEN lists IS NOT NULL OR target IN (SELECT target FROM checks WHERE reason IS NULL)
-            THEN 'checked' ELSE 'not_checked' END AS standing
-FROM (SELECT DISTINCT target FROM members) LEFT JOIN looked_up USING (target) LEFT JOIN (
-    SELECT target, list(iri ORDER BY iri) AS notices, bool_or(NOT only_possible) AS is_certain
-    FROM notices GROUP BY target
-) USING (target);
+    SELECT refs.*, standing, has_possible_notice,
+           CASE WHEN is_doubted AND (unchecked IS NULL OR is_cleared) THEN 'doubtful_doi'
+                WHEN unchecked IS NULL THEN NULL WHEN is_cleared IS NOT TRUE THEN coalesce(reason, unchecked)
+                WHEN has_doi OR is_brought OR greatest(refs.doubt, looked_up.doubt) < {_BY_TITLE} THEN NULL
+                WHEN has_identifier THEN 'preprint' ELSE 'title_only' END AS reason
+    FROM refs LEFT JOIN standings USING (target) LEFT JOIN (
+        SELECT target, reason, reason IS NULL AS is_cleared, doubt IS NULL AS is_brought, doubt FROM lookups
+        QUALIFY row_number() OVER (PARTITION BY target ORDER BY reason NULLS FIRST, doubt NULLS FIRST) = 1
+    ) AS looked_up USING (target)
+) JOIN works ON work = target WHERE observation IS NOT NULL ORDER BY citing, position, target
 """
+_NOTICES = "SELECT iri, notice, doubt FROM notices ORDER BY iri"
+_FLAGGED = "FROM flags WHERE observation IS NOT NULL ORDER BY iri, citing"
 
 _decode = msgspec.json.Decoder(Notice).decode
 
 
-def pack_notice(notice: Notice) -> str:
+def settle_standing(space: Workspace, iris: Iris, brought: Iterable[tuple[int, int, Notice]]) -> None:
+    """Fill `notices`, `flags` and `standings`. `brought` has the notices of lists and catalogues."""
+    listed = ((target, doubt, None, None, notice) for target, doubt, notice in brought)
+    found = ((*place, _packed(notice)) for *place, notice in chain(_stated(space), listed))
+    numbers = dict.fromkeys(("target", "doubt", "citing"), "INTEGER")
+    space.fill("found", found, **numbers, position="HUGEINT", notice="VARCHAR")
+    texts = dict.fromkeys(("iri", "notice", "settled"), "VARCHAR")
+    flags = dict.fromkeys(("is_possible", "is_lifted"), "BOOLEAN")
+    space.fill("named", _named(space, iris), target="INTEGER", doubt="INTEGER", **texts, **flags)
+    space.run(_FLAGS + _STANDINGS)
+
+
+def _packed(notice: Notice) -> str:
     return msgspec.json.encode(notice).decode()
 
 
-def settle_standing(space: "Workspace", iris: Iris, read_marks: bool) -> None:
-    """Leave in `standings` each group's standing, and in `unchecked` the references that nobody looked up."""
-    for table, columns in (("listed_notices", LISTED_NOTICE_COLUMNS), ("lookups", LOOKUP_COLUMNS)):
-        space.run(f"CREATE TABLE IF NOT EXISTS {table} ({', '.join(map(' '.join, columns.items()))})")
-    space.fill(
-        "stated_notices",
-        _stated(space, read_marks),
-        work="INTEGER",
-        citing="VARCHAR",
-        position="HUGEINT",
-        notice="VARCHAR",
-    )
-    space.run(_NOTICES)
-    named = (
-        (target, notice, iris.by_content("notice", work, notice), _decode(notice).only_possible)
-        for target, work, notice in space.rows(_GATHERED)
-    )
-    space.fill("notices", named, target="INTEGER", notice="VARCHAR", iri="VARCHAR", only_possible="BOOLEAN")
-    space.run(_STANDINGS)
+def _stated(space: Workspace) -> Iterator[Row]:
+    for *place, events, mark in space.rows(_STATED):
+        yield from ((*place, notice_in_event(event)) for event in (events.split("\n") if events else ()))
+        if mark:
+            yield *place, notice_in_mark(mark)
 
 
-def _stated(space: "Workspace", read_marks: bool) -> Iterator["Row"]:
-    events = ((*where, notice_in_event(event)) for *where, event in space.rows(_EVENTS))
-    marks = ((*where, notice_in_title(title)) for *where, title in space.rows(_MARKED))
-    return (
-        (*where, pack_notice(notice))
-        for *where, notice in chain(events, marks if read_marks else ())
-        if notice
-    )
+def _named(space: Workspace, iris: Iris) -> Iterator[Row]:
+    for target, rows in space.groups(_BY_WORK):
+        settled = with_lifted([_decode(packed) for _, packed, _ in rows])
+        for (work, packed, doubt), notice in zip(rows, settled, strict=True):
+            iri = iris.by_content("notice", work, _packed(notice))
+            yield target, doubt, iri, packed, _packed(notice), notice.only_possible, notice.lifted
 
 
-def standing_nodes() -> Iterator[Node]:
-    for concept, word in (STANDINGS | NOTICE_KINDS).items():
-        yield {"id": expand(f"p2r:{concept}"), "notation": word}
+def reference_nodes(space: Workspace) -> Iterator[Node]:
+    for observation, work, doubt, reason, standing in space.rows(_REFERENCES):
+        yield {
+            "id": observation,
+            "refersTo": work,
+            "citationBasis": BASES[doubt],
+            "referenceStanding": standing,
+            "uncheckedReason": reason,
+        }
 
 
-def notice_nodes(space: "Workspace") -> Iterator[Node]:
-    for iri, packed, doubt, flagged in space.rows(_NOTICE_NODES):
-        notice = _decode(packed)
+def notice_nodes(space: Workspace) -> Iterator[Node]:
+    flagged_by = space.beside(_FLAGGED)
+    for iri, packed, doubt in space.rows(_NOTICES):
+        notice, flagged = _decode(packed), [observation for _, observation in flagged_by(iri)]
         yield {
             "id": iri,
             "type": ("Notice",),
             "noticeKind": notice.kind,
+            "noticeQualifier": notice.qualifier,
             "noticeDate": notice.date,
             "noticeReason": list(notice.reasons) or None,
             "noticeDoi": notice.doi,
@@ -153,5 +143,6 @@ def notice_nodes(space: "Workspace") -> Iterator[Node]:
             "onlyPossible": notice.only_possible or None,
             "listedEntry": notice.entry_iri and [notice.entry_iri],
             "lifted": notice.lifted or None,
-            "flags": None if notice.lifted else flagged,
+            "flags": flagged or None,
+            "firstFlagged": flagged[0] if flagged and not doubt else None,
         }

@@ -1,1 +1,1 @@
-"""Which references name the same work. The rules are in docs/linking.md."""
+"""Which references name the same work. linker.py has the steps, and schema.sql the tables between them."""

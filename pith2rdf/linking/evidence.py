@@ -1,11 +1,24 @@
 """What the linker needs to know about a document. Papers and works are IRIs; values are as in the RDF."""
 
 from datetime import datetime
+from functools import lru_cache
 
-from msgspec import Struct, json
+from msgspec import Struct
 
-from pith2rdf.mapping.iris import word_of
+from pith2rdf.documents.identifiers import year_in_arxiv_id
+from pith2rdf.linking.reading import (
+    Mention,
+    encode_lines,
+    identifier_in,
+    identify,
+    naming,
+    title_line,
+    venue_letters,
+)
+from pith2rdf.mapping.iris import Iris, word_of
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.titles.prose import is_body_text
+from pith2rdf.titles.words import LONGEST_TITLE
 
 EVIDENCE_PROPERTIES = (
     *("paper", "asOf", "outbound", "outboundCapped", "title", "submitted", "citing", "cited"),
@@ -16,9 +29,12 @@ EVIDENCE_PROPERTIES = (
 """All that `evidence_of` reads. No more than these, and no types, are fetched from a store."""
 DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
 """In these, a reference's identifier may be another work's."""
+_YEARS = range(1000, 3000)
+# JSON has neither of these raw, so they can stand for the ends of a line and of a table.
+_LINE_END, _TABLE_END = b"\t", b"\x1f"
 
 
-class Reference(Struct, array_like=True):
+class Reference(Struct):
     """One observation."""
 
     citing: str
@@ -45,9 +61,10 @@ class Reference(Struct, array_like=True):
     """The notices that Pith found, each as JSON."""
     latest_year: int | None = None
     """The year of the latest version of the citing paper or of the cited one, whichever is earlier."""
+    citing_submitted: str | None = None
 
 
-class KnownPaper(Struct, array_like=True):
+class KnownPaper(Struct):
     """One of an arXiv paper's own titles, and the year of its submission."""
 
     paper: str
@@ -55,19 +72,16 @@ class KnownPaper(Struct, array_like=True):
     year: int | None
 
 
-class Evidence(Struct, array_like=True):
+class Evidence(Struct):
     """One record or bundle."""
 
     document: str
     paper: str
     as_of: datetime
-    lists_every_reference: bool
-    """True for a citation record whose outbound list is not capped."""
+    lists_every_reference: bool | None
+    """Whether a citation record's outbound list is not capped. A bundle has none."""
     papers: list[KnownPaper]
     references: list[Reference]
-
-
-pack_evidence, unpack_evidence = json.Encoder().encode, json.Decoder(Evidence).decode
 
 
 def evidence_of(nodes: list[Node]) -> Evidence:
@@ -87,7 +101,7 @@ def evidence_of(nodes: list[Node]) -> Evidence:
         document["id"],
         document["paper"],
         datetime.fromisoformat(document["asOf"]),
-        document.get("outboundCapped") is False,
+        None if (is_capped := document.get("outboundCapped")) is None else not is_capped,
         papers,
         references,
     )
@@ -115,4 +129,88 @@ def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: 
         word_of(observation["standingState"]),
         tuple(sorted({nodes[event]["json"] for event in events})),
         min((years[version] for version in versions if version in years), default=None),
+        min(nodes.get(observation["citing"], {}).get("submitted") or [""])[:19] or None,
     )
+
+
+def pack_evidence(evidence: Evidence) -> bytes:
+    """The rows of one document, with its titles read, as one line. Only the same release can use it."""
+    iris, as_of = _iris(evidence.paper.rpartition("arxiv/")[0]), evidence.as_of.timestamp()
+    mentions = [_mention_of(reference, as_of, iris) for reference in evidence.references]
+    mentions += [naming("meant", mention.meant, iris) for mention in mentions if mention.meant]
+    papers = {evidence.paper, *(reference.citing for reference in evidence.references)}
+    undescribed = sorted(papers - {known.paper for known in evidence.papers})
+    for known in (*evidence.papers, *(KnownPaper(paper, None, None) for paper in undescribed)):
+        arxiv, text = identifier_in(known.paper, iris), known.title and known.title[:LONGEST_TITLE]
+        mentions.append(
+            Mention("paper", known.paper, True, arxiv, bool(arxiv), text, known.year, arxiv, as_of=as_of)
+        )
+    document = {
+        "iri": evidence.document,
+        "paper": evidence.paper,
+        "as_of": as_of,
+        "lists_every_reference": evidence.lists_every_reference,
+    }
+    texts = dict.fromkeys(mention.text for mention in mentions if mention.text)
+    tables = encode_lines([document]), encode_lines(mentions), b"".join(map(title_line, texts))
+    return _TABLE_END.join(tables).replace(b"\n", _LINE_END)
+
+
+def tables_in(packed: bytes) -> list[bytes]:
+    """The JSON Lines of the document, its mentions and its titles."""
+    return packed.replace(_LINE_END, b"\n").split(_TABLE_END)
+
+
+_iris = lru_cache(Iris)
+
+
+def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:
+    identifier, text = identifier_in(one.cited, iris), (one.title and one.title[:LONGEST_TITLE]) or None
+    mention = Mention(
+        "reference",
+        one.cited,
+        not one.identifiers_disagree and one.state not in DOUBTFUL_STATES,
+        identifier,
+        text=text,
+        work_id=one.work_id or None,
+        venue=one.venue or None,
+        venue_letters=venue_letters(one.venue, text),
+        citing=one.citing,
+        submitted=one.citing_submitted or _month_of(one.citing.removeprefix(iris.paper(""))),
+        position=one.index,
+        is_inbound=one.inbound,
+        as_of=as_of,
+        version=one.citing_version,
+        observation=one.observation,
+        state=one.state,
+        events="\n".join(event.replace("\n", " ") for event in one.events) or None,
+        problems="\n".join(_problems_of(one)) or None,
+    )
+    if identifier or one.doi or one.arxiv_id:
+        identify(mention, one.doi, one.arxiv_id)
+    if one.standing_state != "measured":
+        mention.unchecked = one.standing_state
+    elif not identifier:
+        mention.unchecked = "no_identifier"
+    if one.year and one.year in _YEARS:
+        mention.cited_year = one.year
+        # Extractors take 2005 from the id 2005.14165.
+        mention.year = None if (mention.arxiv or "").startswith(f"arXiv:{one.year}.") else one.year
+    elif text and not (one.venue or identifier or mention.meant):
+        mention.is_body_text = is_body_text(text) or None
+    return mention
+
+
+def _month_of(arxiv_id: str) -> str:
+    return f"{year_in_arxiv_id(arxiv_id)}-{arxiv_id.rpartition('/')[2][2:4]}"
+
+
+def _problems_of(reference: Reference) -> list[str]:
+    """Those that it shows by itself."""
+    year, latest = reference.year, reference.latest_year
+    found = {
+        "wrong year": year is not None and (year < _YEARS.start or year > (latest or _YEARS.stop) + 1),
+        "no title": not reference.title,
+        "identifiers disagree": reference.identifiers_disagree,
+    }
+    return [problem for problem, is_found in found.items() if is_found]

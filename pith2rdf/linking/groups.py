@@ -1,28 +1,24 @@
-"""Joining numbered works into groups, under the vetoes and a person's decisions."""
+"""Joining works into groups, best-attested first, under the vetoes and a person's decisions."""
 
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pith2rdf.linking.vetoes import (
-    Profile,
-    anything_clashes,
-    combined,
-    combined_by_identifier,
-    details_clash,
-    identifiers_clash,
-    years_clash,
-)
-from pith2rdf.titles.rules import Cited, rule
+from pith2rdf.documents.identifiers import year_in_arxiv_id
+from pith2rdf.linking.votes import MAJORITY, outweighs, prevails
 
-MOST_RIVALS = 8
-"""A title or identifier that more identified works than this share is generic, and joins none."""
-MOST_PROFILES = 200
-MOST_ANCHORS = 32
+MOST_RIVALS = 32
+"""Of the groups in one match, only this many of the best-attested are compared with the rest."""
+WELL_ATTESTED = 5
+"""A year that this many papers give a group is one of its years, so that titles a year further on fit too."""
 
-_TITLE = "Tidal heating of icy moons"
+IDENTIFIERS = frozenset({"arXiv", "doi"})
+_YEAR, _EDITION = "year", "title's year"
+_UNDECIDED: frozenset[int] = frozenset()
+
+Values = frozenset[Any]
+"""Years are numbers, and the rest is text."""
 
 
 class Basis(IntEnum):
@@ -34,12 +30,39 @@ class Basis(IntEnum):
     by_near_title = 3
 
 
-class Member(NamedTuple):
-    """A work in a match: a set of works that share an identifier, a title or a pair of near titles."""
+class Spelling(NamedTuple):
+    """One way in which a work is cited. What is in doubt has been left out."""
 
     work: int
+    identifier: str | None
+    """The work's own, if it is clean."""
+    source: str
+    entry: int | None = None
+    papers: int = 0
+    with_venue: int = 0
+    """How many give a venue beside the title."""
+    has_copies: bool = False
+    arxiv: str | None = None
+    doi: str | None = None
+    year: int | None = None
+    key: int | None = None
     title: int | None = None
+    strength: int = 0
+    size: int = 0
+    """Of the title, in words."""
+    edition: int | None = None
+    details: str | None = None
+
+
+class Match(NamedTuple):
+    """Works that share an identifier, a title or two near titles, each with the title by which it does."""
+
+    titles: dict[int, int | None]
+    reach: int | None = None
+    """How many years apart they may be. Works that share an identifier heed only other identifiers."""
     similarity: int | None = None
+    is_plain: bool = False
+    """The title could be anyone's, so works that fit two rivals do not join each other either."""
 
 
 class Step(NamedTuple):
@@ -53,150 +76,236 @@ class Step(NamedTuple):
     similarity: int | None = None
 
 
-class Groups:
-    """A union-find in which a group is named by its lowest work. It holds numbers only, never text."""
+class Group:
+    """Works that are one, and their traits: identifiers, years and details, each kind with its values.
 
-    def __init__(self, profiles: Iterable[Profile]) -> None:
-        self._profiles = list(profiles)
-        self._parents = array("i", range(len(self._profiles)))
-        self._torn = bytearray(len(self._profiles))
-        self._kept_from: dict[int, set[int]] = {}
+    A kind without values is undecided: rivals with different ones fit the group, and none prevails.
+    """
 
-    def find(self, work: int) -> int:
-        parents = self._parents
-        while (parent := parents[work]) != work:
-            parents[work] = parents[parent]
-            work = parents[work]
-        return work
+    __slots__ = ("kept_from", "papers", "rival", "traits", "works")
 
-    def memberships(self) -> Iterator[tuple[int, int, bool]]:
-        """Work, group and whether that is torn, but not for the work that names an untorn group."""
-        for work in range(len(self._parents)):
-            group = self.find(work)
-            if group != work or self._torn[group]:
-                yield work, group, bool(self._torn[group])
+    def __init__(self, work: int, spellings: Sequence[Spelling]) -> None:
+        self.works = [work]
+        self.papers = sum(spelling.papers for spelling in spellings)
+        self.traits = _traits(spellings, self.papers)
+        self.rival = 0
+        """The papers behind the strongest of the rivals that left it undecided."""
+        self.kept_from: set[Group] = set()
 
-    def declare_same(self, work: int, other: int) -> Step:
-        self._merge(self.find(work), self.find(other), combined)
-        return Step(work, other, Basis.by_override)
+    @property
+    def is_undecided(self) -> bool:
+        return bool(self.rival) and _UNDECIDED in self.traits.values()
 
-    def declare_different(self, work: int, other: int) -> None:
-        group, other_group = self.find(work), self.find(other)
-        self._kept_from.setdefault(group, set()).add(other_group)
-        self._kept_from.setdefault(other_group, set()).add(group)
-
-    def join_spellings(self, pairs: Iterable[tuple[int, int]]) -> Iterator[Step]:
-        """Without debris each pair would have been one work, so only a person's word keeps it apart."""
-        for work, meant in pairs:
-            group, other = self.find(work), self.find(meant)
-            if other not in self._kept_from.get(group, ()):
-                self._merge(group, other, combined_by_identifier)
-                yield Step(work, meant, Basis.by_identifier)
-
-    def join(self, matches: Callable[[], Iterable[list[Member]]], basis: Basis) -> Iterator[Step]:
-        """Make the joins that `matches` suggests. It is read twice, and must come in a fixed order."""
-        by_identifier = basis is Basis.by_identifier
-        clashes = identifiers_clash if by_identifier else anything_clashes
-        combine = combined_by_identifier if by_identifier else combined
-        if by_identifier:
-            self._mend_torn()
-        self._find_torn(matches(), clashes, basis)
-        for members in matches():
-            anchors: list[Member] = []
-            for member in self._surest_first(members):
-                anchor = self._anchor_for(member, anchors, clashes)
-                if anchor is None:
-                    if len(anchors) < MOST_ANCHORS:
-                        anchors.append(member)
-                elif anchor.work != member.work:
-                    self._merge(self.find(anchor.work), self.find(member.work), combine)
-                    yield Step(member.work, anchor.work, basis, member.title, anchor.title, member.similarity)
-        if by_identifier:
-            # A title may yet settle what the identifiers left open.
-            self._mend_torn()
-
-    def _mend_torn(self) -> None:
-        self._torn = bytearray(len(self._torn))
-
-    @rule(
-        "Coin toss",
-        "A work that fits two others which veto each other joins neither. A title or identifier that more "
-        f"than {MOST_RIVALS} identified works share joins nothing.",
-        different=[
-            (_TITLE, Cited(_TITLE, doi="10.5555/1"), Cited(_TITLE, doi="10.5555/2")),
-            (_TITLE, Cited(_TITLE, 2010), Cited(_TITLE, 2020)),
-        ],
-    )
-    def _find_torn(
-        self, matches: Iterable[list[Member]], clashes: Callable[[Profile, Profile], bool], basis: Basis
-    ) -> None:
-        """Mark each group that fits two others which cannot both be right: joining either is a coin toss."""
-        suitors: list[Profile | None] = [None] * len(self._profiles)
-        for members in matches:
-            groups = {self.find(member.work) for member in members}
-            profiles = sorted({self._profiles[group] for group in groups})
-            if len(profiles) == 1:
+    def objection(self, other: "Group", reach: int | None, is_lenient: bool = False) -> str | None:
+        """The kind of trait that vetoes joining the two, if any. A lenient one passes over the undecided."""
+        if other in self.kept_from:
+            return "decision"
+        for kind, values in self.traits.items():
+            theirs = other.traits.get(kind)
+            if theirs is None or (reach is None and kind not in IDENTIFIERS):
                 continue
-            identified = sum(bool(profile.arxiv or profile.doi) for profile in profiles)
-            if identified > MOST_RIVALS or len(profiles) > MOST_PROFILES:
-                for group in groups:
-                    self._torn[group] = True
+            if (is_lenient or reach is None) and not (values and theirs):
                 continue
-            heed_years = basis is not Basis.by_identifier
-            # An identified or much-cited work has versions, and citers give the month of any.
-            is_obscure = not identified and len(groups) <= MOST_RIVALS
-            heed_details = basis is Basis.by_near_title or (heed_years and is_obscure)
-            fitting = {
-                own: [other for other in profiles if other != own and not clashes(own, other)]
-                for own in profiles
-            }
-            for group in groups:
-                own = self._profiles[group]
-                for suitor in fitting[own]:
-                    earlier = suitors[group] or suitor
-                    if earlier != suitor and (
-                        identifiers_clash(earlier, suitor)
-                        or (heed_years and not own.years and years_clash(earlier, suitor))
-                        or (heed_details and details_clash(earlier, suitor))
-                    ):
-                        self._torn[group] = True
-                        break
-                    suitors[group] = suitor if earlier == suitor else combined(earlier, suitor)
-
-    def _surest_first(self, members: list[Member]) -> list[Member]:
-        """Identified works, then the most cited year, so that one stray year cannot claim a group."""
-        found = [
-            (self._profiles[group], member)
-            for member in members
-            if not self._torn[group := self.find(member.work)]
-        ]
-        votes = Counter(profile.years for profile, _ in found)
-
-        def doubt(entry: tuple[Profile, Member]) -> tuple[object, ...]:
-            profile, member = entry
-            return not profile.arxiv, not profile.doi, not profile.years, -votes[profile.years], member.work
-
-        return [member for _, member in sorted(found, key=doubt)]
-
-    def _anchor_for(
-        self, member: Member, anchors: list[Member], clashes: Callable[[Profile, Profile], bool]
-    ) -> Member | None:
-        group = self.find(member.work)
-        for anchor in anchors:
-            other = self.find(anchor.work)
-            if other == group or not (
-                other in self._kept_from.get(group, ())
-                or clashes(self._profiles[group], self._profiles[other])
-            ):
-                return anchor
+            if _differ(kind, values, theirs, reach or 0):
+                return kind
         return None
 
-    def _merge(self, group: int, other: int, combine: Callable[[Profile, Profile], Profile]) -> None:
-        if group == other:
+
+def _differ(kind: str, values: Values, others: Values, reach: int) -> bool:
+    if not (values and others):
+        return values != others
+    if kind in IDENTIFIERS:
+        return len(values | others) > 1
+    if kind == _YEAR:
+        return all(abs(year - other) > reach for year in values for other in others)
+    return values.isdisjoint(others)
+
+
+def _traits(spellings: Sequence[Spelling], papers: int) -> dict[str, Values]:
+    """A work's own identifier and date stand. Its references can outvote whatever else is said of it."""
+    identifiers, details, years = defaultdict(set), Counter[str](), Counter[int]()
+    own_years = set()
+    for one in spellings:
+        for identifier in filter(None, (one.identifier, one.arxiv, one.doi)):
+            identifiers[identifier.partition(":")[0]].add(identifier)
+        if one.year and one.source == "paper":
+            own_years.add(one.year)
+        elif one.year:
+            years[one.year] += one.papers
+        if one.key and one.edition:
+            details[f"{_EDITION}:{one.edition}"] += one.papers
+        for detail in one.details.split("\n") if one.details else ():
+            details[detail] += one.papers
+    traits: dict[str, Values] = {kind: frozenset(values) for kind, values in identifiers.items()}
+    for detail, count in details.items():
+        if not outweighs(papers - count, count):
+            kind = detail.partition(":")[0]
+            traits[kind] = frozenset({*traits.get(kind, ()), detail})
+    most = max([MAJORITY * bool(own_years), *years.values()])
+    # A year that one paper gives, where others give none, may be its slip.
+    is_lone = years.total() == 1 < papers
+    kept = own_years | {year for year, count in years.items() if not (is_lone or outweighs(most, count))}
+    if not own_years:
+        kept.update(year_in_arxiv_id(arxiv[len("arXiv:") :]) for arxiv in identifiers.get("arXiv", ()))
+    if kept := kept or {one.edition for one in spellings if one.key and one.edition and one.papers == papers}:
+        traits[_YEAR] = frozenset(kept)
+    return traits
+
+
+class Groups:
+    """The works of one component, which nothing ties to any other."""
+
+    def __init__(self, spellings: dict[int, list[Spelling]]) -> None:
+        self.of = {work: Group(work, some) for work, some in spellings.items()}
+        self.steps: list[Step] = []
+        self.matched: set[int] = set()
+        """The works whose titles were good enough to join on, so that their copies are joined too."""
+
+    def keep_apart(self, work: int, other: int) -> None:
+        self.of[work].kept_from.add(self.of[other])
+        self.of[other].kept_from.add(self.of[work])
+
+    def impose(self, work: int, other: int, basis: Basis) -> None:
+        """Join two works whatever their traits, unless a person keeps them apart."""
+        if self.of[other] not in self.of[work].kept_from:
+            self._merge(self.of[other], self.of[work], keeps_years=True)
+            self.steps.append(Step(work, other, basis))
+
+    def learn(self, entry: Spelling) -> None:
+        """An entry's year may be a preprint's or an article's, so it replaces no other."""
+        group = self.of[entry.work]
+        group.papers += 1
+        for kind, values in _traits([entry._replace(doi=None)], entry.papers).items():
+            group.traits[kind] = _united(kind, group.traits.get(kind, _UNDECIDED), values)
+
+    def join(self, matches: Sequence[Match], basis: Basis, anchors: set[int] | None = None) -> None:
+        """Make the joins that the matches suggest and nothing vetoes, to any work or only to `anchors`."""
+        lined_up = [(match, self.best_first(match.titles)) for match in matches]
+        self._vote(lined_up, basis)
+        for match, works in lined_up:
+            works = self._without_undecided(match, works)
+            joinable = [work for work in works if work in anchors][:MOST_RIVALS] if anchors else []
+            if not anchors:
+                self.matched.update(works)
+            for work in works:
+                group = self.of[work]
+                for anchor in joinable:
+                    if self.of[anchor] is group or not group.objection(self.of[anchor], match.reach):
+                        self._take(match, basis, work, anchor)
+                        break
+                else:
+                    if not anchors and len(joinable) < MOST_RIVALS:
+                        joinable.append(work)
+
+    def best_first(self, works: Iterable[int]) -> list[int]:
+        def rank(work: int) -> tuple[bool, int, bool, int]:
+            group = self.of[work]
+            return IDENTIFIERS.isdisjoint(group.traits), -group.papers, _YEAR not in group.traits, work
+
+        return sorted(works, key=rank)
+
+    def _take(self, match: Match, basis: Basis, work: int, anchor: int) -> None:
+        group, other = self.of[work], self.of[anchor]
+        # Within a group, only a shared identifier can be better evidence than what joined it.
+        if group is not other or (basis is Basis.by_identifier and work != anchor):
+            is_attested = group.papers > other.papers or group.papers >= WELL_ATTESTED
+            self._merge(other, group, keeps_years=match.reach is None or is_attested)
+            titles = match.titles[work], match.titles[anchor]
+            self.steps.append(Step(work, anchor, basis, *titles, match.similarity))
+
+    def _without_undecided(self, match: Match, works: list[int]) -> list[int]:
+        """Those that fit rivals stay together only if they are far more than either."""
+        undecided = {group for group in map(self.of.__getitem__, works) if group.is_undecided}
+        if not undecided or match.reach is None:
+            return works
+        if not match.is_plain and outweighs(
+            sum(g.papers for g in undecided), max(g.rival for g in undecided)
+        ):
+            return works
+        return [work for work in works if self.of[work] not in undecided]
+
+    def _vote(self, lined_up: list[tuple[Match, list[int]]], basis: Basis) -> None:
+        """Give each group that fits rivals the trait of the one that prevails, or leave it undecided."""
+        seen, disputed = dict[str, Values](), set()
+        for group in {self.of[work] for _, works in lined_up for work in works}:
+            for kind, values in group.traits.items():
+                if values and seen.setdefault(kind, values) != values:
+                    disputed.add(kind)
+        if basis is Basis.by_identifier:
+            disputed &= IDENTIFIERS
+        if not disputed:
             return
-        kept, gone = sorted((group, other))
-        self._parents[gone] = kept
-        self._profiles[kept] = combine(self._profiles[kept], self._profiles[gone])
-        for stranger in self._kept_from.pop(gone, ()):
-            self._kept_from[stranger].remove(gone)
-            self.declare_different(kept, stranger)
+        ballots: defaultdict[tuple[Group, str], dict[Group, int]] = defaultdict(dict)
+        for match, works in lined_up:
+            groups = list(dict.fromkeys(map(self.of.__getitem__, works)))
+            kinds = disputed
+            # An identified or much-cited work has versions, and citers give the month or the pages of any.
+            if basis is Basis.by_title and (
+                not IDENTIFIERS.isdisjoint(groups[0].traits)
+                or sum(g.papers for g in groups) >= WELL_ATTESTED * 2
+            ):
+                kinds = disputed & {*IDENTIFIERS, _YEAR, _EDITION}
+            for group in groups:
+                if lacking := kinds.difference(group.traits):
+                    for other in groups[:MOST_RIVALS]:
+                        if other is not group and not group.objection(other, match.reach):
+                            for kind in filter(other.traits.get, lacking):
+                                ballots[group, kind][other] = match.reach or 0
+        outcomes = [(ballot, _outcome(ballot[1], voters)) for ballot, voters in ballots.items()]
+        sitting_out = set()
+        for (group, kind), outcome in outcomes:
+            if outcome and (outcome[0] or basis is not Basis.by_identifier):
+                group.traits[kind], group.rival = outcome[0], max(group.rival, outcome[1])
+            elif outcome:
+                # A title may yet settle what the identifiers leave open, so the group only sits this out.
+                sitting_out.add(group)
+        for _, works in lined_up if sitting_out else ():
+            works[:] = [work for work in works if self.of[work] not in sitting_out]
+
+    def _merge(self, group: Group, newcomer: Group, keeps_years: bool) -> None:
+        if group is newcomer:
+            return
+        traits = group.traits
+        for kind, values in newcomer.traits.items():
+            if kind not in traits:
+                traits[kind] = values
+            elif traits[kind] != values and (kind != _YEAR or keeps_years):
+                traits[kind] = _united(kind, traits[kind], values)
+        # The larger of the two goes on, so that no work is moved often.
+        if len(group.works) + len(group.kept_from) < len(newcomer.works) + len(newcomer.kept_from):
+            group, newcomer = newcomer, group
+        group.traits, group.rival = traits, max(group.rival, newcomer.rival)
+        group.papers += newcomer.papers
+        group.works += newcomer.works
+        for work in newcomer.works:
+            self.of[work] = group
+        for stranger in newcomer.kept_from:
+            stranger.kept_from.remove(newcomer)
+            stranger.kept_from.add(group)
+        group.kept_from |= newcomer.kept_from
+
+
+def _united(kind: str, values: Values, others: Values) -> Values:
+    """Two identifiers of a kind veto as much as any more, so no more are kept."""
+    united = sorted(values | others)
+    return frozenset(united[:2] if kind in IDENTIFIERS else united)
+
+
+def _outcome(kind: str, voters: dict[Group, int]) -> tuple[Values, int] | None:
+    """None if the voters agree. Else the values that prevail, or none and the papers behind the strongest."""
+    votes, reach = Counter[Values](), min(voters.values())
+    for voter in voters:
+        votes[voter.traits[kind]] += max(voter.papers, 1)
+    if len(votes) == 1:
+        return None
+    ranked = sorted(votes, key=lambda values: (-votes[values], sorted(values)))
+    camps: dict[Values, int] = {}
+    for values in ranked[:MOST_RIVALS]:
+        camp = next((camp for camp in camps if not _differ(kind, camp, values, reach)), values)
+        camps[camp] = camps.get(camp, 0) + votes[values]
+    leader, *rivals = sorted(camps, key=camps.__getitem__, reverse=True)
+    if not rivals:
+        return None
+    if prevails(camps[leader], [camps[rival] for rival in rivals]):
+        return leader, 0
+    return _UNDECIDED, camps[leader]

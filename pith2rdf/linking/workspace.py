@@ -1,9 +1,16 @@
-"""A scratch DuckDB database, which spills to a temporary folder when it outgrows its memory limit."""
+"""A scratch DuckDB database, which spills to a temporary folder when it outgrows PITH2RDF_MEMORY.
+
+Joins, sorts, windows and aggregates of numbers spill. Aggregates that hold text or lists do not, so a step
+that needs one sorts its rows and gathers them in Python, a group at a time.
+"""
 
 import glob
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,30 +18,42 @@ from typing import Any
 import duckdb
 import msgspec
 
+from pith2rdf.errors import Pith2RdfError, UsageError
 from pith2rdf.scratch import needing_room
 
-MEMORY_LIMIT = 512 * 10**6
-# Not every step of linking can spill: 461,621 references do not link in 236 MB.
-_BYTES_A_REFERENCE = 1000
+DEFAULT_MEMORY = "1GB"
+LEAST_MEMORY = 400 * 10**6
 MOST_THREADS = 4
-"""Each thread takes its share of the memory limit."""
+_SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*([MGT])(i?)B?\s*", re.IGNORECASE)
+# Python, the libraries and DuckDB's own bookkeeping take the rest.
+_SHARE_OF_DUCKDB = 0.35
+_BYTES_A_THREAD = 160 * 10**6
 _BYTES_WORTH_THREADS = 32 << 20
-_FETCHED_ROWS = 10_000
+_FETCHED_ROWS = 2048
 _BUFFERED_BYTES = 1 << 20
 
 Row = Sequence[Any]
 
 
+def memory_setting() -> int:
+    """In bytes."""
+    text = os.environ.get("PITH2RDF_MEMORY") or DEFAULT_MEMORY
+    found = _SIZE.fullmatch(text)
+    size = found and float(found[1]) * (1024 if found[3] else 1000) ** (2 + "MGT".index(found[2].upper()))
+    if not size or size < LEAST_MEMORY:
+        raise UsageError(
+            f"PITH2RDF_MEMORY must be a size of {LEAST_MEMORY // 10**6}MB or more, such as 4GB, not {text!r}"
+        )
+    return int(size)
+
+
 class Workspace:
-    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
-        self._connection = connection
-        self._folder, self._filled_bytes = folder, 0
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, threads: int) -> None:
+        self._connection, self.folder = connection, folder
+        self._threads, self._filled_bytes = threads, 0
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)
-
-    def make_room(self, references: int) -> None:
-        self.run(f"SET memory_limit = '{max(MEMORY_LIMIT, _BYTES_A_REFERENCE * references)}B'")
 
     def rows(self, sql: str) -> Iterator[tuple[Any, ...]]:
         with self._connection.cursor() as cursor:
@@ -42,52 +61,92 @@ class Workspace:
             while batch := cursor.fetchmany(_FETCHED_ROWS):
                 yield from batch
 
+    def groups(self, sql: str) -> Iterator[tuple[Any, list[tuple[Any, ...]]]]:
+        """Each value of the first column, by which `sql` sorts, with the rest of its rows."""
+        for value, rows in groupby(self.rows(sql), itemgetter(0)):
+            yield value, [row[1:] for row in rows]
+
+    def beside(self, sql: str) -> Callable[[Any], list[tuple[Any, ...]]]:
+        """The rows of `groups` for each value that is asked for. Ask in rising order."""
+        groups = self.groups(sql)
+        waiting = next(groups, None)
+
+        def rows_of(value: Any) -> list[tuple[Any, ...]]:
+            nonlocal waiting
+            while waiting and waiting[0] < value:
+                waiting = next(groups, None)
+            return waiting[1] if waiting and waiting[0] == value else []
+
+        return rows_of
+
+    @contextmanager
+    def spooling(self, table: str) -> Iterator[Callable[[bytes], object]]:
+        """Add JSON Lines to the file that `spooled` reads. A file is far faster than INSERT from Python."""
+        with needing_room(self.folder), (self.folder / table).open("ab", _BUFFERED_BYTES) as file:
+            start = file.tell()
+            yield file.write
+            self._filled_bytes += file.tell() - start
+        if self._filled_bytes > _BYTES_WORTH_THREADS:
+            self.run(f"SET threads = {self._threads}")
+
+    def spooled(self, table: str, columns: dict[str, str]) -> str:
+        """The lines that were spooled so far, for a FROM clause."""
+        path = glob.escape(str(self.folder / table)).replace("'", "''")
+        options = "format = 'newline_delimited', compression = 'uncompressed', hive_partitioning = false"
+        return f"read_json('{path}', {options}, columns = {columns})"
+
     @contextmanager
     def filling(self, table: str, **columns: str) -> Iterator[Callable[[Row], object]]:
-        """Make `table` from the rows given to the function. A file is far faster than INSERT from Python."""
-        path = self._folder / f"{table}.jsonl"
-        encode = msgspec.json.Encoder().encode
-        named = msgspec.defstruct(table, list(columns), gc=False)
-        with needing_room(self._folder), path.open("wb", _BUFFERED_BYTES) as file:
-            yield lambda row: file.write(encode(named(*row)) + b"\n")
-        quoted_path = glob.escape(str(path)).replace("'", "''")
-        self._filled_bytes += path.stat().st_size
-        if self._filled_bytes > _BYTES_WORTH_THREADS:
-            self.run(f"SET threads = {min(MOST_THREADS, os.cpu_count() or 1)}")
-        if path.stat().st_size:
-            source = (
-                f"AS FROM read_json('{quoted_path}', format = 'newline_delimited', "
-                f"columns = {columns}, hive_partitioning = false)"
-            )
-        else:
-            source = "({})".format(", ".join(f'"{name}" {kind}' for name, kind in columns.items()))
-        self.run(f"CREATE OR REPLACE TABLE {table} {source}")
-        path.unlink()
+        """Make `table` from the rows given to the function. Without `columns`, add to the table there is."""
+        statement = f"CREATE OR REPLACE TABLE {table} AS" if columns else f"INSERT INTO {table}"
+        columns = columns or {name: kind for name, kind, *_ in self.rows(f"DESCRIBE {table}")}
+        encode, named = msgspec.json.Encoder().encode, msgspec.defstruct(table, list(columns), gc=False)
+        with self.spooling(table) as write:
+            yield lambda row: write(encode(named(*row)) + b"\n")
+        self.run(f"{statement} FROM {self.spooled(table, columns)}")
+        (self.folder / table).unlink()
 
     def fill(self, table: str, rows: Iterable[Row], /, **columns: str) -> None:
         with self.filling(table, **columns) as add:
             for row in rows:
                 add(row)
 
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """Drop the tables that are made within the block."""
+        before = set(self.rows("SHOW TABLES"))
+        yield
+        for (table,) in set(self.rows("SHOW TABLES")) - before:
+            self.run(f"DROP TABLE {table}")
+
 
 @contextmanager
-def open_workspace(parent: Path | None = None) -> Iterator[Workspace]:
-    with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as folder:
+def open_workspace(parent: Path | None = None, threads: int = MOST_THREADS) -> Iterator[Workspace]:
+    limit = int(memory_setting() * _SHARE_OF_DUCKDB)
+    threads = max(1, min(threads, os.cpu_count() or 1, limit // _BYTES_A_THREAD))
+    with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as name:
+        folder = Path(name)
         settings: dict[str, Any] = {
-            "memory_limit": f"{MEMORY_LIMIT}B",
-            "temp_directory": str(Path(folder, "spill")),
+            "memory_limit": f"{limit}B",
+            "temp_directory": str(folder / "spill"),
             # On small tables, sharing out the work costs more than it saves.
             "threads": 1,
             "preserve_insertion_order": False,
             "autoinstall_known_extensions": False,
         }
         try:
-            with (
-                needing_room(Path(folder), duckdb.IOException, duckdb.OutOfMemoryException),
-                duckdb.connect(config=settings) as connection,
-            ):
+            with needing_room(folder, duckdb.IOException), duckdb.connect(config=settings) as connection:
                 connection.execute("SET enable_progress_bar = false")
-                yield Workspace(connection, Path(folder))
+                yield Workspace(connection, folder, threads)
+        except duckdb.OutOfMemoryException as error:
+            # DuckDB raises the same exception when it has no room to spill.
+            if "max_temp_directory_size" in str(error):
+                with needing_room(folder, duckdb.OutOfMemoryException):
+                    raise
+            raise Pith2RdfError(
+                f"ran out of memory, and nothing was changed; raise PITH2RDF_MEMORY, which is "
+                f"{memory_setting() // 10**6}MB"
+            ) from error
         except RuntimeError as error:
             # DuckDB swallows the signal's own exception.
             if "Query interrupted" in str(error):

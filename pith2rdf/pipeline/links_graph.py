@@ -10,7 +10,6 @@ from pith2rdf.brought.graph import brought_nodes
 from pith2rdf.brought.state import Brought
 from pith2rdf.facts.deriving import facts_without_linking, find_links
 from pith2rdf.facts.links import Links
-from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.entries import Rdf, Recipe
 from pith2rdf.pipeline.stage import Stage
@@ -27,7 +26,7 @@ class Linked:
 
     def __init__(self, stage: Stage, links: Links, brought: Brought) -> None:
         self._stage, self.links, self.brought = stage, links, brought
-        self.unsearched = [*_not_matched(stage, brought), *getattr(links, "unsearched", ())]
+        self.unsearched = [*_not_matched(stage, brought), *links.unsearched]
 
     def brought_graph(self) -> list[Node]:
         return brought_nodes(self.brought, self._stage.iris) if self.brought else []
@@ -57,8 +56,8 @@ class Linked:
 def linking(stage: Stage, given: Given, kept: Brought | None = None) -> Iterator[Linked]:
     """`kept` is all that was brought, less the findings of the given files. By default no store is asked."""
     kept = given.applied_to(stage.adding_dumps(Brought())) if kept is None else kept
-    evidence = map(unpack_evidence, stage.evidence)
-    with find_links(evidence, stage.iris, given.placed(kept.decisions), given.outside(kept)) as links:
+    decisions, outside = given.placed(kept.decisions), given.outside(kept)
+    with find_links(stage.evidence, stage.iris, decisions, outside, stage.workers.jobs) as links:
         linked = Linked(stage, links, given.with_findings(kept, links.findings, _searched(stage, kept)))
         for warning in linked.unsearched:
             log.warning("%s", warning)
@@ -67,7 +66,7 @@ def linking(stage: Stage, given: Given, kept: Brought | None = None) -> Iterator
 
 def stated_graph(stage: Stage) -> Batches:
     """What "no links" means: a links graph that joins no works, with the facts of what Pith states."""
-    return _framed(stage, facts_without_linking(map(unpack_evidence, stage.evidence), stage.iris), {}, None)
+    return _framed(stage, facts_without_linking(stage.evidence, stage.iris), {}, None)
 
 
 def _framed(stage: Stage, derived: Batches, applied: Node, digest: str | None) -> Batches:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from pith2rdf.brought.findings import PARTIAL_CHECKS
 from pith2rdf.errors import QueryError, UsageError
+from pith2rdf.facts.vocabulary import PARTIAL_CHECKS
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.questions.catalogue import QUESTIONS, Question, question_named
 from pith2rdf.questions.notes import notes_on, notes_on_data, warnings_on

@@ -174,7 +174,7 @@ def _loose_pattern(wanted: list[str]) -> Literal:
 
 def _by_title(store: Store, text: str) -> list[Match]:
     # Its patterns take long to compile, and an identifier needs none of them.
-    from pith2rdf.facts.labels import tidy
+    from pith2rdf.titles.labels import tidy
 
     if not (wanted := folded_words(text)):
         return []

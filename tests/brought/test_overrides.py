@@ -144,7 +144,7 @@ def test_a_contradiction_that_only_the_data_shows_is_refused():
 
 def test_a_doi_still_applies_once_its_work_has_an_arxiv_id():
     document = record(cite(A, None, doi="10.1000/d"), cite("work/a"))
-    assert groups(document, decisions=[Decision("same", key(D), key(2))]) == {A: {"work/a"}}
+    assert groups(document, decisions=[Decision("same", key(D), key(2))]) == {A: {D, "work/a"}}
 
 
 def test_decisions_that_no_longer_apply_are_warned_of(caplog):

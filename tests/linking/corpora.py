@@ -5,18 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec import structs
+from msgspec import convert, structs, to_builtins
 
 from benchmarks.linking_quality import evidence_in
 from examples import builder
 from pith2rdf.brought.decisions import Decision
 from pith2rdf.facts.deriving import find_links
-from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference, pack_evidence, unpack_evidence
+from pith2rdf.linking.evidence import Evidence, KnownPaper, Reference
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
-from pith2rdf.titles.rules import Cited
 
 IRIS = Iris("https://example.org/")
 CITER = IRIS.paper("2601.00001")
@@ -24,6 +23,17 @@ TITLE = "Ansor: Generating high-performance tensor programs for deep learning"
 TYPO = "Ansor: Generating high-perfomance tensor programs for deep learning"
 _IN_A_NAME = re.compile(r"work/|unidentified/|10\.1000/|arxiv/\d{4}\.|id-|tensor |tiled ")
 _NUMBERED = re.compile(rf"({_IN_A_NAME.pattern})(\d\d)")
+
+
+class Cited(NamedTuple):
+    """A reference for `works_of` that needs more than a title."""
+
+    title: str | None = None
+    year: int | None = None
+    doi: str | None = None
+    arxiv_id: str | None = None
+    venue: str | None = None
+    state: str = "unresolved"
 
 
 def cite(work: str, title: str | None = TITLE, year: int | None = None, **fields: Any) -> Reference:
@@ -46,7 +56,7 @@ def record(
 
 def graph(*documents: Evidence, decisions: Sequence[Decision] = ()) -> list[Node]:
     with find_links(documents, IRIS, decisions) as links:
-        return [node for batch in links.nodes() for node in batch]
+        return [node for batch in links.derived_nodes() for node in batch]
 
 
 def short(iri: str) -> str:
@@ -68,7 +78,7 @@ def groups(*documents: Evidence, decisions: Sequence[Decision] = ()) -> dict[str
 def groups_by_case(cases: dict[str, list[Evidence]]) -> dict[str, dict[str, set[str]]]:
     """`groups` for each of several corpora, in one run. A case's number keeps its names and titles apart."""
     documents = [
-        unpack_evidence(_IN_A_NAME.sub(rf"\g<0>{number}", pack_evidence(document).decode()))
+        convert(json.loads(_IN_A_NAME.sub(rf"\g<0>{number}", json.dumps(to_builtins(document)))), Evidence)
         for number, case in enumerate(cases.values(), 10)
         for document in case
     ]
@@ -85,14 +95,8 @@ def groups_by_case(cases: dict[str, list[Evidence]]) -> dict[str, dict[str, set[
 def document_citing(number, cited):
     """A record, as Pith would serve it, that holds the one reference."""
     cited = Cited(cited) if isinstance(cited, str) else cited
-    end, version = cited.seen_from or ("citing", 1)
-    citing = builder.paper(
-        "2601.99999" if cited.seen_from else f"2601.{number:05}", "Citing", version=version
-    )
+    citing = builder.paper(f"2601.{number:05}", "Citing")
     work = {"year": cited.year, "doi": cited.doi, "venue": cited.venue, "status": cited.state}
-    if end == "cited":
-        paper = builder.paper(cited.arxiv_id, cited.title)
-        return builder.record(paper, inbound=[builder.observation(citing, 1, cited_paper=paper, **work)])
     return builder.record(
         citing, [builder.observation(citing, 1, cited.title, arxiv_id=cited.arxiv_id, **work)]
     )

@@ -8,12 +8,9 @@ from msgspec import structs
 
 import pith2rdf
 from examples import builder
-from pith2rdf.facts.deriving import facts_without_linking, find_links
-from pith2rdf.facts.labels import mend, tidy
+from pith2rdf.facts.deriving import facts_without_linking
 from pith2rdf.facts.notices import Notice, notice_in_event
-from pith2rdf.facts.standing import LISTED_NOTICE_COLUMNS, LOOKUP_COLUMNS, pack_notice
 from pith2rdf.linking.evidence import KnownPaper
-from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.vocabulary import FACT_PROPERTIES
 from tests.linking.corpora import CITER, IRIS, TITLE, cite, graph, record, short
 
@@ -40,46 +37,6 @@ def merged(nodes):
 
 def facts(*references, also=()):
     return merged(graph(*citers(*references), *also))
-
-
-@pytest.mark.parametrize(
-    ("cited", "label"),
-    [
-        ("Generating {High-Performance} programs,", "Generating High-Performance programs"),
-        ("A survey of compilers.IEEE Transactions on Computers, 32(3):708–727", "A survey of compilers"),
-        ("Can models write kernels? arXiv preprint arXiv:2502.10517, 2025", "Can models write kernels?"),
-        ("“Dark matter in dwarf galaxies,”", "Dark matter in dwarf galaxies"),
-        ("[Retracted] Cold fusion at last.", "Cold fusion at last"),
-        (r"On G{\"o}del's theorem", "On Gödel's theorem"),
-        ("Obesity in the U.S.", "Obesity in the U.S."),
-        (
-            r"Limits on $\beta$ decay for z<6, with <b> & more",
-            r"Limits on $\beta$ decay for z<6, with <b> & more",
-        ),
-        ("{{TVM}} on { GPUs } and {{ 7 * 7 }}", "TVM on GPUs and {{ 7 * 7 }}"),
-        (r"$\mathcal{N}=4$ theory", "N=4 theory"),
-        (",", ","),
-        ("‘Growth of <i>E. coli</i> &#8211; a review,’", "Growth of E. coli – a review"),
-        ("Eﬃcient bounds for R´enyi ﬂows", "Efficient bounds for Rényi flows"),
-        ("A. Vega and B. Roy. RETRACTED: Cold fusion", "Cold fusion"),
-    ],
-)
-def test_a_title_loses_its_debris_and_nothing_else(cited, label):
-    assert tidy(cited) == label
-
-
-@pytest.mark.parametrize(
-    ("broken", "in_group", "whole"),
-    [
-        ("Deep learn- ing", "", "Deep learning"),
-        ("Load- compute pipelines", "", "Load-compute pipelines"),
-        ("Re- form of schools", "the re-form of schools", "Re-form of schools"),
-        ("Pre- and post-training", "", "Pre- and post-training"),
-        ("Graphs - A survey", "", "Graphs - A survey"),
-    ],
-)
-def test_a_hyphen_goes_only_where_the_word_is_seen_whole(broken, in_group, whole):
-    assert mend(broken, in_group, {"learning", "reform"}) == whole
 
 
 def test_the_label_is_the_cleanest_title_and_the_year_the_commonest():
@@ -163,31 +120,6 @@ def test_an_events_kind_and_date_are_read_only_where_they_are_plain(event, kind,
     assert notice_in_event(event) == Notice(kind, "Pith", event, date)
 
 
-def test_a_list_of_notices_changes_the_standing_unless_only_a_title_matched():
-    sure = Notice("correction", "list.csv", "correction", "2026-07-03", ("Error",), "10.1000/n", "urn:list")
-    unsure = structs.replace(sure, only_possible=True)
-    works = cite(DOI), cite("doi/10.1000/b", OTHER), cite("work/c", "A third and unrelated title about bees")
-    with find_links(citers(*works, cite("work/a")), IRIS) as links:
-        space = links._space
-        a, b, _, c = (number for (number,) in space.rows("SELECT work FROM works ORDER BY iri"))
-        listed = (a, Basis.by_identifier, pack_notice(sure)), (c, Basis.by_title, pack_notice(unsure))
-        space.fill("listed_notices", listed, **LISTED_NOTICE_COLUMNS)
-        lookups = (a, "urn:list", None), (b, "urn:list", None), (c, "urn:list", "title_only")
-        space.fill("lookups", lookups, **LOOKUP_COLUMNS)
-        found = merged(node for nodes in links.nodes() for node in nodes)
-    ends = [found[short(work.cited)] for work in works]
-    assert [work["standing"] for work in ends] == ["has_notice", "checked", "not_checked"]
-    assert [work.get("checkedBy") for work in ends] == [["urn:list"], ["urn:list"], None]
-    assert [found[place].get("uncheckedReason") for place in "0123"] == [None, None, "title_only", None]
-    first, third = (found[short(work["notice"][0])] for work in ends[::2])
-    assert (first["noticeBasis"], first["noticeReason"], len(first["flags"])) == (
-        "by_identifier",
-        ["Error"],
-        2,
-    )
-    assert (third["noticeBasis"], third["onlyPossible"]) == ("by_title", True)
-
-
 def test_the_facts_do_not_depend_on_the_order_of_the_evidence():
     spellings = [TITLE, TITLE.lower(), TITLE + ",", TITLE.title(), f"WITHDRAWN: {TITLE}", OTHER]
     documents = citers(
@@ -196,14 +128,10 @@ def test_the_facts_do_not_depend_on_the_order_of_the_evidence():
     assert graph(*documents) == graph(*Random(1).sample(documents, len(documents)))
 
 
-def test_without_linking_the_groups_are_those_given():
-    def counts(links):
-        batches = facts_without_linking(citers(cite(DOI), cite("work/a"), cite("work/b")), IRIS, links)
-        found = merged(node for nodes in batches for node in nodes)
-        return {name: node["citerCount"] for name, node in found.items() if node.get("citerCount")}
-
-    assert counts(None) == {DOI: 1, "work/a": 1, "work/b": 1}
-    assert counts([(IRIS.work("a"), IRIS.base + DOI, "by_title")]) == {DOI: 2, "work/b": 1}
+def test_without_linking_no_works_are_joined():
+    batches = facts_without_linking(citers(cite(DOI), cite("work/a"), cite("work/b")), IRIS)
+    found = merged(node for nodes in batches for node in nodes)
+    assert [found[work]["citerCount"] for work in (DOI, "work/a", "work/b")] == [1, 1, 1]
 
 
 def test_a_mark_that_is_not_read_stays_in_sight():

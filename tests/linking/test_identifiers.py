@@ -8,8 +8,18 @@ from pith2rdf.brought.overrides import read_overrides
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi, parse_doi
 from pith2rdf.facts.deriving import find_links
 from pith2rdf.linking.evidence import KnownPaper
-from pith2rdf.titles.rules import Cited
-from tests.linking.corpora import IRIS, TITLE, TYPO, cite, graph, groups, links_by_work, record, works_of
+from tests.linking.corpora import (
+    IRIS,
+    TITLE,
+    TYPO,
+    Cited,
+    cite,
+    graph,
+    groups,
+    links_by_work,
+    record,
+    works_of,
+)
 
 DOIS = [
     "10.1103/physrevd.98.030001",
@@ -184,12 +194,17 @@ def test_which_dois_stand_on_different_titles():
         (TITLE, TITLE.replace(" ", "")),
         ("Changes of wheat yield in heat", "高温条件下小麦产量的变化"),
     ]
-    cited = [cite(f"doi/10.1000/{n}", title) for n, pair in enumerate(different + alike) for title in pair]
+    cited = [
+        cite(f"doi/10.1000/{n}", title, observation=f"10.1000/{n}")
+        for n, pair in enumerate(different + alike)
+        for title in pair
+    ]
     cut = ["10.1007/jhep01", "10.1016/s0140-6736(20)", "10.1051/0004-6361", "10.1111/j.1365-2966"]
-    cited += [cite(f"work/{doi}", None, doi=doi) for doi in cut + DOIS]
+    cited += [cite(f"work/{doi}", None, doi=doi, observation=doi) for doi in cut + DOIS]
     with find_links([record(*cited)], IRIS) as links:
-        shared = sorted(links._space.rows("FROM shared_dois"))
-    assert shared == [(f"10.1000/{n}",) for n in range(len(different))] + [(doi,) for doi in cut]
+        nodes = [node for batch in links.derived_nodes() for node in batch]
+    shared = {node["id"] for node in nodes if "DOI on different titles" in node.get("problem", ())}
+    assert shared == {f"10.1000/{n}" for n in range(len(different))} | set(cut)
 
 
 def test_a_volumes_doi_neither_joins_nor_vetoes_its_chapters_preprints():

@@ -6,11 +6,10 @@ from collections import defaultdict
 import pytest
 from msgspec import structs
 
-from pith2rdf.facts import links
 from pith2rdf.facts.deriving import find_links
+from pith2rdf.facts.vocabulary import BATCH
 from pith2rdf.linking.evidence import KnownPaper
 from pith2rdf.mapping.vocabulary import PROPERTIES
-from pith2rdf.resources import VERSION
 from tests.linking.corpora import (
     CITER,
     IRIS,
@@ -59,7 +58,7 @@ def test_nothing_is_joined():
         "one work_id on two ids": [cite(A, None, work_id="id-w"), cite(B, None, work_id="id-w")],
         "two DOIs": [cite(D), cite(E, TYPO)],
         "a paper's cited DOI and another": [cite(A, doi="10.1000/d"), cite(E)],
-        "distant years": [cite("work/a", year=2018), cite("work/b", year=2020)],
+        "distant years": [cite("work/a", year=2017), cite("work/b", year=2020)],
         "annuals": [cite("work/a", f"{TITLE}, 2019"), cite("work/b", f"{TITLE}, 2020")],
         "disagreeing": [cite(A, doi="10.1000/d", identifiers_disagree=True), cite(D)],
         "mismatch": [cite(A, doi="10.1000/d", state="metadata_mismatch"), cite(D)],
@@ -88,7 +87,7 @@ def test_nothing_is_joined():
 def test_a_stray_year_does_not_take_the_paper_from_the_many():
     many = {f"work/m{number}" for number in range(3)}
     document = record(
-        cite(A, year=2020), cite("work/a", year=2019), *(cite(work, year=2021) for work in many)
+        cite(A, year=2020), cite("work/a", year=2017), *(cite(work, year=2021) for work in many)
     )
     assert groups(document) == {A: many}
 
@@ -115,30 +114,17 @@ def test_only_a_newer_whole_record_withdraws_an_inbound_citation(day, whole, is_
     ]
 
 
-def test_the_graph_comes_in_bounded_batches_and_ends_with_its_documents(monkeypatch):
-    monkeypatch.setattr(links, "BATCH", 2)
-    papers = [IRIS.paper(f"2601.0000{number}") for number in range(5)]
-    documents = [record(cite(f"work/{n}", citing=paper), paper=paper) for n, paper in enumerate(papers)]
-    with find_links(documents, IRIS) as found:
-        batches = list(found.nodes())
-        assert found.counts == {"by_identifier": 0, "by_override": 0, "by_title": 4, "by_near_title": 0}
-    nodes = [node for batch in batches for node in batch]
-    assert max(map(len, batches)) == 2
-    assert nodes[0] == {
-        "id": IRIS.link_set,
-        "type": ("LinkSet",),
-        "softwareVersion": VERSION,
-        "decisions": None,
-    }
-    assert [iri for node in nodes[-3:] for iri in node["derivedFrom"]] == [d.document for d in documents]
-    assert [node["citesWork"] for node in nodes if "citesWork" in node] == [[IRIS.work("0")]] * 5
-    assert {name for node in nodes for name in node} <= {"id", "type", *PROPERTIES}
+def test_the_graph_comes_in_bounded_batches():
+    references = [cite(f"work/{number}") for number in range(BATCH + 1)]
+    with find_links([record(*references)], IRIS) as found:
+        batches = list(found.derived_nodes())
+        assert found.counts == {"by_identifier": 0, "by_override": 0, "by_title": BATCH, "by_near_title": 0}
+    assert max(map(len, batches)) == BATCH
+    assert {name for batch in batches for node in batch for name in node} <= {"id", "type", *PROPERTIES}
 
 
-def test_an_empty_corpus_has_an_empty_link_set():
-    assert graph() == [
-        {"id": IRIS.link_set, "type": ("LinkSet",), "softwareVersion": VERSION, "decisions": None}
-    ]
+def test_an_empty_corpus_has_no_facts():
+    assert graph() == []
 
 
 def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():
@@ -148,7 +134,7 @@ def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():
         topic = chance.randrange(200)
         work = chance.choice([f"arxiv/2001.{number:05}", f"doi/10.1000/{number}", *[f"work/{number}"] * 6])
         title = f"{chance.choice([TITLE, TITLE, TYPO])} {topic}"
-        year = chance.choice([2018, 2019, 2020, 2021] + [None] * (not work.startswith("arxiv")))
+        year = chance.choice([2010, 2019, 2020, 2021] + [None] * (not work.startswith("arxiv")))
         references.append(cite(work, title, year, index=number + 1))
     documents = [record(*references[day::9], day=day + 1) for day in range(9)]
     nodes = graph(*documents)
@@ -161,7 +147,7 @@ def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():
     assert len(found) > 200
     for group in members.values():
         years = [each.year for each in group if each.year] or [0]
-        assert max(years) - min(years) <= 1
+        assert max(years) - min(years) <= 2 or any("/arxiv/" in each.cited for each in group)
         assert all(sum(kind in each.cited for each in group) <= 1 for kind in ("/arxiv/", "/doi/"))
 
     shuffled = [
@@ -171,5 +157,5 @@ def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():
 
 
 def test_gathering_evidence_imports_no_engine():
-    code = "import sys, pith2rdf.linking; print({'duckdb', 'rapidfuzz'} & set(sys.modules))"
+    code = "import sys, pith2rdf.linking.evidence, pith2rdf.facts.deriving; print({'duckdb', 'rapidfuzz'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -3,18 +3,17 @@ from itertools import combinations
 
 from benchmarks.linking_quality import IRIS, Score, real_evidence, score_dblp_scholar, score_real_records
 from pith2rdf.linking.evidence import KnownPaper
-from pith2rdf.titles.rules import Cited
-from tests.linking.corpora import works_of
+from tests.linking.corpora import Cited, works_of
 
 
 def test_dblp_scholar_precision_and_recall(shared):
-    score = score_dblp_scholar(shared)
+    score = score_dblp_scholar(shared)["all"]
     assert score.precision >= 0.97
     assert score.recall >= 0.77
 
 
 def test_every_labelled_group_is_found_and_nothing_else(shared):
-    assert score_real_records(shared) == Score(right=18, wrong=0, missed=0)
+    assert score_real_records(shared)["all"] == Score(right=18, wrong=0, missed=0)
 
 
 def test_every_trap_is_right(shared):

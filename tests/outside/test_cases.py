@@ -15,10 +15,7 @@ CASES = (
     if _FILE.exists()
     else {}
 )
-AWAITING_THE_LINKER = {
-    *("entry-contradicts-its-id", "shared-stray-arxiv-id", "mark-outlives-reinstatement", "versioned-doi"),
-    *("quoted-mark-in-title", "repository-doi-clears", "catalogue-says-retracted", "withdrawn-from-arxiv"),
-}
+AWAITING_THE_LINKER = {"quoted-mark-in-title"}
 
 
 def _is_right(right, events, is_unchecked):

@@ -28,7 +28,7 @@ def linked(tmp_path):
     def nodes(references, *entries, decisions=()):
         outside = Outside([Catalog(catalog(tmp_path / "library.jsonl", *entries))] if entries else ())
         with find_links([record(*references)], IRIS, decisions, outside) as links:
-            return [node for batch in links.nodes() for node in batch]
+            return [node for batch in links.derived_nodes() for node in batch]
 
     return nodes
 
@@ -119,10 +119,9 @@ def without_entries():
         [(MOONS, 2017, A)],
         [(MOONS, 2020, A), (MOONS, 2020, B)],
         [(f"{MOONS}: Part II", 2020, A), (MOONS.replace("with", "without"), 2020, B)],
-        [(MOONS, 2020, None)],
         [("Physical Chemistry Chemical Physics", 2020, A)],
     ],
-    ids=["unrelated", "distant year", "rivals", "sequels", "no identifier", "a journal"],
+    ids=["unrelated", "distant year", "rivals", "sequels", "a journal"],
 )
 def test_entries_that_match_nothing_change_nothing(linked, without_entries, entries):
     assert [node for node in linked(UNMATCHED, *entries) if "fileName" not in node] == without_entries

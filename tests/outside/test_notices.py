@@ -85,7 +85,7 @@ CASES = {
         cited(doi="10.5555/a10"),
         [notice("", "10.5555/a10", "Retracton")],
         [],
-        ("not checked", "unavailable"),
+        ("not checked", "unread_row"),
     ),
     "a DOI that Pith doubts": (
         cited(doi="10.5555/a11", status="metadata_mismatch"),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pith2rdf.linking.listed.sieve import MOST_ENTRIES, Sieve, outline, outlines
+from pith2rdf.linking.sieve import MOST_ENTRIES, Sieve, outline, outlines
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import Block, identifiers_in
 from pith2rdf.titles.reading import read_title
@@ -97,7 +97,7 @@ def test_sifting_in_bulk_gives_what_the_rule_gives_for_each_entry(tmp_path, form
         else:
             file.writelines(json.dumps(row) + "\n" for row in rows)
     sieve = Sieve(["10.5555/a1"], [read_title(MOONS).key])
-    sifted = sieve.sift(Catalog(path))
+    sifted = sieve.sift(Catalog(path).entries(sieve.choose))
     assert sifted == list(filter(sieve.place_of, Catalog(path).entries()))
     assert len(sifted) == len(rows) - 2
 
@@ -105,5 +105,5 @@ def test_sifting_in_bulk_gives_what_the_rule_gives_for_each_entry(tmp_path, form
 def test_a_title_that_very_many_entries_have_keeps_none(tmp_path):
     many = [(MOONS, 2020, f"10.5555/a{number}") for number in range(MOST_ENTRIES + 1)]
     sieve = Sieve([], [read_title(MOONS).key])
-    assert sieve.sift(Catalog(catalog(tmp_path / "a.jsonl", *many))) == []
-    assert len(sieve.sift(Catalog(catalog(tmp_path / "a.jsonl", *many[:2] * MOST_ENTRIES)))) == 2
+    assert sieve.sift(Catalog(catalog(tmp_path / "a.jsonl", *many)).entries()) == []
+    assert len(sieve.sift(Catalog(catalog(tmp_path / "a.jsonl", *many[:2] * MOST_ENTRIES)).entries())) == 2

@@ -18,6 +18,7 @@ from tests.conftest import ROOT
 from tests.factory import TEST_KEY, citing, full_bundle
 from tests.strategies import changed, full_record
 
+BODY_TEXT = "In this section, we show that the method is faster, as Figure 3 confirms"
 ontology, shapes = Graph().parse(ONTOLOGY), Graph().parse(SHAPES)
 properties = {URIRef(expand(term.curie)): term for term in PROPERTIES.values()}
 named = {URIRef(expand(curie)) for curie in CLASSES_AND_CONCEPTS.values()}
@@ -28,7 +29,7 @@ def ours(terms):
 
 
 @pytest.fixture(scope="module")
-def data():
+def data(tmp_path_factory):
     """Output that uses every property."""
     about = changed(
         citing(arxiv_id_of_paper="2401.00002", pith_arxiv_id="2401.00003", arxiv_id="2401.00004"),
@@ -38,8 +39,19 @@ def data():
     keyed = changed(full_bundle(), ("public_keys", 0, "rotates_at"), "2030-01-01T00:00:00Z")
     paper = builder.paper("2401.00009", "A paper that cites a retracted work")
     retracted = builder.observation(paper, 1, year=202, events=[{"type": "retraction", "on": "2026-07-03"}])
-    documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed, builder.record(paper, [retracted])]
-    files = {"catalogs": invented.FOLDER / "library.bib", "notices": invented.FOLDER / "notices.csv"}
+    prose = builder.observation(paper, 2, BODY_TEXT)
+    described = builder.observation(paper, 3, doi="10.5555/described")
+    documents = [RECORDS, full_record(), seal(about | {"new": 1}), keyed]
+    documents.append(builder.record(paper, [retracted, prose, described]))
+    folder = tmp_path_factory.mktemp("brought")
+    (folder / "more.bib").write_text(
+        "@article{a, doi={10.5555/described}, author={Roy, B.}, journal={Letters}, volume=1, pages={2--3}}"
+    )
+    (folder / "more.csv").write_text("doi,kind\n10.5555/described,partial retraction\n")
+    files = {
+        "catalogs": [invented.FOLDER / "library.bib", folder / "more.bib"],
+        "notices": [invented.FOLDER / "notices.csv", folder / "more.csv"],
+    }
     options = {"trust_keys": [TEST_KEY], "keep_unverified": True, **files}
     export([*documents, invented.RECORD], lean := io.BytesIO(), **options)
     return to_graph([*documents, invented.RECORD], links=True, **options).parse(data=lean.getvalue())

@@ -1,7 +1,7 @@
 """Which of a catalogue's entries, out of millions, are worth showing to the linker.
 
 An entry passes if it has one of the corpus's identifiers, or if its title resembles one of the corpus's: it
-opens or closes with the same letters, and is mostly the same or goes on from there. `Sieve.place_of` is that
+opens or closes with the same letters, and is mostly the same or holds the other. `Sieve.place_of` is that
 rule. `Sieve.choose` only spares it the entries that cannot pass, by a few operations on whole columns.
 """
 
@@ -13,7 +13,6 @@ from itertools import compress, count
 
 from rapidfuzz import fuzz, process
 
-from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.entries import Block, CatalogEntry
 from pith2rdf.titles.marks import CUES, split_mark
 from pith2rdf.titles.markup import plain_text
@@ -51,7 +50,7 @@ _MAY_HOLD_IDENTIFIER = re.compile(r"[.,/]\d|[^\0-~]")
 
 def outline(title: str) -> bytes:
     """The letters and digits of the linker's words."""
-    return _bare("".join(words_of_plain_text(split_mark(plain_text(title[:LONGEST_TITLE]))[0])))
+    return bare("".join(words_of_plain_text(split_mark(plain_text(title[:LONGEST_TITLE]))[0])))
 
 
 def outlines(titles: list[str]) -> list[bytes]:
@@ -67,7 +66,7 @@ def outlines(titles: list[str]) -> list[bytes]:
     )
 
 
-def _bare(key: str) -> bytes:
+def bare(key: str) -> bytes:
     return _NOT_LETTERS.sub("", key).encode()
 
 
@@ -89,25 +88,26 @@ class Sieve:
     def __init__(self, identifiers: Iterable[str], keys: Iterable[str]) -> None:
         """Give it clean DOIs and arXiv ids, and the keys of titles."""
         self._identifiers = {*identifiers, ""}
-        self._titles = set(map(_bare, keys)) - {b""}
+        self._titles = set(map(bare, keys)) - {b""}
         in_order = sorted(self._titles)
         self._openings = _by_end(in_order, lambda title, size: title[:size])
         self._closes = _by_end(in_order, lambda title, size: title[-size:])
 
-    def sift(self, catalog: Catalog) -> list[CatalogEntry]:
-        """The entries that pass and have an identifier to give, once each, in the order of the file."""
+    def sift(self, entries: Iterable[CatalogEntry]) -> list[CatalogEntry]:
+        """The entries that pass, without those that repeat an earlier one."""
         drawn: defaultdict[object, dict[object, CatalogEntry]] = defaultdict(dict)
-        for entry in catalog.entries(self.choose):
-            if (
-                (entry.doi or entry.arxiv_id)
-                and (place := self.place_of(entry))
-                and len(drawn[place]) <= MOST_ENTRIES
-            ):
-                drawn[place].setdefault((entry.title, entry.year, entry.doi, entry.arxiv_id), entry)
-        kept = (
-            entry for entries in drawn.values() if len(entries) <= MOST_ENTRIES for entry in entries.values()
-        )
-        return sorted(kept, key=lambda entry: entry.line)
+        for entry in entries:
+            if (place := self.place_of(entry)) and len(drawn[place]) <= MOST_ENTRIES:
+                said = (
+                    entry.title,
+                    entry.year,
+                    entry.doi,
+                    entry.arxiv_id,
+                    entry.is_retracted,
+                    entry.withdrawal,
+                )
+                drawn[place].setdefault(said, entry)
+        return [entry for some in drawn.values() if len(some) <= MOST_ENTRIES for entry in some.values()]
 
     def place_of(self, entry: CatalogEntry) -> object:
         """What in the corpus lets the entry pass, or None."""
@@ -145,8 +145,9 @@ class Sieve:
         if title in self._titles:
             return title
         end = END if len(title) >= SHORT else SHORT_END
-        opening, closing = self._openings.get(title[:end], ()), self._closes.get(title[-end:], ())
-        if title.startswith(opening) or title.endswith(closing):
-            return next(other for other in opening + closing if other in title)
-        best = process.extractOne(title, opening + closing, scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY)
+        alike = self._openings.get(title[:end], ()) + self._closes.get(title[-end:], ())
+        for other in alike:
+            if min(len(title), len(other)) >= END and (other in title or title in other):
+                return other
+        best = process.extractOne(title, alike, scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY)
         return best[0] if best else None

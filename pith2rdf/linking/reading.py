@@ -1,0 +1,149 @@
+"""Read: a reference to clean identifiers, a title's key, a year and a venue, with no view of the corpus.
+
+This runs on the workers. Its rows are JSON Lines, which DuckDB reads without a pass through Python.
+"""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct, json
+
+from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, clean_arxiv_id, clean_doi, is_placeholder
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.titles.labels import tidy
+from pith2rdf.titles.marks import CUES, split_mark
+from pith2rdf.titles.markup import plain_text
+from pith2rdf.titles.reading import read_title
+
+_REMEMBERED_TEXTS = 20_000
+# A name that stands between a title and a volume with its pages is a venue too.
+_GLUED_VENUE = re.compile(r"\. (?<=[a-z]{3}\. )([A-Z][A-Za-z& -]{14,80}?),? \d+ ?(?:\(\d+\))?: ?\d")
+
+encode_lines = json.Encoder().encode_lines
+
+
+class Mention(Struct, omit_defaults=True, gc=False):
+    """Something that is said of a work. schema.sql lists the sources."""
+
+    source: str
+    iri: str
+    is_trusted: bool
+    """If not, it says nothing of the work beyond naming it."""
+    identifier: str | None = None
+    """The one in the IRI, which may have debris."""
+    is_clean: bool | None = None
+    text: str | None = None
+    year: int | None = None
+    arxiv: str | None = None
+    doi: str | None = None
+    """Both are clean, and the DOI is not arXiv's."""
+    meant: str | None = None
+    """A clean identifier that would have named the work, had it been spelled well."""
+    is_debris: bool | None = None
+    """Only debris tells `identifier` from `meant`."""
+    work_id: str | None = None
+    venue: str | None = None
+    venue_letters: str | None = None
+    citing: str | None = None
+    submitted: str | None = None
+    """When the citing paper was."""
+    position: int | None = None
+    is_inbound: bool | None = None
+    as_of: float | None = None
+    version: str | None = None
+    observation: str | None = None
+    state: str | None = None
+    unchecked: str | None = None
+    """Why Pith did not look for notices, if it did not."""
+    events: str | None = None
+    problems: str | None = None
+    """Both hold one to a line."""
+    cited_year: int | None = None
+    """Even where it was misread, and so is no `year`."""
+    is_body_text: bool | None = None
+    entry: int | None = None
+    """The number of an entry of a catalogue or a list."""
+
+
+class TitleRow(Struct, omit_defaults=True, gc=False):
+    text: str
+    label: str
+    letters: str | None = None
+    words: str | None = None
+    strength: int | None = None
+    edition: int | None = None
+    details: str | None = None
+    sort_keys: str | None = None
+    """Both hold one to a line."""
+    mark: str | None = None
+    marked_label: str | None = None
+    """The label with its mark, such as "RETRACTED:", left on."""
+
+
+@lru_cache(_REMEMBERED_TEXTS)
+def title_line(text: str) -> bytes:
+    row = TitleRow(text, tidy(text))
+    if title := read_title(text):
+        row.letters, row.words, row.strength = title.key, title.words, title.strength
+        row.edition, row.details = title.edition, "\n".join(title.details) or None
+        row.sort_keys = "\n".join(title.sort_keys) or None
+    if any(map(text.lower().__contains__, CUES)) and (mark := split_mark(plain_text(text))[1]):
+        row.mark, row.marked_label = mark, tidy(text, cut_mark=False)
+    return encode_lines([row])
+
+
+def venue_letters(venue: str | None, text: str | None = None) -> str | None:
+    """The key that a reference's venue would have as a title."""
+    if not venue and text and (glued := _GLUED_VENUE.search(text)):
+        venue = glued[1]
+    return _letters(venue) if venue else None
+
+
+@lru_cache(_REMEMBERED_TEXTS)
+def _letters(venue: str) -> str:
+    title = read_title(venue)
+    return title.key if title else ""
+
+
+def clean_identifier(text: str) -> str | None:
+    """A DOI or an arXiv id that has its prefix, without debris. An arXiv DOI gives the arXiv id.
+
+    >>> clean_identifier("doi:10.48550/arXiv.1412.00123,"), clean_identifier("doi:10.1145/nnnnnnn.nnnnnnn")
+    ('arXiv:1412.0123', None)
+    """
+    scheme, _, value = text.partition(":")
+    if scheme == "doi":
+        doi = clean_doi(value)
+        if not (doi and doi.startswith(ARXIV_DOI_PREFIX) and clean_arxiv_id(doi)):
+            return doi and f"doi:{doi}"
+    arxiv_id = clean_arxiv_id(value)
+    return arxiv_id and f"arXiv:{arxiv_id}"
+
+
+def identifier_in(iri: str, iris: Iris) -> str | None:
+    found = iris.public_identifier(iri)
+    return found and f"{'doi' if found[0] == 'doi' else 'arXiv'}:{found[1]}"
+
+
+def naming(source: str, identifier: str, iris: Iris) -> Mention:
+    """The mention of a work by a clean identifier."""
+    scheme, _, value = identifier.partition(":")
+    if scheme == "doi":
+        return Mention(source, iris.doi(value), True, identifier, True, doi=identifier)
+    return Mention(source, iris.paper(value), True, identifier, True, arxiv=identifier)
+
+
+def identify(mention: Mention, doi: str | None, arxiv_id: str | None) -> None:
+    """Give a reference the clean identifiers behind its IRI and its fields, which keep their debris."""
+    written = mention.identifier
+    own = written and (clean_identifier(written) or (None if is_placeholder(written[4:]) else written))
+    if written and not own:
+        mention.is_trusted = False  # Release 0.1.0 made one work of all the references with a placeholder.
+    stated = [arxiv_id and clean_identifier(f"arXiv:{arxiv_id}"), doi and clean_identifier(f"doi:{doi}")]
+    for found in filter(None, (*reversed(stated), own)):
+        setattr(mention, "doi" if found.startswith("doi:") else "arxiv", found)
+    mention.is_clean = bool(own) and own == written
+    if own and own != written:
+        mention.meant, mention.is_debris = own, True
+    if (best := mention.arxiv or mention.doi) != own and (mention.is_trusted or not written):
+        mention.meant, mention.is_debris = best, None

@@ -1,0 +1,84 @@
+"""What the workers read, as numbered tables."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from pith2rdf.linking.evidence import Evidence, pack_evidence, tables_in
+from pith2rdf.linking.reading import Mention, encode_lines, title_line
+from pith2rdf.linking.workspace import Workspace
+
+SCHEMA = Path(__file__).with_name("schema.sql").read_text("utf-8")
+
+# While they wait in files, mentions have IRIs and texts where the tables have numbers.
+_UNNUMBERED = {
+    **dict.fromkeys(("source", "iri", "identifier", "text", "citing", "submitted"), "VARCHAR"),
+    "is_clean": "BOOLEAN",
+}
+
+# The order of works is the order of preference for a representative. Without an identifier that is the
+# reference in the earliest paper, so that a new paper renames nothing.
+_NUMBER = """
+INSERT INTO documents FROM {documents};
+
+INSERT INTO titles BY NAME
+SELECT row_number() OVER (ORDER BY letters, -length(words), text) AS title,
+       if(letters IS NULL, NULL, rank() OVER (ORDER BY letters)) AS key, *
+FROM (SELECT DISTINCT * EXCLUDE (title, key) FROM {titles});
+
+CREATE TABLE unnumbered AS SELECT * EXCLUDE (work, title, key) FROM {mentions};
+
+INSERT INTO works
+SELECT row_number() OVER (
+           ORDER BY NOT is_clean, is_clean AND identifier LIKE 'doi:%', source > 'entry'::source,
+                    if(is_clean, NULL, submitted), if(is_clean, NULL, citing), if(is_clean, NULL, position),
+                    iri
+       ), iri, identifier, is_clean, source
+FROM (
+    SELECT iri, identifier, coalesce(is_clean, false) AS is_clean, source::source AS source, submitted,
+           citing, position
+    FROM unnumbered
+    QUALIFY row_number() OVER (PARTITION BY iri ORDER BY source::source, submitted, citing, position) = 1
+);
+
+INSERT INTO mentions BY NAME
+SELECT unnumbered.* EXCLUDE (iri, identifier, is_clean, text, citing, submitted),
+       works.work, citer.work AS citing, title, key
+FROM unnumbered JOIN works USING (iri) LEFT JOIN titles USING (text)
+LEFT JOIN (FROM works WHERE identifier LIKE 'arXiv:%') AS citer ON citer.iri = unnumbered.citing;
+"""
+
+
+def spool_evidence(space: Workspace, documents: Iterable[Evidence | bytes]) -> None:
+    space.run(SCHEMA)
+    with (
+        space.spooling("documents") as add_document,
+        space.spooling("mentions") as add_mentions,
+        space.spooling("titles") as add_titles,
+    ):
+        for packed in documents:
+            document, mentions, titles = tables_in(
+                pack_evidence(packed) if isinstance(packed, Evidence) else packed
+            )
+            add_document(document)
+            add_mentions(mentions)
+            add_titles(titles)
+
+
+def spool_mentions(space: Workspace, mentions: Iterable[Mention]) -> None:
+    with space.spooling("mentions") as add_mention, space.spooling("titles") as add_title:
+        for mention in mentions:
+            add_mention(encode_lines([mention]))
+            add_title(title_line(mention.text) if mention.text else b"")
+
+
+def waiting(space: Workspace, table: str) -> str:
+    """The documents, mentions or titles that were spooled so far, for a FROM clause."""
+    columns = {name: kind for name, kind, *_ in space.rows(f"DESCRIBE {table}")}
+    return space.spooled(table, columns | _UNNUMBERED if table == "mentions" else columns)
+
+
+def number_tables(space: Workspace) -> None:
+    tables = ("documents", "mentions", "titles")
+    space.run(_NUMBER.format_map({table: waiting(space, table) for table in tables}))
+    for table in tables:
+        (space.folder / table).unlink()
