@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 
 from pith2rdf.linking.chains import best_chains
-from pith2rdf.linking.groups import IDENTIFIERS, MOST_RIVALS, Basis, Group, Groups, Match, Spelling, Step
+from pith2rdf.linking.groups import IDENTIFIERS, MOST_RIVALS, Basis, Candidates, Group, Groups, Spelling, Step
 from pith2rdf.linking.matching import is_plain, reach_of, title_matches, titles_of
 from pith2rdf.linking.votes import outweighs, prevails
 from pith2rdf.linking.workspace import Row, Workspace
@@ -155,7 +155,9 @@ class Component:
             self._join_titles(by_key, entries)
 
     def _join_ties(self, *kinds: Tie) -> None:
-        if matches := [Match(dict.fromkeys(works)) for kind in kinds for works in self._ties[kind].values()]:
+        if matches := [
+            Candidates(dict.fromkeys(works)) for kind in kinds for works in self._ties[kind].values()
+        ]:
             self._groups.join(matches, Basis.by_identifier)
 
     def _join_titles(self, by_key: dict[int, list[Spelling]], entries: Sequence[Spelling] = ()) -> None:
@@ -179,7 +181,7 @@ class Component:
                 works = groups.best_first(firsts.values())[:MOST_RIVALS]
                 speakers[key] = {work: titles[work] for work in works}, reach_of(some[0])
         near = [
-            Match(
+            Candidates(
                 speakers[other][0] | speakers[key][0], min(speakers[key][1], speakers[other][1]), similarity
             )
             for key, other, similarity in self._near
@@ -187,7 +189,7 @@ class Component:
         ]
         groups.join(near, Basis.by_near_title, anchors)
 
-    def _strays(self, match: Match) -> Iterator[Row]:
+    def _strays(self, match: Candidates) -> Iterator[Row]:
         groups = self._groups.of
         leader = max(map(groups.__getitem__, match.titles), key=lambda group: group.papers)
         for work in match.titles:

@@ -54,7 +54,7 @@ class Spelling(NamedTuple):
     details: str | None = None
 
 
-class Match(NamedTuple):
+class Candidates(NamedTuple):
     """Works that share an identifier, a title or two near titles, each with the title by which it does."""
 
     titles: dict[int, int | None]
@@ -178,7 +178,7 @@ class Groups:
         for kind, values in _traits([entry._replace(doi=None)], entry.papers).items():
             group.traits[kind] = _united(kind, group.traits.get(kind, _UNDECIDED), values)
 
-    def join(self, matches: Sequence[Match], basis: Basis, anchors: set[int] | None = None) -> None:
+    def join(self, matches: Sequence[Candidates], basis: Basis, anchors: set[int] | None = None) -> None:
         """Make the joins that the matches suggest and nothing vetoes, to any work or only to `anchors`."""
         lined_up = [(match, self.best_first(match.titles)) for match in matches]
         self._vote(lined_up, basis)
@@ -204,7 +204,7 @@ class Groups:
 
         return sorted(works, key=rank)
 
-    def _take(self, match: Match, basis: Basis, work: int, anchor: int) -> None:
+    def _take(self, match: Candidates, basis: Basis, work: int, anchor: int) -> None:
         group, other = self.of[work], self.of[anchor]
         # Within a group, only a shared identifier can be better evidence than what joined it.
         if group is not other or (basis is Basis.by_identifier and work != anchor):
@@ -213,7 +213,7 @@ class Groups:
             titles = match.titles[work], match.titles[anchor]
             self.steps.append(Step(work, anchor, basis, *titles, match.similarity))
 
-    def _without_undecided(self, match: Match, works: list[int]) -> list[int]:
+    def _without_undecided(self, match: Candidates, works: list[int]) -> list[int]:
         """Those that fit rivals stay together only if they are far more than either."""
         undecided = {group for group in map(self.of.__getitem__, works) if group.is_undecided}
         if not undecided or match.reach is None:
@@ -224,7 +224,7 @@ class Groups:
             return works
         return [work for work in works if self.of[work] not in undecided]
 
-    def _vote(self, lined_up: list[tuple[Match, list[int]]], basis: Basis) -> None:
+    def _vote(self, lined_up: list[tuple[Candidates, list[int]]], basis: Basis) -> None:
         """Give each group that fits rivals the trait of the one that prevails, or leave it undecided."""
         seen, disputed = dict[str, Values](), set()
         for group in {self.of[work] for _, works in lined_up for work in works}:

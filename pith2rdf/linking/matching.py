@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from pith2rdf.linking.groups import Match, Spelling
+from pith2rdf.linking.groups import Candidates, Spelling
 from pith2rdf.linking.votes import MAJORITY, outweighs, prevails
 from pith2rdf.titles.reading import Strength
 
@@ -30,10 +30,10 @@ def is_plain(spellings: Sequence[Spelling]) -> bool:
     return len(papers) > 3 and 2 * papers[0] <= sum(papers) and sum(papers[:3]) <= 0.85 * sum(papers)
 
 
-def title_matches(spellings: Sequence[Spelling]) -> Iterator[Match]:
+def title_matches(spellings: Sequence[Spelling]) -> Iterator[Candidates]:
     """Give it those of one key, the most cited first."""
     if not is_plain(spellings):
-        yield Match(titles_of(spellings), reach_of(spellings[0]), 100)
+        yield Candidates(titles_of(spellings), reach_of(spellings[0]), 100)
         return
     years = _papers_by_year(spellings)
     for place, year in enumerate(_agreed_years(spellings, years)):
@@ -48,7 +48,7 @@ def title_matches(spellings: Sequence[Spelling]) -> Iterator[Match]:
                 and (outweighs(papers, 1) or one.identifier)
                 and (not (one.year and year) or abs(one.year - year) == 1)
             ]
-        yield Match(titles_of(members), 1, 100, is_plain=True)
+        yield Candidates(titles_of(members), 1, 100, is_plain=True)
 
 
 def titles_of(spellings: Sequence[Spelling]) -> dict[int, int | None]:

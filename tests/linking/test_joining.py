@@ -157,5 +157,5 @@ def test_a_tangled_corpus_obeys_the_vetoes_in_any_order():
 
 
 def test_gathering_evidence_imports_no_engine():
-    code = "import sys, pith2rdf.linking.evidence, pith2rdf.facts.deriving; print({'duckdb', 'rapidfuzz'} & set(sys.modules))"
+    code = "import sys, pith2rdf.pipeline.links_graph; print({'duckdb', 'rapidfuzz'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

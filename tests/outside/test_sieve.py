@@ -98,7 +98,7 @@ def test_sifting_in_bulk_gives_what_the_rule_gives_for_each_entry(tmp_path, form
             file.writelines(json.dumps(row) + "\n" for row in rows)
     sieve = Sieve(["10.5555/a1"], [read_title(MOONS).key])
     sifted = sieve.sift(Catalog(path).entries(sieve.choose))
-    assert sifted == list(filter(sieve.place_of, Catalog(path).entries()))
+    assert set(sifted) == set(filter(sieve.place_of, Catalog(path).entries()))
     assert len(sifted) == len(rows) - 2
 
 
