@@ -12,7 +12,6 @@ from pith2rdf.exporting.graph import open_graph
 from pith2rdf.exporting.networks import Network, Selection, select
 from pith2rdf.facts.deriving import given_facts
 from pith2rdf.facts.fresh import Facts
-from pith2rdf.linking.evidence import unpack_evidence
 from pith2rdf.mapping.iris import DEFAULT_BASE
 from pith2rdf.pipeline.inputs import sort_inputs
 from pith2rdf.pipeline.links_graph import linking
@@ -85,7 +84,7 @@ def _facts_of(stage: Stage, request: Request, links: bool) -> Iterator[Facts]:
         with linking(stage, given) as linked:
             yield linked.links.facts()
     else:
-        with given_facts(map(unpack_evidence, stage.evidence), stage.iris) as facts:
+        with given_facts(stage.evidence, stage.iris) as facts:
             yield facts
 
 

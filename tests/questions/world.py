@@ -124,8 +124,9 @@ class Oracle:
             (name, about["title"]) for name, about in self.papers.items()
         ]:
             groups[title.lower() if title and links else work].add(work)
+        first = {r.named: (self.papers[r.paper]["submitted_at"], r.paper, r.index) for r in references}
         self.same = {
-            work: min(group, key=lambda one: (one.startswith(BASE), "/doi/" not in one, one))
+            work: min(group, key=lambda one: (one.startswith(BASE), "/doi/" not in one, first.get(one, ())))
             for group in groups.values()
             for work in group
         }
