@@ -23,10 +23,10 @@ _NOUN = r"(?:article|paper|chapter|publication|manuscript|abstract|preprint|book
 _MARK = rf"(?:(?:this\ )?{_NOUN}\ (?:has\ been\ |was\ |is\ )?)?{_WORD}(?:\ {_NOUN})?"
 _BRACKETED = rf"""[\[(【]\s*(?:(?:now\ |later\ |since\ )?{_MARK}|removed)
     (?:\s*(?:[.:;,]|\ (?:in|on|by|see|\d+)\b)(?:[^\[\]()]|\([^()]*\))*)? \s*[\])】]"""
-# Before the title, after its authors, and in three forms after it
+# Before the title, after its authors, and in three forms after it. A mark that is only quoted is none.
 _AROUND = pattern(
     rf"""(?: ^\s* | (?<=^["“‘'`]) | (?<=^``) )
-      (?: {_BRACKETED}[\s:.–—-]* | \*+\s*{_MARK}\s*\*+[\s:]* | {_MARK}\s*(?:[:：.|–—]|-+\s)\s*
+      (?: {_BRACKETED}[\s:.–—-]* | \*+\s*{_MARK}\s*\*+[\s:]* | {_MARK}\s*(?:[:：.|–—](?![’”"']\W)|-+\s)\s*
         | (?-i:(?:RETRACTED|WITHDRAWN)(?:\ ARTICLE)?\ (?=\S*[a-z]|A\ \S*[a-z])) )
     | (?: (?<=[.)]\ ) | (?<=[.,:)]\ ["“]) ) (?:(?-i:(?=[A-Z])){_MARK}\s*:|{_BRACKETED})\s*(?=\w)
     | \s*{_BRACKETED}(?=\s*(?:[.,;"”]|$))

@@ -33,7 +33,7 @@ _ESCAPED_SIGNS = {
     **{"backslash": "\\", "braceleft": "{", "braceright": "}", "less": "<", "greater": ">"},
     **{"asciicircum": "^", "asciitilde": "~"},
 }
-_ESCAPED_SIGN = pattern(rf"\\text({'|'.join(_ESCAPED_SIGNS)})(?:\{{\}}|(?![a-zA-Z]))")
+_ESCAPED_SIGN = pattern(rf"\\text({'|'.join(_ESCAPED_SIGNS)})(?:\{{\}}|(?![a-zA-Z]))|\\([~^])\{{\}}")
 _HAS_MARKUP = pattern(r"[\\$<&^_](?<!_(?![\d({]))")
 _MATHML = pattern(r"<((?:\w+:)?math)\b[^<>]*>(?:(?!<\1).)*?</\1>", re.DOTALL)
 _MATHML_TOKEN = pattern(r"<(/?)(?:\w+:)?([a-z][\w-]*)[^<>]*?(/?)>|(.[^<]*)", re.DOTALL)
@@ -69,8 +69,8 @@ def plain_text(text: str) -> str:
     'Gödel on β decay of W⁻ in Fe₃O₄ at 10⁷ T_c & foo'
     """
     if _HAS_MARKUP.search(text):
-        if "\\text" in text:
-            text = _ESCAPED_SIGN.sub(lambda found: _ESCAPED_SIGNS[found[1]], text)
+        if "\\" in text:
+            text = _ESCAPED_SIGN.sub(lambda found: found[2] or _ESCAPED_SIGNS[found[1]], text)
         text = html.unescape(html.unescape(text)) if ";" in text else text
         text = _from_tags(text) if "<" in text else text
         text = _from_macros(text) if "\\" in text else text

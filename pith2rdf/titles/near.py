@@ -19,7 +19,6 @@ from pith2rdf.titles.reading import outline, parts_of, read_title, trimmed
 from pith2rdf.titles.slips import is_slip, one_spelling
 from pith2rdf.titles.words import words_of_plain_text
 
-sort_keys = outline
 WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""
 MOST_EDITS = 5
@@ -177,47 +176,3 @@ def _is_truncated(start: _Wording, whole: _Wording) -> bool:
         return len(start.text) > SHORTEST_REWORDED
     is_one_plain_word = lost.isalpha() and not _LAST_WORD_SET_OFF.search(whole.text)
     return is_one_plain_word and start.ends_a_long_text and len(start.text) >= 2 * SHORTEST_REWORDED
-
-
-# What follows is for `linking`, until it has moved to the functions above.
-class Candidate(NamedTuple):
-    key: int
-    numbers: str
-    outline: str
-    words: str
-    names: str
-    ends_in_subtitle: bool
-    trimmed: bool
-    headless: bool
-    hinge: int
-    may_be_cut: bool
-    letters: str
-
-
-def is_near(one: Candidate, other: Candidate) -> bool:
-    return near_similarity(one.names, other.names) is not None
-
-
-completes = is_reordered = is_near
-
-
-def reordered_pairs(same_words: Iterable[Sequence[Candidate]]) -> Iterator[tuple[int, int, int]]:
-    for titles in same_words:
-        yield from near_pairs(titles)
-
-
-def near_pairs(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
-    titles = list(in_order)
-    texts = {each.key: each.names for each in titles}
-    rows = sorted({(key, each.key) for each in titles for key in _keys_of(each)})
-    for one, other in set(candidate_pairs(rows)):
-        if (similarity := near_similarity(texts[one], texts[other])) is not None:
-            yield one, other, similarity
-
-
-def completed_stumps(in_order: Iterable[Candidate]) -> Iterator[tuple[int, int, int]]:
-    return near_pairs(in_order)
-
-
-def _keys_of(title: Candidate) -> list[str]:
-    return read.sort_keys if (read := read_title(title.names)) else []

@@ -44,16 +44,6 @@ class Strength(IntEnum):
     DISTINCTIVE = 3
 
 
-class Wording(NamedTuple):
-    words: str
-    names: str
-    ends_in_subtitle: bool
-    trimmed: bool
-    headless: bool
-    hinge: int
-    may_be_cut: bool
-
-
 class Title(NamedTuple):
     key: str
     """Two titles match exactly when their keys are equal."""
@@ -65,7 +55,6 @@ class Title(NamedTuple):
     strength: int
     sort_keys: list[str]
     """Sorted by these, titles that may be near are neighbours. A short or generic title has none."""
-    wordings: list["Wording"]
 
 
 def read_title(text: str) -> Title | None:
@@ -86,26 +75,17 @@ def read_title(text: str) -> Title | None:
         details += details_of_tail(venue)
     if authors and not text.islower():
         details += [f"author:{name}" for name in _SURNAME.findall(" ".join(words_of_plain_text(authors)))]
-    sort_keys, wordings = [], []
+    sort_keys = []
     if strength >= Strength.ORDINARY:
         sort_keys = _sort_keys(spaced, "")
         rests, name = trimmed(authors, title)
         for rest in rests.values():
             sort_keys += _sort_keys(" ".join(rest), " ")
-        is_long = not venue and len(authors + title) >= 90
-        for each, some in {title: words, **rests}.items():
-            cuts = each != title, not title.startswith(each)
-            wordings.append(Wording(" ".join(some), text, False, *cuts, 0, is_long))
         if name:
             details.append(f"name:{name}")
     if not (key := "".join(words)).isalpha():
         key = _BETWEEN_NUMBERS.sub("/", spaced).replace(" ", "")
-    return Title(key, edition, details, spaced, int(strength), sort_keys, wordings)
-
-
-def subject_words(text: str) -> list[str]:
-    title = read_title(text[: LONGEST_TITLE - 1])
-    return title.words.split() if title and title.strength > Strength.GENERIC else []
+    return Title(key, edition, details, spaced, int(strength), sort_keys)
 
 
 def parts_of(text: str) -> tuple[str, str, str, int | None]:

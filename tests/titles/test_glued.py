@@ -154,6 +154,7 @@ def test_a_mark_is_split_from_its_title(marked, kind):
     entries("""
     Retracted papers keep being cited | Withdrawn children at school | Why was this paper retracted
     RETRACTED PAPERS IN ONCOLOGY | Retraction note: Cold fusion | Twice removed | Retracted
+    ‘This paper has been withdrawn.’ A survey of vanished preprints
     Removed: the lives of foster children | Drugs (withdrawn or not) in Europe
     Published, cited, retracted: the life of a paper | Shy, withdrawn: children at school
     """),
