@@ -10,7 +10,8 @@ from collections.abc import Callable, Container, Generator, Mapping
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
-from typing import Self
+from io import BytesIO
+from typing import BinaryIO, Self
 from urllib.parse import quote, quote_plus
 
 import httpx
@@ -160,17 +161,19 @@ class Http:
         max_bytes: int | None = None,
         accept: Container[int] = (),
         is_final: Verdict = lambda response: False,
+        into: BinaryIO | None = None,
     ) -> httpx.Response:
         """The answer, read whole. A status that is neither 2xx nor in `accept` raises `StatusError`.
 
         A busy status is tried again, unless it lacks Retry-After and `is_final` says so of the answer.
+        With `into`, the body of a success is written there instead.
         """
         check_url(url)
         # Given `params`, httpx would drop the query that the address has already.
         address = httpx.URL(url).copy_merge_params(params) if params else httpx.URL(url)
         request = self._client.build_request(method, address, headers=headers, content=content, data=data)
         for _ in range(MAX_REDIRECTS + 1):
-            response, redirect = self._persist(request, max_bytes, accept, is_final)
+            response, redirect = self._persist(request, max_bytes, accept, is_final, into)
             if response.is_success or response.status_code in accept:
                 return response
             if redirect is None:
@@ -183,7 +186,12 @@ class Http:
         raise self._refusal(response, f"gave up after {MAX_REDIRECTS} redirects; check the address")
 
     def _persist(
-        self, request: httpx.Request, max_bytes: int | None, accept: Container[int], is_final: Verdict
+        self,
+        request: httpx.Request,
+        max_bytes: int | None,
+        accept: Container[int],
+        is_final: Verdict,
+        into: BinaryIO | None,
     ) -> tuple[httpx.Response, httpx.Request | None]:
         place = self._place(request.url)
         retry = Retry(
@@ -196,7 +204,7 @@ class Http:
         while True:
             wait = retry.backoff_strategy()
             try:
-                response, redirect = self._exchange(request, max_bytes, accept)
+                response, redirect = self._exchange(request, max_bytes, accept, into)
             except (httpx.ReadTimeout, httpx.WriteTimeout):
                 # Not repeated: the server may still be working on it.
                 raise HttpError(
@@ -230,21 +238,25 @@ class Http:
             retry = retry.increment()
 
     def _exchange(
-        self, request: httpx.Request, max_bytes: int | None, accept: Container[int]
+        self, request: httpx.Request, max_bytes: int | None, accept: Container[int], into: BinaryIO | None
     ) -> tuple[httpx.Response, httpx.Request | None]:
         time.sleep(max(0.0, self._next_turn - time.monotonic()))
-        place, body = self._place(request.url), bytearray()
+        place, body = self._place(request.url), BytesIO()
         try:
             with closing(self._client.send(request, stream=True)) as response:
                 # httpx would unpack any coding, layer on layer, before a byte could be counted.
                 if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip"):
                     raise HttpError(f"{place}: the answer is compressed in a way that was not asked for")
                 wanted = response.is_success or response.status_code in accept
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if not wanted and len(body) > _REFUSAL_BYTES:
+                sink = into if into and response.is_success else body
+                sink.truncate(sink.seek(0))
+                # Some hosts call a .gz file's own compression a coding of the answer.
+                is_packed = sink is into and request.url.path.endswith(".gz")
+                for chunk in response.iter_raw() if is_packed else response.iter_bytes():
+                    sink.write(chunk)
+                    if not wanted and sink.tell() > _REFUSAL_BYTES:
                         break
-                    if wanted and max_bytes is not None and len(body) > max_bytes:
+                    if wanted and max_bytes is not None and sink.tell() > max_bytes:
                         raise TooLargeError(f"{place}: the answer is over the limit of {max_bytes:,} bytes")
         finally:
             self._next_turn = time.monotonic() + self._pause
@@ -255,7 +267,7 @@ class Http:
         read = httpx.Response(
             response.status_code,
             headers=headers,
-            content=bytes(body),
+            content=body.getvalue(),
             request=request,
             extensions={"reason_phrase": response.reason_phrase.encode()},
         )

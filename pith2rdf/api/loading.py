@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from pith2rdf.documents.files import Inputs
-from pith2rdf.dumps.layout import open_dump
+from pith2rdf.dumps.obtaining import obtain_dumps
 from pith2rdf.errors import StoreError, UsageError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.inputs import SortedInputs, common_base, sort_inputs
@@ -60,7 +60,7 @@ def load(
         raise StoreError(f"{folder}: there is no store here; name documents to load")
     with open_scratch() as scratch, ExitStack() as stack:
         found = SortedInputs([], [], []) if has_no_input else sort_inputs(request.inputs, scratch.folder)
-        dumps = [open_dump(dump) for dump in found.dumps]
+        dumps = obtain_dumps(found.dumps, scratch.folder, request.public_key)
         base = common_base(base, dumps)
         target = stack.enter_context(
             _existing(folder, endpoint, graph_store, update_endpoint, base, write=not dry_run)

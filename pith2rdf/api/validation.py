@@ -4,6 +4,7 @@ from itertools import chain
 from typing import Unpack
 
 from pith2rdf.documents.files import Inputs
+from pith2rdf.dumps.obtaining import obtain_dumps
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import Destination, open_output
 from pith2rdf.pipeline.entries import Recipe
@@ -42,8 +43,8 @@ def validate(
                 found.faults += entry.rdf.faults if entry.rdf else ()
             if rdf:
                 validate_files(rdf, found, scratch, stage.workers)
-            for folder in dumps:
-                validate_dump(folder, found, scratch, stage.workers)
+            for dump in obtain_dumps(dumps, scratch.folder, request.public_key):
+                validate_dump(dump, found, scratch, stage.workers)
     if report is not None:
         with open_output(report) as stream:
             stream.write(found.turtle())

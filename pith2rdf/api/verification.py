@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from pith2rdf.documents.checks import Outcome
-from pith2rdf.documents.files import Inputs
+from pith2rdf.documents.files import Inputs, StrPath
 from pith2rdf.documents.keys import read_key_file, trusted_keys
 from pith2rdf.documents.reading import check_piece
 from pith2rdf.documents.scanning import Piece
-from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, read_checksums
-from pith2rdf.dumps.layout import Dump, open_dump
+from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, is_litter
+from pith2rdf.dumps.layout import Dump
+from pith2rdf.dumps.obtaining import obtain_dump
 from pith2rdf.dumps.signing import PublicKey, read_public_key
 from pith2rdf.errors import InputError, Problem, UsageError
 from pith2rdf.mapping import describe
@@ -72,31 +73,27 @@ def _verdict(piece: Piece, trusted: Sequence[bytes]) -> Verdict:
     )
 
 
-def _dump_verdict(folder: Path, key: PublicKey | None, auditor: Callable[[Dump], Audit] | None) -> Verdict:
-    signature = folder / SIGNATURE
+def _dump_verdict(
+    named: StrPath, scratch: Path, key: PublicKey | None, auditor: Callable[[Dump], Audit] | None
+) -> Verdict:
     try:
-        checksums = read_checksums(folder)
-        if key and not signature.is_file():
-            raise InputError([Problem(str(signature), "is missing, so the dump is not signed")])
-        if key:
-            key.check(checksums, signature)
-        dump = open_dump(folder, checksums)
+        dump = obtain_dump(named, scratch, key)
         found = auditor(dump) if auditor else Audit([], [_UNAUDITED], [], [])
     except InputError as error:
-        return Verdict(str(folder), None, "dump", "failed", failures=error.problems)
+        return Verdict(fspath(named), None, "dump", "failed", failures=error.problems)
+    warnings = dump.litter + found.warnings
     if found.failures:
-        return Verdict(str(folder), None, "dump", "failed", failures=found.failures, warnings=found.warnings)
-    proved, not_proved = [f"its {len(dump.digests)} files match {CHECKSUMS}, and none was added"], []
+        return Verdict(dump.name, None, "dump", "failed", failures=found.failures, warnings=warnings)
+    files = sum(not is_litter(name) for name in dump.digests)
+    proved, not_proved = [f"its {files} files match {CHECKSUMS}, and no data was added"], []
     if key:
         proved.append(f"the publisher's key {key} signed {CHECKSUMS}")
-    elif signature.exists():
+    elif (dump.folder / SIGNATURE).exists():
         not_proved.append("who published it: check its signature with --public-key")
     else:
         not_proved.append("who published it: it is not signed, so checksums show damage, not forgery")
     claims = proved + found.proved, not_proved + found.not_proved
-    return Verdict(
-        str(folder), None, "dump", "signed" if key else "digests_only", *claims, [], found.warnings
-    )
+    return Verdict(dump.name, None, "dump", "signed" if key else "digests_only", *claims, [], warnings)
 
 
 def each_verdict(
@@ -123,7 +120,7 @@ def each_verdict(
                     "--against compares a dump with Pith's own files: verify DUMP --against FILES"
                 )
             auditor = partial(audit, documents=originals, trusted=trusted, scratch=scratch, workers=workers)
-        yield from (_dump_verdict(folder, key, auditor) for folder in dumps)
+        yield from (_dump_verdict(named, scratch.folder, key, auditor) for named in dumps)
         for found in (
             map_pieces(partial(_verdict, trusted=trusted), documents, scratch, workers) if documents else ()
         ):

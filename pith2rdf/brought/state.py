@@ -21,6 +21,10 @@ class Origin(Struct, frozen=True):
     newest: datetime
     """The time of its newest document."""
 
+    def is_in_series_with(self, new: "Origin") -> bool:
+        """Whether at least half of its papers are in the new dump."""
+        return 2 * len(self.graphs & new.graphs) >= len(self.graphs)
+
 
 class Contribution(Struct, frozen=True):
     """What the store's owner brought, or what came with one dump."""
@@ -80,7 +84,7 @@ class Brought(NamedTuple):
         return Brought(own, frozenset(filter(None, dumps)))
 
     def with_dump(self, new: Contribution, force: bool = False) -> "Brought":
-        """A dump takes the place of its earlier release: the one with at least half its papers in this.
+        """A dump takes the place of its earlier release.
 
         An earlier release changes nothing, unless it is forced.
         """
@@ -88,7 +92,7 @@ class Brought(NamedTuple):
         rivals = {
             old: old.origin.newest
             for old in self.dumps
-            if old.origin and 2 * len(old.origin.graphs & new.origin.graphs) >= len(old.origin.graphs)
+            if old.origin and old.origin.is_in_series_with(new.origin)
         }
         if not force and any(newest > new.origin.newest for newest in rivals.values()):
             return self

@@ -106,8 +106,14 @@ quiet = click.option(
     callback=lambda context, option, value: set_up(value),
     help="Show no notes or progress; warnings and errors remain.",
 )
+public_key = click.option(
+    "--public-key",
+    metavar="FILE",
+    help="The publisher's key, which must have signed each dump. `verify` also takes one for bundles.",
+)
 reading = together(
     trust_key,
+    public_key,
     click.option(
         "--skip-bad", is_flag=True, help="Go on without documents that are unreadable or fail verification."
     ),
@@ -118,7 +124,11 @@ reading = together(
     quiet,
 )
 data = click.option(
-    "-d", "--data", metavar="PATH", multiple=True, help="Pith's documents, RDF files or a dump. Repeatable."
+    "-d",
+    "--data",
+    metavar="PATH",
+    multiple=True,
+    help="Pith's documents, RDF files, or a dump or its address. Repeatable.",
 )
 store = click.option("--store", metavar="DIR", help="An embedded store.")
 endpoint = click.option("--endpoint", metavar="URL", help="A server's SPARQL query endpoint.")

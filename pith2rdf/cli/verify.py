@@ -16,11 +16,7 @@ _DUMP_HEADINGS = _HEADINGS | {"signed": "ok, signed by its publisher"}
 
 @click.command()
 @options.inputs
-@click.option(
-    "--public-key",
-    metavar="FILE",
-    help="The publisher's key for a dump; for bundles, a key to trust beside Pith's.",
-)
+@options.public_key
 @click.option(
     "--against",
     metavar="PATH",
@@ -40,6 +36,7 @@ def verify(context: click.Context, /, inputs: list[str], against: list[str], **r
     Example:
       pith2rdf verify downloads/
       pith2rdf verify release/ --public-key publisher.pub --against downloads/
+      pith2rdf verify https://example.org/citations/ --public-key publisher.pub
     """
     from pith2rdf.api.verification import each_verdict
 

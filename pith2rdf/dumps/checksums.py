@@ -1,5 +1,6 @@
 """SHA256SUMS, as `sha256sum` writes and reads it."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from hashlib import file_digest
@@ -12,6 +13,19 @@ CHECKSUMS = "SHA256SUMS"
 SIGNATURE = "SHA256SUMS.minisig"
 
 _LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")
+DESKTOP_LITTER = re.compile(r"(?:.*/)?(?:\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|\.directory|__MACOSX)")
+_OF_GIT = re.compile(r"(?:.*/)?(?:\.git(?:attributes|hub|ignore|keep)?|\.nojekyll)")
+
+
+def is_litter(name: str) -> bool:
+    """Whether git, a desktop or a host adds and drops a file of this name. Such a file is never read."""
+    return bool(DESKTOP_LITTER.fullmatch(name) or _OF_GIT.fullmatch(name))
+
+
+def is_inner_path(name: str) -> bool:
+    """Whether a path stays within its folder. Windows drops the dots and spaces that end a name."""
+    signs = r"[\\:\x00]" if os.name == "nt" else r"\x00"
+    return not re.search(signs, name) and all(part.strip(". ") for part in name.split("/"))
 
 
 def sha256_of(path: Path) -> str:
@@ -55,18 +69,19 @@ def entries(folder: Path, expected: Collection[str]) -> list[str]:
     return list(within(folder))
 
 
-def differences(folder: Path, digests: Mapping[str, str]) -> list[Problem]:
-    """Only files found in the folder are opened, so a name in the list cannot lead outside it."""
+def differences(folder: Path, digests: Mapping[str, str]) -> dict[str, Problem]:
+    """By name. Only files found in the folder are opened, so a name in the list cannot lead outside it."""
     present = set(entries(folder, digests)) - {CHECKSUMS, SIGNATURE}
-    problems = []
+    problems = {}
     with progress("Checking files", len(present | digests.keys())) as advance:
         for name in sorted(present | digests.keys()):
             path = folder / name
             if name not in digests:
-                problems.append(Problem(str(path), f"was added: {CHECKSUMS} does not list it"))
+                problems[name] = Problem(str(path), f"was added: {CHECKSUMS} does not list it")
             elif name not in present or not path.is_file():
-                problems.append(Problem(str(path), "is missing"))
+                if not is_litter(name):
+                    problems[name] = Problem(str(path), "is missing")
             elif sha256_of(path) != digests[name]:
-                problems.append(Problem(str(path), f"has changed: its SHA-256 is not that in {CHECKSUMS}"))
+                problems[name] = Problem(str(path), f"has changed: its SHA-256 is not that in {CHECKSUMS}")
             advance(1)
     return problems

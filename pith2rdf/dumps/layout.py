@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
-
-from pyoxigraph import Quad
 
 from pith2rdf.brought.findings import KIND
 from pith2rdf.brought.format_1 import brought_in_any_format
@@ -16,7 +14,15 @@ from pith2rdf.brought.state import Brought
 from pith2rdf.compression import SUFFIXES, compression_of
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import RdfFile
-from pith2rdf.dumps.checksums import CHECKSUMS, differences, parse_checksums, read_checksums
+from pith2rdf.dumps.checksums import (
+    CHECKSUMS,
+    SIGNATURE,
+    differences,
+    is_litter,
+    parse_checksums,
+    read_checksums,
+)
+from pith2rdf.dumps.signing import PublicKey
 from pith2rdf.errors import InputError, Problem
 from pith2rdf.mapping.inverse import Statement, nodes_of, statements_of
 from pith2rdf.mapping.iris import Iris
@@ -51,7 +57,9 @@ DATA_FILE = re.compile(
 )
 
 DAMAGED = "The dump is damaged: get it again, or take out what was added."
-_URI_SPACE = "http://rdfs.org/ns/void#uriSpace"
+DCAT = "http://www.w3.org/ns/dcat#"
+END_DATE = f"{DCAT}endDate"
+URI_SPACE = "http://rdfs.org/ns/void#uriSpace"
 _SIGNS = {
     DESCRIPTION: FORMAT.encode(),
     CHECKSUMS: b"data/pith-00001.nq",
@@ -77,11 +85,15 @@ class Dump(NamedTuple):
     """The time of its newest document."""
     brought_files: list[RdfFile]
     """The brought graph, if its publisher brought anything."""
+    name: str
+    """What messages call it. The folder may be a temporary copy."""
+    litter: list[Problem]
+    """What git or a desktop has added."""
 
     def triple_files(self, stem: str) -> list[RdfFile]:
         """LEAN or REPLACEMENTS, if the dump has it."""
         names = (stem + suffix for suffix in SUFFIXES)
-        return [_rdf_file(self.folder, name, ".nt") for name in names if name in self.digests]
+        return [_rdf_file(self.folder, name, ".nt", self.name) for name in names if name in self.digests]
 
     def link_set(self) -> Node:
         """Without its list of documents."""
@@ -110,65 +122,86 @@ def _has_sign(path: Path, sign: bytes) -> bool:
     return False
 
 
-def open_dump(folder: Path, checksums: bytes | None = None) -> Dump:
-    """Raises `InputError` for a changed, missing or added file, and for a format newer than ours.
-
-    `checksums` is the content of SHA256SUMS, for a caller that has checked its signature.
-    """
-    description = _rdf_file(folder, DESCRIPTION, ".ttl")
-    statements: list[Quad] = []
-    # The checksums say better what became of a description that cannot be read.
-    with suppress(InputError):
-        statements = list(description.quads()) if (folder / DESCRIPTION).is_file() else []
-    versions = [
-        iri.removeprefix(FORMAT)
-        for iri in _values(statements, expand("dcterms:conformsTo"))
-        if iri.startswith(FORMAT)
-    ]
-    if not {*versions} <= {str(version) for version in range(1, FORMAT_VERSION + 1)}:
-        message = f"is a dump of format {versions[-1]}, and this release reads up to format {FORMAT_VERSION}"
-        raise InputError([Problem(str(folder), f"{message}; install a newer pith2rdf")])
+@contextmanager
+def blaming(copy: Path, name: str) -> Iterator[None]:
+    """Within the block, problems with the files of a copy are told under the name of its source."""
     try:
-        digests = parse_checksums(folder, checksums or read_checksums(folder))
+        yield
+    except InputError as error:
+        problems = (one._replace(file=one.file.replace(str(copy), name, 1)) for one in error.problems)
+        raise InputError(problems, error.advice) from error
+
+
+def checksums_in(folder: Path, key: PublicKey | None) -> dict[str, str]:
+    """By the name of the file. With a `key`, they must bear its signature."""
+    try:
+        text = read_checksums(folder)
+        digests = parse_checksums(folder, text)
     except InputError as error:
         raise InputError(error.problems, DAMAGED) from error
-    if problems := differences(folder, digests):
-        raise InputError(problems, DAMAGED)
+    if key:
+        if not (folder / SIGNATURE).is_file():
+            raise InputError([Problem(str(folder / SIGNATURE), "is missing, so the dump is not signed")])
+        key.check(text, folder / SIGNATURE)
+    return digests
 
-    described = _values(statements, expand("dcterms:identifier"))
-    files = [found for name in sorted(digests) if (found := DATA_FILE.fullmatch(name))]
-    shards = [_rdf_file(folder, found[0], ".nq") for found in files if found["shard"]]
-    links = [_rdf_file(folder, found[0], ".nq") for found in files if found["links"]]
-    bases = _values(statements, _URI_SPACE)
-    brought = [_rdf_file(folder, found[0], ".nq") for found in files if found["brought"]]
-    ends = _values(statements, "http://www.w3.org/ns/dcat#endDate")
-    if not (versions and bases and shards and links and ends):
+
+def described_in(folder: Path) -> list[Statement]:
+    """The statements of the description. A format that is newer than ours is refused."""
+    statements: list[Statement] = []
+    # The checksums say better what became of a description that cannot be read.
+    with suppress(InputError):
+        if (folder / DESCRIPTION).is_file():
+            statements = list(statements_of(_rdf_file(folder, DESCRIPTION, ".ttl", str(folder)).quads()))
+    if newer := _formats_in(statements) - {str(version) for version in range(1, FORMAT_VERSION + 1)}:
+        message = f"is a dump of format {max(newer)}, and this release reads up to format {FORMAT_VERSION}"
+        raise InputError([Problem(str(folder), f"{message}; install a newer pith2rdf")])
+    return statements
+
+
+def sizes_in(statements: list[Statement]) -> dict[str, int]:
+    """The bytes of each data file, by its name."""
+    names = {node: name for node, term, name in statements if term == expand("dcterms:identifier")}
+    sizes = ((node, size) for node, term, size in statements if term == f"{DCAT}byteSize")
+    return {names[node]: int(size) for node, size in sizes if node in names and size.isdecimal()}
+
+
+def open_dump(folder: Path, key: PublicKey | None = None, name: str | None = None) -> Dump:
+    """Raises `InputError` for a changed, missing or added file, and for a signature that does not hold."""
+    statements, digests, name = described_in(folder), checksums_in(folder, key), name or str(folder)
+    found = differences(folder, digests)
+    if damage := [problem for path, problem in found.items() if not is_litter(path)]:
+        raise InputError(damage, DAMAGED)
+
+    files = [match for path in sorted(digests) if (match := DATA_FILE.fullmatch(path))]
+    shards, links, brought = (
+        [_rdf_file(folder, file[0], ".nq", name) for file in files if file[kind]]
+        for kind in ("shard", "links", "brought")
+    )
+    bases = [(iri, base) for iri, term, base in statements if term == URI_SPACE]
+    ends = _values(statements, END_DATE)
+    if not (_formats_in(statements) and bases and shards and links and ends):
         message = "does not give the format, base and data files of a dump"
-        raise InputError([Problem(description.file.name, message)], DAMAGED)
+        raise InputError([Problem(str(folder / DESCRIPTION), message)], DAMAGED)
     # A file that was taken out along with its checksum would otherwise go unnoticed.
-    if disputed := set(filter(DATA_FILE.fullmatch, described)) ^ {found[0] for found in files}:
+    if disputed := set(filter(DATA_FILE.fullmatch, sizes_in(statements))) ^ {file[0] for file in files}:
         message = f"is listed in only one of {DESCRIPTION} and {CHECKSUMS}"
-        raise InputError([Problem(str(folder / name), message) for name in sorted(disputed)], DAMAGED)
-    iri = next(
-        getattr(quad.subject, "value", "") for quad in statements if quad.predicate.value == _URI_SPACE
-    )
-    return Dump(
-        folder,
-        bases[0],
-        shards,
-        links[0],
-        description,
-        digests,
-        iri,
-        datetime.fromisoformat(ends[0]),
-        brought,
-    )
+        raise InputError([Problem(str(folder / path), message) for path in sorted(disputed)], DAMAGED)
+    (iri, base), newest = bases[0], datetime.fromisoformat(ends[0])
+    description = _rdf_file(folder, DESCRIPTION, ".ttl", name)
+    litter = [problem._replace(file=f"{name}/{path}") for path, problem in found.items()]
+    return Dump(folder, base, shards, links[0], description, digests, iri, newest, brought, name, litter)
 
 
-def _values(statements: list[Quad], predicate: str) -> list[str]:
-    return [getattr(quad.object, "value", "") for quad in statements if quad.predicate.value == predicate]
+def _formats_in(statements: list[Statement]) -> set[str]:
+    iris = _values(statements, expand("dcterms:conformsTo"))
+    return {iri.removeprefix(FORMAT) for iri in iris if iri.startswith(FORMAT)}
 
 
-def _rdf_file(folder: Path, name: str, suffix: str) -> RdfFile:
-    path = folder / name
-    return RdfFile(InputFile(str(path), str(path.absolute()), compression_of(path)), suffix)
+def _values(statements: list[Statement], predicate: str) -> list[str]:
+    return [value for _, term, value in statements if term == predicate]
+
+
+def _rdf_file(folder: Path, path: str, suffix: str, name: str) -> RdfFile:
+    file = folder / path
+    return RdfFile(InputFile(f"{name}/{path}", str(file.absolute()), compression_of(file)), suffix)

@@ -92,6 +92,8 @@ class Iris:
         self.unfinished_graph = f"{base}graph/unfinished"
         """On a server, the documents that a load has set out to change."""
         self.own_graphs = {self.links_graph, self.brought_graph, self.pending_graph, self.unfinished_graph}
+        self.descriptions = f"{base}graph/description/"
+        """What the name of a graph starts with, if it describes a dump that the store has loaded."""
         self.series = f"{base}dataset"
         self.lean_graph = f"{base}graph/lean"
 

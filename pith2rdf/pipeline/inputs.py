@@ -1,8 +1,8 @@
 """Sorting what the user names into Pith's documents, RDF files and dumps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pith2rdf.compression import content_suffix
 from pith2rdf.documents.files import (
@@ -10,33 +10,31 @@ from pith2rdf.documents.files import (
     Input,
     InputFile,
     Inputs,
+    StrPath,
     as_file,
     each_input,
     folder_of,
     walk,
 )
 from pith2rdf.documents.rdf_files import RDF_SUFFIXES, RdfFile, as_rdf
-from pith2rdf.dumps.layout import Dump, is_dump
-from pith2rdf.errors import InputError, Problem, StoreError
+from pith2rdf.dumps.layout import Dump
+from pith2rdf.dumps.obtaining import names_dump
+from pith2rdf.errors import StoreError
 from pith2rdf.mapping.iris import Iris
 
 
 class SortedInputs(NamedTuple):
     documents: list[Input | InputFile]
     rdf: list[RdfFile]
-    dumps: list[Path]
+    dumps: list[StrPath]
 
 
-def split_dumps(inputs: Inputs) -> tuple[list[Input], list[Path]]:
-    """The inputs that are no dumps, and those that are."""
-    others, dumps = [], []
+def split_dumps(inputs: Inputs) -> tuple[list[Input], list[StrPath]]:
+    """The inputs that name no dumps, and those that do."""
+    others: list[Input] = []
+    dumps: list[StrPath] = []
     for named in each_input(inputs):
-        if (folder := folder_of(named)) and is_dump(folder):
-            dumps.append(folder)
-        elif not (folder or isinstance(named, Mapping)) and {".tar", ".tgz"} & {*Path(named).suffixes[-2:]}:
-            raise InputError([Problem(str(named), "is a tar archive; unpack it, and name the folder")])
-        else:
-            others.append(named)
+        (dumps if names_dump(named) else others).append(cast(StrPath, named))
     return others, dumps
 
 

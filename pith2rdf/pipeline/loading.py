@@ -10,6 +10,7 @@ from pith2rdf.brought.state import Brought
 from pith2rdf.errors import InputError, StoreError
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.choosing import Action, Terms
+from pith2rdf.pipeline.descriptions import Descriptions, plan_descriptions
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.held import stored_evidence
 from pith2rdf.pipeline.links_graph import linking
@@ -48,6 +49,7 @@ class Delivery:
         self._graphs: dict[Action, list[str]] = defaultdict(list)
         self._offered: dict[str, datetime] = {}
         self._removed: list[str] = []
+        self._descriptions = Descriptions([], [])
         self._links: list[Blob] = []
         self._brought: bytes | None = None
         self._digests: list[str] = []
@@ -68,6 +70,7 @@ class Delivery:
         self._is_trusted = is_current and not force
         self.prepare_graphs()
         self._removed = removals.graphs(store, stage, {graph for some in graphs.values() for graph in some})
+        self._descriptions = plan_descriptions(stage, store, removals.prune, force)
         if store and not removals.prune:
             unwanted = {*self._removed, *(stage.iris.graph(f"record/{one}") for one in removals.arxiv_ids)}
             self._undone = still_undone(store, stage, self._offered, unwanted)
@@ -128,7 +131,7 @@ class Delivery:
             log.warning("%s", warning)
 
     def send(self, store: Store) -> None:
-        if self._links or self._own:
+        if self._links or self._own or any(self._descriptions):
             if store.brought_digests() != self._digests:
                 raise StoreError(
                     f"{store.name}: another load has changed it meanwhile; run again when that has ended"
@@ -140,10 +143,10 @@ class Delivery:
                     *(note_of(slot(graph)) for graph in self._removed),
                 ],
                 brought=self._brought,
-                own=self._own,
+                own=[*self._own, *self._descriptions.coming],
                 graphs=self.named_graphs,
                 replaced=self._replaced,
-                removed=self._removed,
+                removed=[*self._removed, *self._descriptions.going],
                 links=self._links,
                 evidence=((document, some[0]) for document, some in self._stage.evidence.groups()),
                 held=len(self._stage.held),

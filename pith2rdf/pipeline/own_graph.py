@@ -31,7 +31,7 @@ def read_own_graph(
         return None
     if not is_iri(name):
         raise UsageError(f"--graph must be an absolute IRI such as https://example.org/mine, not {name!r}")
-    if name in iris.own_graphs or iris.is_document_graph(name):
+    if name in iris.own_graphs or iris.is_document_graph(name) or name.startswith(iris.descriptions):
         raise UsageError(f"{name} is a graph that pith2rdf writes; give --graph a name of your own")
     if not files:
         raise UsageError("--graph is for triples of your own, and no input is an RDF file")
@@ -45,7 +45,7 @@ def _ntriples(rdf: RdfFile, iris: Iris) -> bytes:
     if any(triple.predicate.value == _AS_OF for triple in triples):
         message = "holds Pith's documents; load their JSON or a dump, which can be checked"
         raise InputError([Problem(rdf.file.name, message)])
-    if term := next(filter(None, (_term_of_ours(triple, iris) for triple in triples)), None):
+    if term := next(filter(None, (term_of_ours(triple, iris) for triple in triples)), None):
         message = f"uses {compact(term)}, which would change the answers of `ask`; use a term of your own"
         raise InputError([Problem(rdf.file.name, message)])
     if not triples:
@@ -53,7 +53,7 @@ def _ntriples(rdf: RdfFile, iris: Iris) -> bytes:
     return serialize(triples, format=RdfFormat.N_TRIPLES) or b""
 
 
-def _term_of_ours(triple: Triple, iris: Iris) -> str | None:
+def term_of_ours(triple: Triple, iris: Iris) -> str | None:
     subject, predicate, value = (getattr(term, "value", "") for term in triple)
     term = value if predicate == _TYPE else predicate
     is_read = term in READ_BY_US and subject.startswith((iris.base, _OURS))

@@ -11,7 +11,7 @@ from pith2rdf.brought.decisions import Decision, canonical
 from pith2rdf.brought.given import Given
 from pith2rdf.brought.overrides import other_columns, read_overrides
 from pith2rdf.documents.files import STORE_MARKER, Inputs, StrPath, each_input, folder_of, walk
-from pith2rdf.dumps.layout import is_dump
+from pith2rdf.dumps.obtaining import names_dump
 from pith2rdf.errors import UsageError
 from pith2rdf.output import Destination, open_output, path_of
 from pith2rdf.outside.catalogs import Catalog
@@ -28,6 +28,8 @@ class Reading(TypedDict, total=False):
 
     trust_keys: Iterable[str]
     """Ed25519 public keys in base64, trusted beside Pith's."""
+    public_key: StrPath | None
+    """The publisher's key, which must have signed each dump."""
     skip_bad: bool
     """Warn of documents that are unreadable or fail verification, and go on without them."""
     keep_unverified: bool
@@ -89,7 +91,10 @@ class Request:
         self.reading = cast(Reading, reading)
         self._brought = {key: paths_in(options.get(key)) for key in _OPTIONS}
         self._cleared = [kind for key, kind in _CLEARED.items() if options.get(key)]
-        self._others = [path for path in others if path]
+        self.public_key: StrPath | None = options.get("public_key")
+        self._others = [path for path in (*others, self.public_key) if path]
+        if self.public_key is not None and (self.store or self.endpoint):
+            raise UsageError("--public-key checks who signed a dump, so a store takes it with `load`")
 
     @classmethod
     def of_source(cls, source: Mapping[str, Any], *others: StrPath | None) -> "Request":
@@ -137,7 +142,7 @@ class Request:
         read = [Path(named) for named in self.inputs if not isinstance(named, Mapping)]
         for folder in target.resolve().parents:
             if (folder / STORE_MARKER).is_file() or (
-                is_dump(folder) and any(_is_same(folder, one) for one in read)
+                names_dump(folder) and any(_is_same(folder, one) for one in read)
             ):
                 raise UsageError(
                     f"{target} is in {folder}, whose files are not to be changed; name another output"

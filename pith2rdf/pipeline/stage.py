@@ -13,7 +13,8 @@ from pith2rdf.brought.state import Brought, Origin
 from pith2rdf.documents.files import Input, InputFile, find_files
 from pith2rdf.documents.indexing import scan_files
 from pith2rdf.documents.keys import trusted_keys
-from pith2rdf.dumps.layout import Dump, open_dump
+from pith2rdf.dumps.layout import Dump
+from pith2rdf.dumps.obtaining import obtain_dumps
 from pith2rdf.errors import Problem
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.candidates import split_shard
@@ -158,10 +159,14 @@ class Stage:
 
     def adding_dumps(self, brought: Brought, force: bool = False) -> Brought:
         """With what the dumps brought, each in the place of its earlier release."""
-        for dump in sorted(self.dumps, key=lambda dump: dump.newest):
-            origin = Origin(frozenset(self._slots[dump.folder]), dump.newest)
+        for dump, origin in self.origins():
             brought = brought.with_dump(dump.brought().as_one(origin), force)
         return brought
+
+    def origins(self) -> Iterator[tuple[Dump, Origin]]:
+        """The oldest dump first."""
+        for dump in sorted(self.dumps, key=lambda dump: dump.newest):
+            yield dump, Origin(frozenset(self._slots[dump.folder]), dump.newest)
 
     def origin(self, newest: datetime) -> Origin:
         """That of a dump of the graphs that are linked here."""
@@ -186,7 +191,7 @@ def staging(
     scratch: Scratch, inputs: list[Input], base: str, reading: Reading
 ) -> AbstractContextManager[Stage]:
     """A stage for documents and dumps. The default base gives way to that of a dump."""
-    documents, folders = split_dumps(inputs) if inputs else ([], [])
-    dumps = [open_dump(folder) for folder in folders]
+    documents, named = split_dumps(inputs) if inputs else ([], [])
+    dumps = obtain_dumps(named, scratch.folder, reading.get("public_key"))
     iris = Iris(common_base(None if base == DEFAULT_BASE else base, dumps) or base)
     return open_stage(scratch, documents, dumps, iris, reading)

@@ -11,13 +11,14 @@ from pith2rdf.batches import batched
 from pith2rdf.brought.given import Given
 from pith2rdf.brought.state import Brought
 from pith2rdf.documents.rdf_files import RdfFile
-from pith2rdf.dumps.layout import open_dump
+from pith2rdf.dumps.obtaining import obtain_dumps
 from pith2rdf.errors import StoreError
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import Node, expand
 from pith2rdf.pipeline.choosing import Winners
 from pith2rdf.pipeline.columns import Columns, pack_columns
+from pith2rdf.pipeline.descriptions import described
 from pith2rdf.pipeline.entries import packed_evidence
 from pith2rdf.pipeline.held import merged_evidence
 from pith2rdf.pipeline.inputs import sort_inputs
@@ -59,8 +60,8 @@ def filled(request: Request, links: bool, whole: bool, on_disk: bool = False) ->
     """A load of the inputs, without SHACL. Unless it is `whole`, it serves only our own queries."""
     given = request.given
     with open_scratch() as scratch:
-        documents, rdf, folders = sort_inputs(request.inputs, scratch.folder)
-        dumps, folder = [open_dump(folder) for folder in folders], scratch.folder / "store"
+        documents, rdf, named = sort_inputs(request.inputs, scratch.folder)
+        dumps, folder = obtain_dumps(named, scratch.folder, request.public_key), scratch.folder / "store"
         iris = iris_among([dump.base for dump in dumps], request.base)
         rdf += [shard for dump in dumps if dump.base != iris.base for shard in dump.shards]
         ours = [dump for dump in dumps if dump.base == iris.base]
@@ -112,6 +113,7 @@ def _complete(store: LocalStore, stage: Stage, given: Given, links: bool, has_rd
     else:
         (delivery := Delivery(stage, engine=None)).prepare_graphs()
         store.put(delivery.named_graphs())
+        store.put(described(*one, store.iris, links) for one in stage.origins())
     _derive(store, stage, given, given.applied_to(stage.adding_dumps(held)) if links else None)
     store.settle(set())
 

@@ -110,9 +110,7 @@ def _compare(dump: Dump, dumped: list[Dumped], offered: list[Rebuilt], found: Au
                 Problem(best.file, f"is not in the dump, and fails verification: {best.failure}")
             )
         else:
-            found.failures.append(
-                Problem(str(dump.folder), f"lacks the graph {best.graph}, from {best.file}")
-            )
+            found.failures.append(Problem(dump.name, f"lacks the graph {best.graph}, from {best.file}"))
         return False
     graph, text = dumped[-1], dumped[-1].nquads.read()
     digest = _digest(text)

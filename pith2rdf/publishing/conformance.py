@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, LEAN, open_dump
+from pith2rdf.dumps.layout import DESCRIPTION, DESCRIPTION_SHAPES, LEAN, Dump
 from pith2rdf.scratch import Scratch
 from pith2rdf.validation.engines import engine_for
 from pith2rdf.validation.files import validate_files
@@ -20,10 +20,9 @@ def validate_description(folder: Path, report: ValidationReport) -> None:
     report.faults += engine_for(report.engine, DESCRIPTION_SHAPES).faults(text)
 
 
-def validate_dump(folder: Path, report: ValidationReport, scratch: Scratch, workers: Workers) -> None:
+def validate_dump(dump: Dump, report: ValidationReport, scratch: Scratch, workers: Workers) -> None:
     """By our shapes, not the copies in the dump. Each dump is a graph apart, as links do not merge."""
-    dump = open_dump(folder)
-    validate_description(folder, report)
+    validate_description(dump.folder, report)
     validate_files([*dump.shards, dump.links, *dump.brought_files], report, scratch, workers)
     # Its works have the IRIs of the full graph's, and other shapes. Where nothing is cited, it is empty.
     if lean := [file for file in dump.triple_files(LEAN) if any(file.quads())]:

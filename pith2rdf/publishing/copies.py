@@ -29,13 +29,14 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
     read = {*paths, *(Path(one.file.path) for one in (dump.links, *dump.brought_files))}
     for name in sorted(dump.digests):
         path, format = dump.folder / name, _FORMATS.get(PurePosixPath(name).parts[0])
+        shown = f"{dump.name}/{name}"
         if format and not (
             layout.DATA_FILE.fullmatch(name) and (format != "nquads" or path.absolute() in read)
         ):
-            yield Problem(str(path), "is none of a dump's data files, but a loader would take it")
+            yield Problem(shown, "is none of a dump's data files, but a loader would take it")
         elif format and format != "nquads" and _stem(path) not in (layout.LINKS, layout.BROUGHT):
             if _unpacked_digest(path) != _rewritten(by_stem.get(_stem(path), ()), format, iris):
-                yield Problem(str(path), "does not say what its shard in data/ says")
+                yield Problem(shown, "does not say what its shard in data/ says")
         elif name.startswith(layout.CITATIONS):
             digest, longest = sha256(), max((graph.size for shard in shards for graph in shard), default=0)
             with open_workspace(scratch.folder) as space:
@@ -43,7 +44,7 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
                 for line in citations(space):
                     digest.update(line)
             if _unpacked_digest(path) != digest.hexdigest():
-                yield Problem(str(path), "does not hold just the citations that the shards state")
+                yield Problem(shown, "does not hold just the citations that the shards state")
 
     cites = NamedNode(expand("cito:cites"))
     for file, name in (

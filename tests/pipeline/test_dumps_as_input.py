@@ -3,7 +3,6 @@
 import gzip
 import io
 import shutil
-import tarfile
 
 import pytest
 from hypothesis import given
@@ -88,13 +87,6 @@ def test_what_nodes_cannot_hold_is_refused_and_not_dropped(release, tmp_path, st
     (tmp_path / "r/SHA256SUMS").write_bytes(spell_checksums(digests))
     with pytest.raises(pith2rdf.InputError, match=f"pith-00001.nq.gz:.*{cause}"):
         pith2rdf.load(tmp_path / "r", store=tmp_path / "store")
-
-
-@pytest.mark.parametrize("command", [["convert"], ["verify"], ["ask", "most-cited", "-d"]])
-def test_an_archive_of_a_dump_is_named_as_one(release, tmp_path, command):
-    with tarfile.open(tmp_path / "release.tar.gz", "w:gz") as archive:
-        archive.add(release, "release")
-    assert "release.tar.gz: is a tar archive; unpack" in run(*command, archive.name, expect=1).stderr
 
 
 def test_an_empty_rdf_file_is_warned_of(tmp_path):

@@ -134,7 +134,9 @@ def test_a_listed_name_outside_the_folder_is_not_read(copy):
 
 def test_a_newer_format_asks_for_a_newer_release(copy):
     edit(copy / "dataset.ttl", b"pith2rdf/dump/2>", b"pith2rdf/dump/3>")
-    with pytest.raises(InputError, match="of format 3, and this release reads format 1; install a newer"):
+    with pytest.raises(
+        InputError, match="of format 3, and this release reads up to format 2; install a newer"
+    ):
         open_dump(copy)
 
 
