@@ -12,9 +12,14 @@ from pith2rdf.outside.sheets import Header, Rows, Sheet, find_header
 # of Web of Science and of RIS.
 TITLE = (
     "title displayname (article|document|paper|item|work|primary|main|full|dc)title "
-    "title(primary|main|en|english|of(the)?(article|paper|work)) ti t1"
+    "title(primary|main|en|english) ti t1 titel titre t[ií]tulo "
+    "(?!.*(source|journal|periodical|publication|book|series|container|conference|proceedings|secondary"
+    "|tertiary|short|sub|abbrev|alternat|notice|retraction|update)).*title.*"
 )
-DOI = "dois? (ids|article|paper|work|publishers?|published|journal|item)doi doi(url|link|number) di do"
+DOI = (
+    "dois? (ids|article|paper|work|publishers?|published|journal|item|prism)doi doi(url|link|number) "
+    "digitalobjectidentifier(doi)? di do"
+)
 ARXIV_ID = "arxiv(id|identifier|number|no|url|link)? eprint(id)?"
 _COLUMNS = {
     "title": TITLE,
@@ -23,7 +28,7 @@ _COLUMNS = {
     "arxiv_id": ARXIV_ID,
     "date": "year pub(lication|lished)?year yearpublished py (pub|publication)?date published issued y1",
     "key": "key (citation|cite|bibtex)key ut id",
-    "elsewhere": "id url link .*landingpageurl archiveid number extra notes? publicationtitle journal ur",
+    "elsewhere": "id url link .*landingpageurl archiveid number extra note publicationtitle journal ur",
     "authors": "authors?(names?|primary)? creators? authorships(authordisplayname|rawauthorname) af au",
     "venue": "journal(name|title|book)? venue (publication|source|container|book)title periodicalfull "
     "primarylocationsourcedisplayname so jo jf t2",

@@ -16,8 +16,9 @@ _MOST_ROWS_ABOVE = 50
 _LONGEST_NAME = 200
 _LONGEST_OPEN_QUOTE, _LARGEST_OPEN_QUOTE = 2000, 1 << 20
 """In lines and in characters. A row that runs on for longer has lost a closing quote."""
-# This keeps a spreadsheet from turning the text into a number or a date.
-_AS_FORMULA = re.compile(r'\A="([^"]*)"\Z')
+# Such formulas keep a spreadsheet from turning the text into a number, or make a link of it.
+_AS_FORMULA = re.compile(r'\A=(?:"([^"]*)"|HYPERLINK\("([^"]*)"(?:[,;].*)?\))\Z', re.IGNORECASE)
+_OPENS_FORMULA = re.compile(r'=(?i:HYPERLINK\()?"')
 _IDENTIFIER = re.compile(r"\s*\S{0,30}?(?:10\.\d{4,9}/|\d{4}\.\d{4})")
 
 
@@ -121,7 +122,7 @@ class Sheet:
             and [""] * self._width not in rows
             and self._header.cells not in rows
             and "\ufeff" not in (text := "".join(lines))
-            and not ("=" in text and '="' in text)
+            and not ("=" in text and _OPENS_FORMULA.search(text))
         )
         return rows if is_regular else None
 
@@ -175,7 +176,7 @@ class Sheet:
             row = first_line.split(self._header.delimiter)
             if len(row) < self._named_width or any(cell.count('"') % 2 for cell in row):
                 raise ValueError("a quote is out of place") from None
-        return [_AS_FORMULA.sub(r"\1", cell) for cell in row] if "=" in "".join(row) else row
+        return [_AS_FORMULA.sub(r"\1\2", cell) for cell in row] if "=" in "".join(row) else row
 
     def _holds_rows(self, row: list[str]) -> bool:
         """Whether a row of several lines would be several rows but for its quotes."""

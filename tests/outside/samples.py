@@ -75,9 +75,9 @@ Y1  - 2020/03/01/\r\nDO  - https://doi.org/10.5555/A_1\r\nER  -\r\n\r
 TY - UNPB\r\nTI\xa0 – {QUEUES}\r\nPY - 2019\r\nUR - https://arxiv.org/abs/1901.00002""",
     "tagged.txt": f"\ufeffPT\tTI\tPY\tDI\nJ\t{MOONS}\t2020\t10.5555/a_1\t\n"
     f"\ufeffPT\tTI\tPY\tDI\nJ\t{QUEUES}\t2019\t10.48550/arXiv.1901.00002\t\n",
-    "extra.csv": f"""Title Primary,Pub Year,DOI,Extra
-{MOONS},2020,n/a,Publisher: Example DOI: 10.5555/a_1
-{QUEUES},2019,="10.48550/arXiv.1901.00002",Erratum DOI: 10.5555/e1""",
+    "extra.csv": f"""Journal title,Title of study,Pub Year,DOI,Extra
+Moons,{MOONS},2020,n/a,Publisher: Example DOI: 10.5555/a_1
+Queues,{QUEUES},2019,="10.48550/arXiv.1901.00002",Erratum DOI: 10.5555/e1""",
     "arrays.json": json.dumps(CSL[:1]) + json.dumps(CSL[1:], indent=1),
     "indented.json": "\n".join(json.dumps(work, indent=2) for work in OPENALEX),
     "pages.jsonl": lines(

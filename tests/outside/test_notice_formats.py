@@ -128,7 +128,7 @@ def test_a_list_that_lost_a_part_without_a_trace_clears_nothing(tmp_path, caplog
 
 def test_a_folder_is_one_list_if_all_of_it_can_be_read(tmp_path):
     (tmp_path / "a.csv").write_text('doi,kind\n"=""10.5555/a1""",retraction\n')
-    (tmp_path / "b.tsv").write_text("kind\tdoi\ncorrection\t10.5555//a2\n")
+    (tmp_path / "b.tsv").write_text('kind\tdoi\ncorrection\t=HYPERLINK("https://doi.org/10.5555//a2";"Go")\n')
     found = NoticeList(tmp_path)
     assert [(row.part, row.doi) for row in found.rows] == [("a.csv", "10.5555/a1"), ("b.tsv", "10.5555/a2")]
     assert found.speaks_for("10.5555/a3")
