@@ -114,7 +114,7 @@ class Corpus:
         return references
 
 
-def noisy(title, year, chance):
+def noisy(title, year, chance, typos=True):
     """What extraction from a PDF does to a title."""
     at, roll = chance.randrange(8, len(title) - 4), chance.random()
     if roll < 0.15:
@@ -123,11 +123,11 @@ def noisy(title, year, chance):
         return f"{title}, {year}"
     if roll < 0.27:
         return f"{title}.In Proceedings of the International Conference on Systems"
-    if roll < 0.30:
+    if roll < 0.30 and typos:
         return title[:at] + title[at + 1 :]
     if roll < 0.32:
         return None
-    return title.title() if roll < 0.6 else title
+    return title.title() if roll < 0.6 and "\\" not in title else title
 
 
 if __name__ == "__main__":

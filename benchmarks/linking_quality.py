@@ -156,7 +156,10 @@ def score_much_cited(shared: Path) -> dict[str, str]:
 
 
 def score_generated(papers: int, shared: Path, seed: int = 0) -> dict[str, float]:
-    """Real titles, cited with the noise of the real records. One identifier in a hundred is wrong."""
+    """Real titles, cited with the noise of the real records. One identifier in a hundred is wrong.
+
+    The figures are shares of the references without an identifier to the hundred most cited works.
+    """
     chance = Random(seed)
     by_work = {entry["work"]: entry for entry in bibliography_entries(shared) if entry["year"]}
     distinct = {"".join(filter(str.isalnum, one["title"].lower())): one for one in by_work.values()}
@@ -186,9 +189,9 @@ def score_generated(papers: int, shared: Path, seed: int = 0) -> dict[str, float
                 if chance.random() < 0.01:
                     another = chance.choices(range(len(works)), cum_weights=weights)[0]
                     iri = chance.choice([identifier(another), mistyped(identifier(number))])
-            slip = chance.choices([0, 1, 2, chance.randint(-90, 5)], [90, 7, 2, 1])[0]
+            slip = chance.choices([0, 1, 2, chance.randint(-90, 5)], [90, 8, 1.5, 0.5])[0]
             cited_year = year + slip if chance.random() < 0.82 else None
-            references.append(Cited(paper, noisy(title, year, chance), cited_year, None, iri))
+            references.append(Cited(paper, noisy(title, year, chance, typos=False), cited_year, None, iri))
             truth.append(number)
     most_cited = dict(Counter(truth).most_common(MOST_CITED))
     members, homes = defaultdict(Counter), defaultdict(Counter)

@@ -20,10 +20,23 @@ _UNNUMBERED = {
 _NUMBER = """
 INSERT INTO documents FROM {documents};
 
+CREATE TABLE texts AS SELECT DISTINCT * EXCLUDE (title, key) FROM {titles};
+
+-- A line break after a word's first letter reads as a charge. Where the word is cited whole too, it is none.
+UPDATE texts SET letters = whole.letters, words = whole.words, strength = whole.strength,
+                 details = whole.details, sort_keys = whole.sort_keys
+FROM (
+    SELECT lower(text) AS folded, * FROM texts
+    WHERE folded IN (SELECT replace(lower(text), '- ', '') FROM texts WHERE contains(text, '- '))
+    QUALIFY row_number() OVER (PARTITION BY folded ORDER BY text) = 1
+) AS whole
+WHERE contains(texts.text, '- ') AND replace(lower(texts.text), '- ', '') = folded
+  AND texts.letters != whole.letters;
+
 INSERT INTO titles BY NAME
 SELECT row_number() OVER (ORDER BY letters, -length(words), text) AS title,
        if(letters IS NULL, NULL, rank() OVER (ORDER BY letters)) AS key, *
-FROM (SELECT DISTINCT * EXCLUDE (title, key) FROM {titles});
+FROM texts;
 
 CREATE TABLE unnumbered AS SELECT * EXCLUDE (work, title, key) FROM {mentions};
 
