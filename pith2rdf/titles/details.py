@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 from pith2rdf.titles.glued import MONTH, YEAR
 from pith2rdf.titles.markup import LOWERED, RAISED
@@ -67,7 +67,7 @@ def details_of_spelling(title: str) -> list[str]:
     if not is_ascii or "CO" in title or "Co " in title or "eV" in title:
         symbols = [] if title.isupper() or title.islower() else _TELLING_CASE.findall(title)
         details = [f"{symbol.lower()}:{symbol}" for symbol in symbols]
-    if not is_ascii or "^" in title or "_" in title:
+    if "^" in title or "_" in title or not (is_ascii or is_normalized("NFKC", title)):
         heights = defaultdict(list)
         for base, letter, shifted, raised in _SCRIPT.findall(title):
             place = _SIGNS.sub("", normalize("NFKC", base + letter + shifted)).lower()

@@ -103,9 +103,10 @@ def split_name(text: str) -> tuple[str, str] | None:
     if not found:
         return None
     name = found[1]
-    is_coined = name not in (name.title(), name.lower(), name.upper())
-    # The lists cannot tell a name from a common word in another alphabet.
-    is_common = not name.isascii() or _COMMON_WORD.fullmatch(name.lower())
-    if _NOT_A_NAME.search(name.lower()) or _DESIGNATION.search(name) or (is_common and not is_coined):
+    lower = name.lower()
+    if _NOT_A_NAME.search(lower) or _DESIGNATION.search(name):
+        return None
+    # Inner capitals show a coined word. The lists cannot tell a name from a common word in another alphabet.
+    if name in (name.title(), lower, name.upper()) and (not name.isascii() or _COMMON_WORD.fullmatch(lower)):
         return None
     return name, text[found.end() :]

@@ -34,7 +34,6 @@ _ESCAPED_SIGNS = {
     **{"asciicircum": "^", "asciitilde": "~"},
 }
 _ESCAPED_SIGN = pattern(rf"\\text({'|'.join(_ESCAPED_SIGNS)})(?:\{{\}}|(?![a-zA-Z]))|\\([~^])\{{\}}")
-_HAS_MARKUP = pattern(r"[\\$<&^_](?<!_(?![\d({]))")
 _MATHML = pattern(r"<((?:\w+:)?math)\b[^<>]*>(?:(?!<\1).)*?</\1>", re.DOTALL)
 _MATHML_TOKEN = pattern(r"<(/?)(?:\w+:)?([a-z][\w-]*)[^<>]*?(/?)>|(.[^<]*)", re.DOTALL)
 _MATHML_AS_TEX = {
@@ -68,7 +67,7 @@ def plain_text(text: str) -> str:
     >>> plain_text(r"{G\"odel} on $\beta$ decay of <i>W</i>$^-$ in Fe$_3$O$_4$ at $10^{7} T_{c}$ &amp; \foo")
     'Gödel on β decay of W⁻ in Fe₃O₄ at 10⁷ T_c & foo'
     """
-    if _HAS_MARKUP.search(text):
+    if "\\" in text or "$" in text or "<" in text or "&" in text or "^" in text or "_" in text:
         if "\\" in text:
             text = _ESCAPED_SIGN.sub(lambda found: found[2] or _ESCAPED_SIGNS[found[1]], text)
         text = html.unescape(html.unescape(text)) if ";" in text else text
@@ -116,7 +115,8 @@ def _from_mathml(formula: re.Match[str]) -> str:
 def _from_macros(text: str) -> str:
     def expanded(macro: re.Match[str]) -> str:
         name, spaces = macro[1] or macro[3], macro[2] or ""
-        shown = _MACROS.get(name, name)
+        # A style that gives each word a capital does not spare the macros.
+        shown = _MACROS.get(name, _MACROS.get(name.lower(), name))
         # TeX swallows the space after a macro, but outside a formula authors mean it.
         return shown if shown in "øłßæœåij" else shown + spaces
 

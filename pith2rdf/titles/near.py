@@ -15,9 +15,9 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Levenshtein
 
 from pith2rdf.titles.patterns import any_of, pattern
-from pith2rdf.titles.reading import outline, parts_of, read_title, trimmed
+from pith2rdf.titles.reading import is_long_title, outline, parts_of, trimmed
 from pith2rdf.titles.slips import is_slip, one_spelling
-from pith2rdf.titles.words import words_of_plain_text
+from pith2rdf.titles.words import LONGEST_TITLE, words_of_plain_text
 
 WINDOW = 12
 """How many of its neighbours in sorted order a title is compared with."""
@@ -98,17 +98,17 @@ def near_similarity(text: str, other_text: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _wordings(text: str) -> tuple[str, list[_Wording]]:
-    if not ((read := read_title(text)) and read.sort_keys):
+    authors, title, venue, _ = parts_of(text[:LONGEST_TITLE])
+    if not is_long_title(title, whole := words_of_plain_text(title)):
         return "", []
-    authors, title, venue, _ = parts_of(text)
     is_long = not venue and title[-1].isalpha() and len(authors + title) >= SHORTEST_TRUNCATED
     wordings = []
-    for each in (title, *trimmed(authors, title)[0]):
+    for each in (title, *trimmed(authors, title, whole)[0]):
         marked = _LABEL.sub(lambda found: found[0][:-1], _ON_A_QUOTED_TITLE.sub("Comment on ", each))
         words = words_of_plain_text(marked)
         cuts = not title.startswith(each), is_long and title.endswith(each)
         wordings.append(_Wording(each, words, *outline(" ".join(words)), *cuts))
-    return read.key, wordings
+    return "".join(whole), wordings
 
 
 def _is_near(one: _Wording, other: _Wording) -> bool:
@@ -119,6 +119,8 @@ def _is_near(one: _Wording, other: _Wording) -> bool:
         return one.words == other.words
     if _is_truncated(one, other) or _is_truncated(other, one):
         return True
+    if OSA.distance(one.letters, other.letters) > MOST_EDITS:
+        return False
     names = set(words_of_plain_text(" ".join(_NAME.findall(one.text) + _NAME.findall(other.text))))
     words, others = _without_articles(one.words), _without_articles(other.words)
     # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.

@@ -1,6 +1,7 @@
 """A title reduced to the words that identify a work. Reading needs no view of the corpus."""
 
 import re
+from bisect import bisect
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ SHORTEST_ORDINARY = 17
 SHORTEST_WITHOUT_NAME = 28
 SHORTEST_DISTINCTIVE = 40
 """All in Latin letters and the spaces between words."""
+_SHORTEST = (0, SHORTEST_ORDINARY, SHORTEST_DISTINCTIVE)
+"""Of each strength above the generic."""
 
 # Quotation marks and dashes in UTF-8 that was read as Latin-1, often with the unprintable bytes as "?"
 _MISREAD_PUNCTUATION = pattern(r"â[€\x80].?|(?:ã ?(?:¢|cents) ?)?[âãå] ?[?‚][?¬ ]*", re.IGNORECASE)
@@ -69,7 +72,8 @@ def read_title(text: str) -> Title | None:
     words = words_of_plain_text(title)
     if not words or is_no_title(title, words):
         return None
-    spaced, strength = " ".join(words), _strength(title, words)
+    spaced = " ".join(words)
+    strength = 0 if could_name_a_journal(title, words) else bisect(_SHORTEST, _size(spaced))
     details = details_of_spelling(title)
     if venue:
         details += details_of_tail(venue)
@@ -78,14 +82,14 @@ def read_title(text: str) -> Title | None:
     sort_keys = []
     if strength >= Strength.ORDINARY:
         sort_keys = _sort_keys(spaced, "")
-        rests, name = trimmed(authors, title)
+        rests, name = trimmed(authors, title, words)
         for rest in rests.values():
             sort_keys += _sort_keys(" ".join(rest), " ")
         if name:
             details.append(f"name:{name}")
     if not (key := "".join(words)).isalpha():
         key = _BETWEEN_NUMBERS.sub("/", spaced).replace(" ", "")
-    return Title(key, edition, details, spaced, int(strength), sort_keys)
+    return Title(key, edition, details, spaced, strength, sort_keys)
 
 
 def parts_of(text: str) -> tuple[str, str, str, int | None]:
@@ -102,36 +106,28 @@ def parts_of(text: str) -> tuple[str, str, str, int | None]:
     return text[: len(text) - len(rest)], unmarked, rest[len(title) :], edition
 
 
-def trimmed(authors: str, title: str) -> tuple[dict[str, list[str]], str]:
+def trimmed(authors: str, title: str, words: list[str]) -> tuple[dict[str, list[str]], str]:
     """The title without what may not belong to it, each way with its words, and the name that opens it."""
     rest = without_remark(without_likely_authors(title))
     rests = {}
     for each in [rest, *map(without_remark, after_bylines(authors + title))]:
-        if each != title and _is_a_title(each, words := words_of_plain_text(each), SHORTEST_ORDINARY):
-            rests[each] = words
+        if each != title and is_long_title(each, its_words := words_of_plain_text(each)):
+            rests[each] = its_words
     if (named := split_name(rest)) and title.startswith(rest):
-        name, rest = named
-        if _is_a_title(rest, words := words_of_plain_text(rest), SHORTEST_WITHOUT_NAME):
-            return {**rests, rest: words}, "".join(words_of_plain_text(name))
+        name = words_of_plain_text(named[0])
+        if is_long_title(named[1], its_words := rests.get(rest, words)[len(name) :], SHORTEST_WITHOUT_NAME):
+            return {**rests, named[1]: its_words}, "".join(name)
     return rests, ""
 
 
-def _is_a_title(text: str, words: list[str], shortest: int) -> bool:
-    return _size(words) >= shortest and not (could_name_a_journal(text, words) or is_no_title(text, words))
+def is_long_title(text: str, words: list[str], shortest: int = SHORTEST_ORDINARY) -> bool:
+    """Whether `text`, whose folded words are given too, says enough to be matched nearly."""
+    size = _size(" ".join(words))
+    return size >= shortest and not (could_name_a_journal(text, words) or is_no_title(text, words))
 
 
-def _strength(title: str, words: list[str]) -> Strength:
-    if could_name_a_journal(title, words):
-        return Strength.GENERIC
-    size = _size(words)
-    if size >= SHORTEST_DISTINCTIVE:
-        return Strength.DISTINCTIVE
-    return Strength.ORDINARY if size >= SHORTEST_ORDINARY else Strength.SHORT
-
-
-def _size(words: list[str]) -> float:
+def _size(spaced: str) -> float:
     """A character of Chinese, or of a script that implies its vowels, tells more than a Latin letter."""
-    spaced = " ".join(words)
     if spaced.isascii():
         return len(spaced)
     return sum(2.5 if each >= "\u3040" else 1.5 if "\u0590" <= each <= "\u109f" else 1 for each in spaced)

@@ -85,7 +85,12 @@ _SIGNS: list[tuple[str, re.Pattern[str], Any]] = [
     ]
 ]
 _HAS_SIGN = pattern(r"[+*#'<>.·=-](?<![.-](?=[a-zA-Z]))(?<!\.(?! ?\d))(?<![A-Z]-(?=\d))(?<![a-z]{3}'(?=s ))")
-_SURELY_BROKEN_WORD = pattern(rf"-\ (?<=[a-z]{{2}}-\ )(?=[a-z])(?!{_AFTER_A_CHARGE})", re.VERBOSE)
+# After a single capital, a word goes on only where the next word has a capital too, or there is none.
+_SURELY_BROKEN_WORD = pattern(
+    rf"""-\ (?=[a-z]) (?: (?<=\b[afiot]-\ )
+    | (?:(?<=[a-z]{{2}}-\ ) | (?<=[A-Z]-\ )(?=[a-z]+(?:\W+[A-Z]|$))) (?!{_AFTER_A_CHARGE}) )""",
+    re.VERBOSE,
+)
 _BROKEN_WORD = pattern(r"- (?<=[a-zA-Z]- )(?=[a-z])")
 _BAR = pattern(r"(?<=[b-df-hj-np-tv-xzα-ω∂])(?:\u0304|\ ?¯)", re.IGNORECASE)
 _TILDE = pattern(r"(?<=[b-df-hj-mp-tv-xzα-ω])\u0303", re.IGNORECASE)
@@ -126,8 +131,10 @@ def folded_words(text: str) -> list[str]:
 def words_of_plain_text(text: str) -> list[str]:
     """`folded_words`, for text that has been through `plain_text`."""
     if not text.isascii():
-        text = _BAR.sub(OVERLINE, unicodedata.normalize("NFC", text))
-        text = _TILDE.sub(TILDE, text).translate(_LOOK_ALIKES)
+        text = unicodedata.normalize("NFC", text)
+        if "\u0304" in text or "¯" in text or "\u0303" in text:
+            text = _TILDE.sub(TILDE, _BAR.sub(OVERLINE, text))
+        text = text.translate(_LOOK_ALIKES)
     if "^" in text or "_" in text:
         text = text.replace("^(-", MINUS).replace("^", "").replace("_", "")
     if "- " in text and "+" not in text:

@@ -167,6 +167,8 @@ SPELLINGS = cases(r"""
     <math><msqrt><mi>s</mi></msqrt></math> | $\sqrt{s}$
     <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> | 1/2
     H2O | H$_2$O
+    Young O- bjects Near Gaia o- f | Young Objects near Gaia of
+    {\Ensuremath{\Leq}} 3 | ≤ 3
     x\^{}2 a\~{}b | x^2 a~b
     H$_2$O | H<sub>2</sub>O
     $x^2$ | x2
