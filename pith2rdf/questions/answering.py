@@ -1,7 +1,7 @@
 """Running a question against a store."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.facts.vocabulary import PARTIAL_CHECKS
@@ -111,7 +111,7 @@ def answer(
     pairs = None if arguments else _ALL_PAIRS.get(question.name)
     table = Table(projection(text), pairs(store, min, limit)) if pairs else _rows(store, text, limit)
     if question.name == "flagged":
-        remark, is_warning = on_unchecked(store)
+        remark, is_warning = on_unchecked(store, arguments)
         (warnings if is_warning else notes).append(remark)
     if question.name == "path" and not table.rows:
         notes.append("no chain of up to 4 citations leads there in this data")
@@ -123,9 +123,12 @@ def answer(
     return table
 
 
-def on_unchecked(store: Store) -> tuple[str, bool]:
+def on_unchecked(store: Store, arguments: Mapping[str, str] | None = None) -> tuple[str, bool]:
     """How many references were not checked. If any, it is a warning, which --quiet cannot hide."""
-    unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris))
+    unchecked = _rows(store, QUESTIONS["unchecked"].text(store.iris, arguments))
+    is_capped = store.holds("?record p2r:outboundCapped ?capped FILTER (?capped)")
+    papers = store.rows(QUESTIONS["standing"].text(store.iris, arguments)) if is_capped else ()
+    cut_off = sum(row[-1] for row in papers)
     reasons = Counter(row["reason"] for row in unchecked)
     blind = reasons.pop("no_identifier", 0)
     listed = sum(reasons.pop(reason, 0) for reason in PARTIAL_CHECKS)
@@ -137,22 +140,24 @@ def on_unchecked(store: Store) -> tuple[str, bool]:
     else:
         never = counted(reasons.total(), "reference was", "references were")
         remark = f"{never} never checked for retraction, and {blind:,} had no DOI or arXiv id to look up"
-    return f"{remark}; `ask unchecked` lists them", bool(unchecked)
+    unseen = f"; Pith's cap hides {cut_off:,} more" if cut_off else ""
+    return f"{remark}; `ask unchecked` lists them{unseen}", bool(unchecked or cut_off)
 
 
 def _rows(store: Store, text: str, limit: int | None = None) -> Table:
     columns = projection(text)
+    found = store.select(text, limit)
+    # Seen from Virtuoso 7.2 under strain: rows in which the result of a MIN is lost.
+    if any(row[at] is None for at, column in enumerate(columns) if column in _ALWAYS_BOUND for row in found):
+        raise QueryError(
+            f"{store.name} gave rows that the query cannot give; restart it, or ask another store"
+        )
     # SPARQL has no way to write "unbound", so queries give ""; and Virtuoso gives booleans as integers.
     rows = [
         tuple(
             bool(cell) if column == "capped" else None if cell == "" else cell
             for column, cell in zip(columns, row, strict=True)
         )
-        for row in store.rows(text, limit)
+        for row in found
     ]
-    # Seen from Virtuoso 7.2 under strain: rows in which the result of a MIN is lost.
-    if any(row[at] is None for at, column in enumerate(columns) if column in _ALWAYS_BOUND for row in rows):
-        raise QueryError(
-            f"{store.name} gave rows that the query cannot give; restart it, or ask another store"
-        )
     return Table(columns, rows)

@@ -16,6 +16,7 @@ from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 _QUERIES = files(__package__) / "queries"
 _PARAMETER = re.compile(r"(?<=[\s(])(PAPER|OTHER|WORK|ASKED):")
 _DECLARATION = re.compile(r"PREFIX (?:PAPER|OTHER|WORK|ASKED): .*\n")
+_FOR_ONE_PAPER = "# For one paper: "
 _LEAST_COUNT = " >= 1)"
 
 
@@ -33,7 +34,7 @@ class Question(NamedTuple):
     parameters: tuple[str, ...] = ()
     """PAPER and OTHER take an arXiv paper; WORK takes any work."""
     is_optional: bool = False
-    """With its argument, such a question is in the file NAME-with.rq."""
+    """With its argument, it is in the file NAME-with.rq, or gains the line that its own file marks."""
 
     @property
     def usage(self) -> str:
@@ -64,7 +65,7 @@ class Question(NamedTuple):
         ASKED is the work that was named, where another one is its representative.
         """
         name = self.name
-        if arguments and self.is_optional:
+        if arguments and self.is_optional and _FOR_ONE_PAPER not in _file(name):
             name += "-with"
         elif name == "who-cites" and "ASKED" in (arguments or ()):
             name += "-member"
@@ -72,6 +73,7 @@ class Question(NamedTuple):
         text = text.replace(_LEAST_COUNT, f" >= {min:d})") + ("" if limit is None else f"LIMIT {limit:d}\n")
         if not arguments:
             return text
+        text = text.replace(_FOR_ONE_PAPER, "")
         # In one pass, and through NamedNode, so that an argument is only ever a term.
         return _PARAMETER.sub(lambda found: str(NamedNode(arguments[found[1]])), _DECLARATION.sub("", text))
 
@@ -88,9 +90,10 @@ QUESTIONS = {
         Question("path", ("PAPER", "WORK")),
         Question("by-year", ("WORK",)),
         Question("resolution"),
-        Question("unchecked"),
-        Question("flagged"),
-        Question("suspect"),
+        Question("standing", ("PAPER",), is_optional=True),
+        Question("unchecked", ("PAPER",), is_optional=True),
+        Question("flagged", ("PAPER",), is_optional=True),
+        Question("suspect", ("PAPER",), is_optional=True),
         Question("frontier"),
     )
 }

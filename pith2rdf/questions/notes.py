@@ -9,7 +9,7 @@ from pith2rdf.stores.store import Store
 from pith2rdf.stores.summary import Sample, Summary, on_unfinished
 
 # Their answers depend on the lists of the papers that they name, and on no others.
-_ONLY_OWN_LISTS = ("references", "shared-references")
+_ONLY_OWN_LISTS = ("references", "shared-references", "standing", "unchecked", "suspect")
 
 
 def warnings_on(summary: Summary, wants_links: bool) -> Iterator[str]:
@@ -46,7 +46,7 @@ def notes_on(
     for parameter in question.parameters:
         if work := arguments.get(parameter):
             yield from _on_argument(store, work, as_citer=parameter != "WORK")
-    if question.name not in _ONLY_OWN_LISTS:
+    if not (arguments and question.name in _ONLY_OWN_LISTS):
         yield from _on_caps(summary.outbound_capped, "reference list")
         if question.name != "resolution":
             yield from _on_caps(summary.inbound_capped, "list of citers", "lists of citers")

@@ -30,6 +30,7 @@ ARGUMENTS = {
     "coupling": [[], [IDS[5]]],
     "co-citation": [[], [IDS[3]], [DOI]],
     "path": [[IDS[start], end] for start in (0, 4, 16) for end in (*IDS[5:11], DOI)],
+    **{name: [[], [IDS[4]], [IDS[5]]] for name in ("standing", "unchecked", "flagged", "suspect")},
     "by-year": [[IDS[3]], [DOI]],
 }
 
@@ -164,7 +165,12 @@ def test_the_corpus_holds_what_the_questions_must_handle():
         "self-citation",
         "identifiers disagree",
     }
-    assert {row[1] for row in linked.flagged()} == {"flagged", "cites the work", "cites the paper"}
+    assert {row[1] for row in linked.flagged()} == {
+        "own notice",
+        "flagged",
+        "cites the work",
+        "cites the paper",
+    }
     assert {found[0][0] for pair in ARGUMENTS["path"] if (found := stated.path(*pair))} == {1, 2, 3, 4}
     assert IDS[8] in stated.citers[IDS[9]] - linked.citers[IDS[9]]
 

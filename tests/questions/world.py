@@ -178,11 +178,17 @@ class Oracle:
         is_plausible = (reference.year or 0) >= 1000
         return int(about["submitted_at"][:4]) if about else reference.year if is_plausible else None
 
-    def standing(self, work):
+    def standing_of_work(self, work):
         seen = [one for one in self.all_references if self.work(one) == work]
         if any(one.events for one in seen):
             return "has a notice"
         return "not checked" if all(map(_reason, seen)) else "checked"
+
+    def standing_of(self, reference):
+        of_work = self.standing_of_work(self.work(reference))
+        if of_work == "checked" and _reason(reference):
+            return "not checked" if reference.disagrees else "checked through another reference"
+        return of_work
 
     def basis(self, reference):
         return "stated" if reference.named == self.work(reference) else "title"
@@ -209,7 +215,7 @@ class Oracle:
                 self.shown_title(one),
                 one.status,
                 self.basis(one),
-                self.standing(self.work(one)),
+                self.standing_of(one),
             )
             for one in self.references
             if one.paper == name
@@ -221,12 +227,18 @@ class Oracle:
     def most_cited(self):
         return sorted(
             (
-                (work, self.title(work), len(by), self.standing(work))
+                (work, self.title(work), len(by), self.standing_of_work(work), *self.year_and_doi(work))
                 for work, by in self.citers.items()
                 if by
             ),
             key=lambda row: (-row[2], row[0]),
         )
+
+    def year_and_doi(self, work):
+        (year, *_) = (self.year(one) for one in self.all_references if self.work(one) == work)
+        if not work.startswith(BASE):
+            return year, f"10.48550/arxiv.{work}"
+        return year, work.partition("/doi/")[2] or None
 
     def _pairs(self, groups, only):
         counts = Counter(pair for group in groups for pair in combinations(sorted(group, key=_iri), 2))
@@ -264,31 +276,65 @@ class Oracle:
             rows.append((name, *known, states.total(), total, total > len(record["outbound"])))
         return rows
 
-    def unchecked(self):
+    def standing(self, only=None):
+        words = (
+            "has a notice",
+            "possible notice",
+            "checked",
+            "checked through another reference",
+            "not checked",
+        )
+        rows = []
+        for name in [only] if only else sorted(self.records):
+            counts = Counter(self.standing_of(one) for one in self.references if one.paper == name)
+            unseen = self.records[name]["reference_resolution"]["total_outbound_references"] - counts.total()
+            rows.append(
+                (
+                    name,
+                    self.own_title(name),
+                    self.standing_of_work(name),
+                    *(counts[word] for word in words),
+                    max(unseen, 0),
+                )
+            )
+        return rows
+
+    def unchecked(self, only=None):
         return sorted(
             (one.paper, one.index, self.shown_title(one), _reason(one), self.work(one), self.year(one))
             for one in self.references
-            if _reason(one)
+            if _reason(one) and only in (None, one.paper)
         )
 
-    def flagged(self):
-        rows = set()
+    def flagged(self, only=None):
+        ways = defaultdict(list)
         for one in self.references:
             for event in one.events:
-                work = self.work(one)
-                rest = one.index, work, self.shown_title(one), event
-                rows.add((one.paper, "flagged", None, *rest, "stated", one.index))
-                for other in self.citers[work] - {one.paper}:
-                    own = self.citation(other, work)
-                    basis = "stated" if own.named == one.named else "title"
-                    rows.add((other, "cites the work", one.paper, *rest, basis, own.index))
-                for other in self.citers.get(one.paper, set()) - {one.paper}:
-                    own = self.citation(other, one.paper)
-                    rows.add((other, "cites the paper", one.paper, *rest, self.basis(own), own.index))
-        order = ["flagged", "cites the work", "cites the paper"]
-        return sorted(rows, key=lambda row: (order.index(row[1]), row[0], row[2] or "", row[3:]))
+                ways[self.work(one), event] += self._ways_from(one)
+        order, rows = ["own notice", "flagged", "cites the work", "cites the paper"], []
+        for (work, event), found in ways.items():
+            nearest = {
+                way[0]: way
+                for way in sorted(found, key=lambda way: (order.index(way[1]), way[2] or ""), reverse=True)
+            }
+            rows += [(*way[:4], work, self.title(work), event, *way[4:]) for way in nearest.values()]
+        rows = [row for row in rows if only in (None, row[0])]
+        return sorted(rows, key=lambda row: (order.index(row[1]), row[0], row[2] or "", row[3] or 0, row[4:]))
 
-    def suspect(self):
+    def _ways_from(self, one):
+        """Each a paper, its relation, the paper between, the flagged index, the basis and the own index."""
+        work = self.work(one)
+        yield from [] if work.startswith(BASE) else [(work, "own notice", None, None, "stated", None)]
+        yield one.paper, "flagged", None, one.index, "stated", one.index
+        for other in self.citers[work]:
+            own = self.citation(other, work)
+            basis = "stated" if own.named == one.named else "title"
+            yield other, "cites the work", one.paper, one.index, basis, own.index
+        for other in self.citers.get(one.paper, ()):
+            own = self.citation(other, one.paper)
+            yield other, "cites the paper", one.paper, one.index, self.basis(own), own.index
+
+    def suspect(self, only=None):
         rows = set()
         for listed in self.lists:
             for one in set(listed) & self.references:
@@ -305,7 +351,7 @@ class Oracle:
                 rows |= {
                     (one.paper, one.index, problem, one.title) for problem, holds in problems.items() if holds
                 }
-        return sorted(rows)
+        return sorted(row for row in rows if only in (None, row[0]))
 
     def frontier(self):
         cited = [

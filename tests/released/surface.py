@@ -108,7 +108,7 @@ def _questions(store):
     for usage, _ in pith2rdf.list_questions().rows:
         name, *parameters = re.findall(r"[\w-]+", usage)
         answer = pith2rdf.ask(name, *map(_EXAMPLE_ARGUMENTS.get, parameters), store=store)
-        yield usage
+        yield from {usage, usage.partition(" [")[0]}
         yield from (f"{name} column {position} {column}" for position, column in enumerate(answer.columns))
 
 
