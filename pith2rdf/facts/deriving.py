@@ -16,6 +16,7 @@ from pith2rdf.reporting import progress
 if TYPE_CHECKING:
     from pith2rdf.facts.fresh import FreshFacts
     from pith2rdf.facts.links import Links
+    from pith2rdf.linking.workspace import Run
 
 
 @contextmanager
@@ -25,6 +26,7 @@ def find_links(
     decisions: Sequence[Decision] = (),
     outside: Outside | None = None,
     threads: int = 1,
+    run: "Run" = map,
 ) -> Iterator["Links"]:
     """Link documents, packed or not. The result lives in temporary files until the block ends."""
     from pith2rdf.facts.links import Links
@@ -34,7 +36,7 @@ def find_links(
     outside = outside or Outside()
     with open_workspace(threads=threads) as space:
         with progress("Linking", None):
-            links = Links(space, iris, decisions, link(space, evidence, iris, decisions, outside))
+            links = Links(space, iris, decisions, link(space, evidence, iris, decisions, outside, run))
         for place, catalog in enumerate(outside.catalogs):
             if isinstance(catalog, Catalog):
                 links.report_catalog(place, catalog.file.entries)

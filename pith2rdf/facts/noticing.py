@@ -10,7 +10,7 @@ from pith2rdf.brought.findings import ListFindings, entry_iri, file_iri
 from pith2rdf.facts.notices import Notice, notice_in_mark
 from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS
 from pith2rdf.facts.works import IDENTIFIERS
-from pith2rdf.linking.clustering import Tie
+from pith2rdf.linking.components import Tie
 from pith2rdf.linking.counting import are_different
 from pith2rdf.linking.dois import kind_of, without_version
 from pith2rdf.linking.listed import UNREAD, Listings, identifiers_of, name_different_works, words_of

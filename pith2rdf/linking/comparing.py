@@ -1,8 +1,13 @@
 """Compare: which keys are near each other. A pair of keys is compared once, however often they are cited."""
 
-from pith2rdf.linking.workspace import Workspace
-from pith2rdf.titles.near import candidate_pairs, near_similarity
+from itertools import chain
 
+from pith2rdf.batches import batched
+from pith2rdf.linking.matching import near_among
+from pith2rdf.linking.workspace import Run, Workspace
+from pith2rdf.titles.near import candidate_pairs
+
+_PAIRS_IN_A_TASK = 500
 _IN_ORDER = r"""
 SELECT unnest(string_split(sort_keys, chr(10))) AS sort_key, key FROM titles
 WHERE title = key AND key IN (SELECT key FROM spellings WHERE source != 'notice') ORDER BY ALL
@@ -13,7 +18,7 @@ JOIN titles AS one ON one.title = pairs.key JOIN titles AS another ON another.ti
 """
 
 
-def compare_keys(space: Workspace) -> None:
+def compare_keys(space: Workspace, run: Run) -> None:
     space.fill("candidates", candidate_pairs(space.rows(_IN_ORDER)), key="INTEGER", other="INTEGER")
-    compared = ((key, other, near_similarity(*texts)) for key, other, *texts in space.rows(_CANDIDATES))
-    space.fill("near_keys", (pair for pair in compared if pair[2] is not None))
+    tasks = batched(space.rows(_CANDIDATES), _PAIRS_IN_A_TASK)
+    space.fill("near_keys", chain.from_iterable(run(near_among, tasks)))

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pith2rdf.documents.identifiers import names_a_volume
-from pith2rdf.linking.clustering import Tie
+from pith2rdf.linking.components import Tie
 from pith2rdf.linking.votes import MAJORITY, outweighs, prevails
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.titles.differences import clearly_different

@@ -11,7 +11,7 @@ from pith2rdf.linking.counting import count_spellings
 from pith2rdf.linking.evidence import Evidence
 from pith2rdf.linking.listed import Listings, spool_listings, tie_entries
 from pith2rdf.linking.tables import number_tables, spool_evidence, spool_mentions
-from pith2rdf.linking.workspace import Workspace
+from pith2rdf.linking.workspace import Run, Workspace
 from pith2rdf.mapping.iris import Iris
 
 
@@ -21,6 +21,7 @@ def link(
     iris: Iris,
     decisions: Sequence[Decision],
     outside: Outside,
+    run: Run,
 ) -> Listings:
     """Fill the tables of schema.sql up to `matches`."""
     spool_evidence(space, evidence)
@@ -35,9 +36,9 @@ def link(
             tie_entries(space)
         count_spellings(space)
     with space.step():
-        compare_keys(space)
+        compare_keys(space, run)
     with space.step():
-        cluster(space)
+        cluster(space, run)
     return listings
 
 

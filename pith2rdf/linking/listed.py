@@ -13,7 +13,7 @@ from msgspec import structs
 
 from pith2rdf.brought.findings import CatalogFindings, Findings, ListFindings, Outside
 from pith2rdf.documents.identifiers import year_in_arxiv_id
-from pith2rdf.linking.clustering import Tie
+from pith2rdf.linking.components import Tie
 from pith2rdf.linking.counting import MOST_COMPARED, are_different
 from pith2rdf.linking.dois import kind_of, without_version
 from pith2rdf.linking.reading import Mention, naming, venue_letters

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pith2rdf.linking.groups import Candidates, Spelling
 from pith2rdf.linking.votes import MAJORITY, outweighs, prevails
+from pith2rdf.titles.near import near_similarity
 from pith2rdf.titles.reading import Strength
 
 LONGEST_COLUMN = 9
@@ -49,6 +50,12 @@ def title_matches(spellings: Sequence[Spelling]) -> Iterator[Candidates]:
                 and (not (one.year and year) or abs(one.year - year) == 1)
             ]
         yield Candidates(titles_of(members), 1, 100, is_plain=True)
+
+
+def near_among(pairs: Sequence[tuple[int, int, str, str]]) -> list[tuple[int, int, int]]:
+    """Of pairs of keys with their texts, those that are near, with their similarity."""
+    compared = ((key, other, near_similarity(*texts)) for key, other, *texts in pairs)
+    return [(key, other, similarity) for key, other, similarity in compared if similarity is not None]
 
 
 def titles_of(spellings: Sequence[Spelling]) -> dict[int, int | None]:

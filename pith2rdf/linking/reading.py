@@ -19,6 +19,10 @@ _REMEMBERED_TEXTS = 20_000
 # A name that stands between a title and a volume with its pages is a venue too.
 _GLUED_VENUE = re.compile(r"\. (?<=[a-z]{3}\. )([A-Z][A-Za-z& -]{14,80}?),? \d+ ?(?:\(\d+\))?: ?\d")
 
+# Most titles are plain words, which are their own label.
+_MAY_BE_UNTIDY = re.compile(r"[^A-Za-z0-9 :'/+-]|^ |[ :]$|  ")
+_TELLING_WORDS = (*CUES, "arxiv", "proceedings")
+
 encode_lines = json.Encoder().encode_lines
 
 
@@ -67,7 +71,8 @@ class Mention(Struct, omit_defaults=True, gc=False):
 
 class TitleRow(Struct, omit_defaults=True, gc=False):
     text: str
-    label: str
+    label: str | None = None
+    """Where it is not the text."""
     letters: str | None = None
     words: str | None = None
     strength: int | None = None
@@ -82,12 +87,15 @@ class TitleRow(Struct, omit_defaults=True, gc=False):
 
 @lru_cache(_REMEMBERED_TEXTS)
 def title_line(text: str) -> bytes:
-    row = TitleRow(text, tidy(text))
+    row = TitleRow(text)
+    has_word = any(map(text.lower().__contains__, _TELLING_WORDS))
+    if (has_word or _MAY_BE_UNTIDY.search(text)) and (label := tidy(text)) != text:
+        row.label = label
     if title := read_title(text):
         row.letters, row.words, row.strength = title.key, title.words, title.strength
         row.edition, row.details = title.edition, "\n".join(title.details) or None
         row.sort_keys = "\n".join(title.sort_keys) or None
-    if any(map(text.lower().__contains__, CUES)) and (mark := split_mark(plain_text(text))[1]):
+    if has_word and (mark := split_mark(plain_text(text))[1]):
         row.mark, row.marked_label = mark, tidy(text, cut_mark=False)
     return encode_lines([row])
 

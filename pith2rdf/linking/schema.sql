@@ -42,7 +42,7 @@ CREATE TABLE shared_dois (doi VARCHAR);
 -- What is wrong with references, as only the corpus shows.
 CREATE TABLE problems (observation VARCHAR, problem VARCHAR);
 
--- The works that share a `tie` of one `kind`, which is one of clustering.Tie.
+-- The works that share a `tie` of one `kind`, which is one of components.Tie.
 CREATE TABLE ties (kind TINYINT, tie BIGINT, work INTEGER);
 
 -- Lone references that are spelled alike. The first of them stands for all until the links are written.

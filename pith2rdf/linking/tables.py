@@ -35,7 +35,8 @@ WHERE contains(texts.text, '- ') AND replace(lower(texts.text), '- ', '') = fold
 
 INSERT INTO titles BY NAME
 SELECT row_number() OVER (ORDER BY letters, -length(words), text) AS title,
-       if(letters IS NULL, NULL, rank() OVER (ORDER BY letters)) AS key, *
+       if(letters IS NULL, NULL, rank() OVER (ORDER BY letters)) AS key,
+       * REPLACE (coalesce(label, text) AS label)
 FROM texts;
 
 CREATE TABLE unnumbered AS SELECT * EXCLUDE (work, title, key) FROM {mentions};

@@ -29,10 +29,13 @@ _SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*([MGT])(i?)B?\s*", re.IGNORECASE)
 _SHARE_OF_DUCKDB = 0.35
 _BYTES_A_THREAD = 160 * 10**6
 _BYTES_WORTH_THREADS = 32 << 20
+_TABLES = "SELECT table_name FROM duckdb_tables()"
 _FETCHED_ROWS = 2048
 _BUFFERED_BYTES = 1 << 20
 
 Row = Sequence[Any]
+Run = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""Like `map`, and in its order, but perhaps on other cores."""
 
 
 def memory_setting() -> int:
@@ -114,9 +117,9 @@ class Workspace:
     @contextmanager
     def step(self) -> Iterator[None]:
         """Drop the tables that are made within the block."""
-        before = set(self.rows("SHOW TABLES"))
+        before = set(self.rows(_TABLES))
         yield
-        for (table,) in set(self.rows("SHOW TABLES")) - before:
+        for (table,) in set(self.rows(_TABLES)) - before:
             self.run(f"DROP TABLE {table}")
 
 

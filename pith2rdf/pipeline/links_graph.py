@@ -57,7 +57,7 @@ def linking(stage: Stage, given: Given, kept: Brought | None = None) -> Iterator
     """`kept` is all that was brought, less the findings of the given files. By default no store is asked."""
     kept = given.applied_to(stage.adding_dumps(Brought())) if kept is None else kept
     decisions, outside = given.placed(kept.decisions), given.outside(kept)
-    with find_links(stage.evidence, stage.iris, decisions, outside, stage.workers.jobs) as links:
+    with find_links(stage.evidence, stage.iris, decisions, outside, stage.workers.jobs, stage.run) as links:
         linked = Linked(stage, links, given.with_findings(kept, links.findings, _searched(stage, kept)))
         for warning in linked.unsearched:
             log.warning("%s", warning)
