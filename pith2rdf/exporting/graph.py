@@ -27,7 +27,7 @@ class Vertex(NamedTuple):
     citers: int
     arxiv_ids: list[str]
     dois: list[str]
-    """The publisher's, else arXiv's."""
+    """The preferred one comes first, and arXiv's counts only where there is no other."""
     standing: str
     """The name of the concept."""
     authors: str | None
@@ -141,6 +141,7 @@ def _vertex(node: Node) -> Vertex:
         node.get("knownDoi") or (),
     )
     dois = sorted([doi for doi in dois if not doi.startswith(ARXIV_DOI_PREFIX)] or dois)
+    dois.sort(key=lambda doi: doi != node.get("preferredDoi"))
     key = node.get("citationKey")
     return Vertex(
         node["id"],

@@ -12,7 +12,7 @@ from pith2rdf.stores.store import Store
 _SUBJECTS_PER_QUERY = 200
 _OF_WORKS = (
     *("prefLabel", "year", "citerCount", "knownArxivId", "knownDoi", "standing", "notice", "submitted"),
-    *("authorList", "venue", "workType", "volume", "pages", "citationKey", "isBodyText"),
+    *("authorList", "venue", "workType", "volume", "pages", "citationKey", "isBodyText", "preferredDoi"),
 )
 _OF_NOTICES = (
     *("noticeKind", "noticeDate", "noticeReason", "noticeSource", "noticeBasis", "onlyPossible", "lifted"),

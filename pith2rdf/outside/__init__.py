@@ -1,1 +1,1 @@
-"""Reading catalogues of works and lists of notices. The formats are in docs/checking.md."""
+"""Reading catalogues of works and lists of notices. The formats are in docs/catalogs.md."""

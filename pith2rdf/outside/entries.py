@@ -68,8 +68,6 @@ class CatalogEntry(Struct, frozen=True, omit_defaults=True):
     """The catalogue says so."""
     withdrawal: str | None = None
     """The catalogue's remark, if it may say that the work was withdrawn."""
-    has_namesake: bool = False
-    """Set when linking: a catalogue gives the title to another work too."""
     part: str | None = None
     """The file that `line` is in, if the catalogue is a folder."""
 

@@ -39,8 +39,6 @@ class NoticeRow(Struct, frozen=True, omit_defaults=True):
     date: datetime.date | None = None
     notice_doi: str | None = None
     reasons: tuple[str, ...] = ()
-    shares_doi: bool = False
-    """Set when linking: the list gives the DOI for other works too."""
     qualifier: str | None = None
     """Words to show in place of the kind's, such as "partial retraction"."""
     part: str | None = None

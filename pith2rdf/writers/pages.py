@@ -13,7 +13,7 @@ from pith2rdf.writers.prefaces import Preface
 _IDENTIFIER = re.compile(
     r"""(?P<address>https?://\S{1,200}?/(?:doi/|(?<=doi\.org/)))? \b(?P<doi>10\.\d{4,9}(?:/|%2F)\S+)
     | (?P<arxiv>(?:\barXiv:|https?://\S{1,200}?/(?:arxiv|(?<=arxiv\.org/)abs)/|\A(?=\S+\Z))
-      (?P<id>\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?\b)""",
+      (?P<id>\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?\b)""",
     re.VERBOSE | re.ASCII,
 )
 

@@ -72,7 +72,6 @@ def _typeset(folder, bibtex, style="plainnat", packages=""):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("style", "packages"), [("plainnat", ""), ("abbrvnat", r"\usepackage{url}")])
-@pytest.mark.xfail(reason="awaits the linker")
 def test_any_text_typesets_and_a_retraction_shows(store, tmp_path, style, packages):
     written, printed = _typeset(tmp_path, exported("bibtex", store=store), style, packages)
     labels = re.findall(r"\\bibitem\[([^(]*)\(", written)
@@ -88,7 +87,6 @@ def test_the_real_files_typeset(shared, tmp_path):
 
 
 @pytest.mark.parametrize(("format", "reader"), [("bibtex", "bibtex"), ("csl-json", "csljson")])
-@pytest.mark.xfail(reason="awaits the linker")
 def test_pandoc_reads_what_the_catalogue_and_pith_gave(store, tmp_path, format, reader):
     (tmp_path / "works").write_bytes(exported(format, store=store))
     items = {
@@ -128,7 +126,6 @@ def test_bibtex_has_only_the_escapes_that_zotero_reads(store):
     )
 
 
-@pytest.mark.xfail(reason="awaits the linker")
 def test_two_works_do_not_share_a_catalogues_key(tmp_path):
     entries = (
         f"@misc{{{key}, title = {{{title}}}, doi = {{10.5555/{number}}}}}\n"
@@ -141,7 +138,6 @@ def test_two_works_do_not_share_a_catalogues_key(tmp_path):
     assert [item["id"] for item in json.loads(items)][1:] == ["doi:10.5555_1", "doi:10.5555_2", "lee"]
 
 
-@pytest.mark.xfail(reason="awaits the linker")
 def test_body_text_stays_out_of_a_bibliography():
     text = "We then compare the two methods on all of the data, as shown in Figure 3. "
     text += "The results are in Table 2, and they show that it works."

@@ -115,7 +115,7 @@ def test_graphmls_ids_are_the_bibliographys_keys_and_tokens_as_its_schema_wants(
 
 
 def test_the_id_that_ask_prints_is_in_every_export(examples):
-    asked = {row["work"] for row in pith2rdf.ask("most-cited", store=examples, limit=1000)}
+    asked = {row["work"] for row in pith2rdf.ask("most-cited", store=examples, min=2)}
     found = [
         *(
             {work["work"] for work in network_in(format, store=examples)[0].values()}
@@ -139,7 +139,6 @@ def test_a_workbook_opens_at_what_was_not_checked_and_what_it_rests_on(tmp_path)
     assert "1 record" in notes[0] and "notices.csv, as of 2026-07-03" in notes[1]
 
 
-@pytest.mark.xfail(reason="awaits the linker")
 def test_a_work_whose_identifier_pith_doubts_is_not_checked():
     (paper,) = PAPERS[:1]
     cited = [
@@ -157,7 +156,6 @@ def test_more_data_and_another_base_leave_a_key_as_it_is(examples, awkward):
     assert all(keys) and set(entries_in(together)) == keys[0] | keys[1]
 
 
-@pytest.mark.xfail(reason="awaits the linker")
 def test_our_bibliographies_are_catalogues(store, tmp_path, caplog):
     # Alone, this record cites TVM by its title only.
     record, edge = RECORDS / "2505.21661.citation-record.json", ("2505.21661", "1802.04799")

@@ -15,7 +15,6 @@ CASES = (
     if _FILE.exists()
     else {}
 )
-AWAITING_THE_LINKER = {"quoted-mark-in-title"}
 
 
 def _is_right(right, events, is_unchecked):
@@ -31,8 +30,7 @@ def _is_right(right, events, is_unchecked):
 
 
 @pytest.mark.parametrize("kind", CASES or ["none"])
-def test_each_reference_gets_the_right_result(shared, tmp_path, caplog, request, kind):
-    request.applymarker(pytest.mark.xfail(kind in AWAITING_THE_LINKER, reason="how entries are resolved"))
+def test_each_reference_gets_the_right_result(shared, tmp_path, caplog, kind):
     case = CASES[kind]
     for name, text in case["files"].items():
         (tmp_path / name).write_bytes(text.encode())
