@@ -1,6 +1,7 @@
 """An entry of a catalogue, and how its identifiers are found in any format."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from pith2rdf.outside.files import one_line
 from pith2rdf.outside.remarks import ARXIV_ID, may_say_withdrawn, own_arxiv_ids, own_dois
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_YEAR_AS_NUMBER = re.compile(r"([12])[,.' ](?:(\d{3})(?:[.,]0+)?|(\d{1,3})0*[Ee]\+?0?3)")
 _SEPARATOR = re.compile(r"\s+|\||[,;](?=10\.\d{4,9}/|https?:|doi:)", re.IGNORECASE)
 # Where a line broke or a typist slipped: "10.1000/ abc", "10. 1000/abc", "10.1000/s12- 34"
 _SPACE_IN_A_DOI = re.compile(
@@ -122,6 +124,14 @@ def page_range(first: str, last: str) -> str:
 
 
 def year_in(text: str) -> int | None:
+    """The first year in a date, or one that a spreadsheet formatted as a number.
+
+    >>> {year_in(text) for text in ("May 2020", "2,020", "2 020", "2.02E+03", "２０２０")}
+    {2020}
+    """
+    text = unicodedata.normalize("NFKC", text).strip()
+    if number := _YEAR_AS_NUMBER.fullmatch(text):
+        text = (number[1] + (number[2] or number[3])).ljust(4, "0")
     found = _YEAR.search(text)
     return int(found[0]) if found else None
 
@@ -132,7 +142,8 @@ def dois_in(text: str) -> list[str]:
     >>> dois_in("10.1000/A1,10.1000/ b2; see also doi:10.1000/c3.")
     ['10.1000/a1', '10.1000/b2', '10.1000/c3']
     """
-    return list(filter(None, (clean_doi(word) for word in doi_words(text) if "10." in word)))
+    words = doi_words(text) if "10." in text else ()
+    return list(filter(None, (clean_doi(word) for word in words if "10." in word)))
 
 
 def doi_words(text: str) -> list[str]:

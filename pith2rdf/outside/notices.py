@@ -168,7 +168,7 @@ class _Reading:
                 row["title"] or None,
                 year if year and year >= _EARLIEST_YEAR else None,
                 date,
-                identifiers_in(row["notice_doi"], "")[0],
+                next(iter(dois_in(row["notice_doi"])), None),
                 tuple(filter(None, (reason.strip(" +") for reason in row["reasons"].split(";")))),
                 qualifier=qualifier,
                 part=self._file.part,
@@ -182,7 +182,7 @@ class _Reading:
         """The publishers' DOIs of the work, and its arXiv id."""
         cell = row["doi"]
         found = dois_in(cell)
-        in_place_of_doi = None if found else clean_arxiv_id(cell)
+        in_place_of_doi = None if found or cell.isalpha() else clean_arxiv_id(cell)
         if not in_place_of_doi and is_damaged(cell):
             self._doubts["is a damaged DOI, so no work that it may name is cleared"].append((line, cell))
             self._gaps.add_damaged(cell)
@@ -197,8 +197,9 @@ class _Reading:
         if not found:
             # A publisher that replaces a work with its notice keeps the DOI.
             self._gaps.add_text(row["notice_doi"])
-        arxiv_id = identifiers_in(" ".join(found), row["arxiv_id"])[1] or in_place_of_doi
-        return [doi for doi in dict.fromkeys(found) if not doi.startswith(ARXIV_DOI_PREFIX)], arxiv_id
+        arxivs = [doi for doi in found if doi.startswith(ARXIV_DOI_PREFIX)]
+        arxiv_id = identifiers_in(" ".join(arxivs), row["arxiv_id"])[1] or in_place_of_doi
+        return [doi for doi in dict.fromkeys(found) if doi not in arxivs], arxiv_id
 
     def _date(self, line: int, cell: str, day_first: bool) -> datetime.date | None:
         date = date_in(cell, day_first)
