@@ -29,7 +29,7 @@ FORMATS = (*options.RDF_FORMATS, "graphml", "gexf", "vosviewer", "csv", "xlsx", 
 @options.brought
 @options.base_of_data
 @options.reading
-def export(paths: tuple[str, ...], output: str | None, **rest: Any) -> None:
+def export(paths: tuple[str, ...], output: str | None, around: tuple[str, ...], **rest: Any) -> None:
     """Write the citation graph for Gephi, VOSviewer, Zotero, a spreadsheet or a triplestore.
 
     A PATH is read as with -d, or with --store if it is a store. --min counts a cited work's citers, or a
@@ -40,4 +40,4 @@ def export(paths: tuple[str, ...], output: str | None, **rest: Any) -> None:
       pith2rdf export downloads/ -o map.gexf --network co-citation --min 2
       pith2rdf export --store store/ -o tvm.bib --around 1802.04799
     """
-    pith2rdf.export(paths, output or "-", **rest)
+    pith2rdf.export(paths, output or "-", around=around or None, **rest)

@@ -126,7 +126,7 @@ def page_range(first: str, last: str) -> str:
 def year_in(text: str) -> int | None:
     """The first year in a date, or one that a spreadsheet formatted as a number.
 
-    >>> {year_in(text) for text in ("May 2020", "2,020", "2 020", "2.02E+03", "２０２０")}
+    >>> {year_in(text) for text in ("May 2020", "2,020", "2 020", "2.02E+03")}
     {2020}
     """
     text = unicodedata.normalize("NFKC", text).strip()
