@@ -3,6 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from pith2rdf.questions.answering import counts_all_pairs
 from pith2rdf.questions.catalogue import QUESTIONS, Question
 from pith2rdf.web.forms import Parameters, whole_number
 from pith2rdf.web.replies import Refusal
@@ -39,8 +40,10 @@ class Form(NamedTuple):
     @property
     def is_complete(self) -> bool:
         if self.question:
-            # Over the whole corpus a question can be slow, so one with a blank waits for the form to be sent.
-            return bool(self.arguments) or self.wants_editor or not self.question.parameters
+            # Counting all pairs can be slow, so such a question waits for its form to be sent.
+            needs_none = self.question.is_optional or not self.question.parameters
+            is_ready = needs_none and not counts_all_pairs(self.question, ())
+            return bool(self.arguments) or self.wants_editor or is_ready
         return bool(self.sparql.strip())
 
     @property

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from pith2rdf.facts.vocabulary import STANDINGS
+from pith2rdf.facts.vocabulary import REFERENCE_STANDINGS
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.questions.works import is_identifier, search
@@ -26,13 +26,11 @@ def home_page(store: LocalStore, site: Site) -> Reply:
     failed = """SELECT DISTINCT ?paper WHERE {
         ?check p2r:outcome p2r:failed . ?document p2r:verification ?check ; p2r:paper ?paper
       } ORDER BY ?paper"""
-    possible = "SELECT DISTINCT ?work WHERE { ?notice p2r:onlyPossible true . ?work p2r:notice ?notice }"
     return page(
         "home.html",
         site,
         states=counts(tuple(RESOLUTION_STATES), "?record p2r:outbound/p2r:resolutionState ?word"),
-        standings=counts(tuple(STANDINGS), "?seen p2r:refersTo ?work . ?work p2r:standing ?word"),
-        possible=len(store.select(possible)),
+        standings=counts(tuple(REFERENCE_STANDINGS), "?seen p2r:referenceStanding ?word"),
         most_cited=ranking(
             labels_in(store), stock_rows(store, "most-cited", {}, _MOST_CITED), "work", "citers"
         ),

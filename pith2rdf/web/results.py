@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pith2rdf.documents.identifiers import parse_arxiv_id
-from pith2rdf.facts.vocabulary import BASES, PARTIAL_CHECKS, STANDINGS, word_for
+from pith2rdf.facts.vocabulary import BASES, PARTIAL_CHECKS, REFERENCE_STANDINGS, word_for
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import is_iri
-from pith2rdf.web.model.citations import standing_of_reference
 from pith2rdf.web.model.labels import Badges, Label, Labels, badges_among
 from pith2rdf.web.model.nodes import Nodes
 from pith2rdf.web.stored import Row, iri_of
@@ -18,7 +17,7 @@ _WORK_COLUMNS = ("paper", "work", "other", "via", "path")
 _TITLE_COLUMNS = ("title", "other_title")
 _BASES = {word_for(basis) for basis in BASES} | {"doi"}
 _REASONS = {"unavailable", "no_identifier", *PARTIAL_CHECKS}
-_STANDINGS = {word: name for name, word in STANDINGS.items()}
+_STANDINGS = {word: name for name, word in REFERENCE_STANDINGS.items()}
 # The least room, in rem, in which a cell can be read, and what a table has.
 _WIDTHS = {
     "number": 4,
@@ -103,7 +102,7 @@ def _cells(
         elif column == "status" and cell in RESOLUTION_STATES:
             shown = ShownCell("status", cell)
         elif column == "standing" and cell in _STANDINGS:
-            shown = ShownCell("standing", standing_of_reference(_STANDINGS[cell], row.get("status")))
+            shown = ShownCell("standing", _STANDINGS[cell])
         else:
             shown = ShownCell("text", cell)
         yield column, shown

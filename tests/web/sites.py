@@ -33,6 +33,9 @@ HOSTILE_TITLES = [
     "\u202eعنوان 標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題標題 🙂",
 ]
 CHINESE = "基于BERT的中文文本分类研究"
+BODY_TEXT = (
+    "As we showed in the previous section, the ice is thin. We then measure it again, as Figure 3 shows."
+)
 AWKWARD_DOIS = [
     "10.1002/1234-5678(200001)41:2<224::aid-x70>3.0.co;2-z",
     "10.1580/1080(2004)15[231:ab]2.0.co;2",
@@ -183,7 +186,7 @@ def write_noticed(folder):
             {"title": "Magnetic induction inside Ganymède", "year": 2020},
             {"title": awkward},
             {"title": "Craters", "doi": "10.5555/craters"},
-            {"title": "Rings", "doi": "10.5555/rings", "arxiv_id": "1802.04730"},
+            {"title": "Rings", "doi": "10.5555/rings", "arxiv_id": "1802.04750"},
             {"title": "Dust", "work_id": "dust"},
             {"title": "Another Work", "doi": "10.5555/other", "status": "metadata_mismatch", "checked": True},
             {"title": "Deep learning"},
@@ -203,6 +206,7 @@ def write_noticed(folder):
             {"title": "Water jets at a small moon", "doi": "10.5555/jets", "events": [{"type": "erratum"}]},
             {"doi": "10.5555/tides"},
             {"title": CHINESE},
+            {"title": BODY_TEXT},
         ],
     }
     inbound = {THIRD: [observation(second, 7, "Ocean Currents", cited_paper=third)]}
@@ -217,13 +221,17 @@ def write_noticed(folder):
     (sheet := folder / "overrides.csv").write_text(
         "decision,work,other_work\nsame,doi:10.5555/geysers,doi:10.5555/jets\n"
     )
+    (catalog := folder / "moons.bib").write_text(
+        r"@article{craters, title = {Craters}, doi = {10.5555/craters}, journal = {Icarus \& Co},"
+        " author = {van Berg, Anna and {The Crater Team}}}"
+    )
     return {
         "data": [
             RECORDS,
             invented.RECORD,
             factory.write(folder / "m.jsonl", *records),
         ],
-        "catalogs": [invented.FOLDER / "library.bib"],
+        "catalogs": [invented.FOLDER / "library.bib", catalog],
         "notices": [invented.FOLDER / "notices.csv"],
         "overrides": sheet,
     }

@@ -169,7 +169,7 @@ def test_no_reason_denies_the_identifier_beside_it(site):
 def test_a_workbook_keeps_accents_and_ids(tab, noticed):
     tab.goto(f"{noticed.address}query?question=references&argument={sites.FIRST}")
     sheet = rows_in(downloaded(tab, tab.get_by_role("link", name="xlsx")))
-    assert {"1802.04730", "Magnetic induction inside Ganymède"} < {cell for row in sheet for cell in row}
+    assert {"1802.04750", "Magnetic induction inside Ganymède"} < {cell for row in sheet for cell in row}
     tab.click("summary")
     assert rows_in(downloaded(tab, tab.get_by_role("button", name="xlsx"))) == sheet
 

@@ -28,7 +28,7 @@ def test_both_titles_as_cited_with_their_difference(tab, noticed):
 @pytest.mark.parametrize(
     ("paper", "title", "evidence"),
     [
-        (SECOND, "1802.04730", f"doi:10.5555/rings, given for the first in reference 5 of arXiv:{SECOND}"),
+        (SECOND, "1802.04750", f"doi:10.5555/rings, given for the first in reference 5 of arXiv:{SECOND}"),
         (SECOND, "craters", "Shared identifier\ndoi:10.5555/craters"),
         ("2699.00001", "Lunar Cheese", "library.bib, entry cheese at line 23"),
     ],
@@ -47,7 +47,7 @@ def test_a_reference_that_two_records_saw(tab, noticed):
 
 
 def test_a_badge_in_an_answer_opens_it_too(tab, noticed):
-    tab.goto(f"{noticed.address}query?question=who-cites&argument=1802.04730")
+    tab.goto(f"{noticed.address}query?question=who-cites&argument=1802.04750")
     follow(tab, tab.locator("td .inferred", has_text="identifier"))
     assert tab.url.endswith("/id/link/doi/10.5555/rings")
     assert f"for the second in reference 5 of arXiv:{FIRST}" in tab.inner_text("#rule")

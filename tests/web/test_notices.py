@@ -2,34 +2,51 @@
 
 import csv
 import io
-import re
 from collections import Counter
 
-from tests.web.browsing import KPERFIR, PHONE, downloaded, follow, texts, visit
+from lxml import html
+
+from tests.web.browsing import KPERFIR, PHONE, follow, texts, visit
 from tests.web.sites import FIRST, HTML, SECOND
 
 INVENTED = "2699.00001"
 
 
-def tally_in(page):
-    return [int(count) for count in re.findall(r"\d+", re.search('class="tally">(.*?not checked)', page)[1])]
+KINDS = ("has_notice", "possible_notice", "checked", "checked_indirectly", "not_checked")
+
+
+def tally_of(site, paper):
+    page = html.fromstring(site.get(f"/id/arxiv/{paper}", headers=HTML).text)
+    return +Counter(
+        {one.get("data-standing"): int(one.text.split()[0]) for one in page.xpath("//*[@data-standing]")}
+    )
+
+
+def rows_of(site, question):
+    return list(
+        csv.DictReader(io.StringIO(site.get(f"/query?question={question}&argument=&format=csv").text))
+    )
+
+
+def test_a_papers_page_gives_the_numbers_of_standing(noticed, awkward):
+    seen = Counter()
+    for site in (noticed, awkward):
+        for row in rows_of(site, "standing"):
+            seen += (asked := +Counter({kind: int(row[kind]) for kind in (*KINDS, "cut_off")}))
+            assert tally_of(site, row["paper"]) == asked, row["paper"]
+    assert len(seen) == 6
 
 
 def test_the_home_page_counts_what_the_papers_pages_count(tab, noticed):
     papers = noticed.values("SELECT DISTINCT ?id { ?paper p2r:citesWork ?work ; fabio:hasArXivId ?id }")
-    tallies = [tally_in(noticed.get(f"/id/arxiv/{paper}", headers=HTML).text) for paper in papers]
+    total = sum((tally_of(noticed, paper) for paper in papers), Counter())
     tab.goto(noticed.address)
-    assert texts(tab, "#standing th") == ["has a notice", "checked, no notice", "not checked"]
-    counts = list(map(int, texts(tab, "#standing .count")))
-    assert counts == list(map(sum, zip(*tallies, strict=True))) and counts[0] == 8
+    assert list(map(int, texts(tab, "#standing .count"))) == [total[kind] for kind in KINDS]
 
 
-def test_a_list_says_what_was_checked_as_its_csv_does(tab, noticed):
-    visit(tab, noticed, INVENTED)
-    table = downloaded(tab, tab.locator("#references").get_by_role("link", name="CSV", exact=True)).decode()
-    standings = Counter(row["standing"] for row in csv.DictReader(io.StringIO(table)))
-    assert tally_in(tab.content()) == [standings[word] for word in ("has a notice", "checked", "not checked")]
-    assert list(standings.values()) == [2, 2, 3] and "1 has a possible notice" in tab.inner_text(".tally")
+def test_a_page_shows_authors_and_venue_from_a_catalogue(tab, noticed):
+    tab.goto(f"{noticed.address}id/doi/10.5555/craters")
+    assert texts(tab, "#venue, .authors") == ["Icarus & Co", "Anna van Berg, The Crater Team"]
 
 
 def test_a_work_is_marked_wherever_it_appears(tab, noticed):
@@ -60,7 +77,7 @@ def test_kinds_stay_apart_and_a_match_by_title_is_only_possible(tab, noticed):
     colours = "nodes => nodes.map(node => getComputedStyle(node).backgroundColor)"
     assert len(set(tab.eval_on_selector_all("#references .has_notice", colours))) == 2
     row = tab.locator("#references li", has_text="coffee")
-    assert texts(row, ".verdict .badge") == ["not checked", "possible expression of concern"]
+    assert texts(row, ".verdict .badge") == ["possible expression of concern"]
     follow(tab, row.locator(".possible"))
     notice = tab.inner_text("#notices")
     assert "Possible expression of concern on 2024-05-30, according to notices.csv, line 6" in notice

@@ -57,8 +57,10 @@ def test_references_show_each_state_and_no_two_look_alike(tab, site, examples):
     visit(tab, site, KPERFIR)
     asked = pith2rdf.ask("references", KPERFIR, store=examples)
     assert texts(tab, "#references .resolution") == [row["status"].replace("_", " ") for row in asked]
-    words = {"checked": "checked, no notice", "not checked": "not checked"}
-    assert texts(tab, "#references .standing") == [words[row["standing"]] for row in asked]
+    words = {"checked": "checked, no notice", "checked through another reference": "checked indirectly"}
+    assert texts(tab, "#references .standing") == [
+        words.get(row["standing"], row["standing"]) for row in asked
+    ]
     remarks = {"Pith did not look", "no DOI or arXiv id", "Pith did not identify it"}
     assert set(texts(tab, "#references .remark:not(.lookups)")) == remarks
     for row in texts(tab, "#references .citations li:has(bdi.identifier)"):
@@ -204,6 +206,14 @@ def test_the_picture_names_the_most_cited_first_in_their_own_width(tab, site, ex
     assert not tab.locator("[textLength]").count()
 
 
+def test_the_picture_never_names_body_text(tab, noticed):
+    visit(tab, noticed, sites.THIRD)
+    assert tab.locator(".wide .references .neighbour").count() == 4
+    assert "previous section" not in tab.locator("figure").text_content()
+    follow(tab, tab.locator("#references .title", has_text="previous section"))
+    assert "taken for a reference" in tab.inner_text("header.work")
+
+
 def test_the_references_are_one_jump_away_by_keyboard(tab, awkward):
     visit(tab, awkward, HUB)
     for _ in range(10):
@@ -241,8 +251,7 @@ def test_a_work_that_is_cited_twice_is_accounted_for(tab, noticed):
 def test_a_mismatch_is_not_shown_as_checked(tab, noticed):
     visit(tab, noticed, sites.FIRST)
     row = tab.locator("#references li", has_text="metadata mismatch")
-    assert texts(row, ".standing") == ["checked, in doubt"] and not row.locator(".checked").count()
-    assert "Of those checked, 1 is in doubt" in tab.inner_text(".tally")
+    assert texts(row, ".standing") == ["not checked"] and not row.locator(".checked").count()
     assert not tab.locator(".wide .neighbour", has_text="Another Work").locator(".checked").count()
 
 

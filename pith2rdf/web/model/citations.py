@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pith2rdf.facts.vocabulary import word_for
-from pith2rdf.linking.evidence import DOUBTFUL_STATES
 from pith2rdf.mapping.iris import word_of
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.web.model.labels import Label, Labels, Lookup
@@ -32,14 +31,10 @@ class ListedReference(NamedTuple):
     link: str
     cited_as: str | None
     """The title that the paper gives, if that is not the work's."""
-    standing: str
+    standing: str | None
+    """None for the rare second work that two records give for one reference."""
     unchecked_reason: str | None
     lookups: tuple[Lookup, ...]
-
-
-def standing_of_reference(standing: str, status: str | None) -> str:
-    """Its work's, but a check says little of a reference whose identifier may be another work's."""
-    return "checked_in_doubt" if standing == "checked" and status in DOUBTFUL_STATES else standing
 
 
 def _citation(nodes: Nodes, seen: Node) -> tuple[int, str, str, str]:
@@ -62,7 +57,7 @@ def references_of(labels: Labels, paper: str) -> list[ListedReference]:
                     label,
                     *_citation(nodes, seen),
                     cited if cited and _letters(cited) != _letters(label.title or "") else None,
-                    standing_of_reference(label.standing, word_of(seen["resolutionState"])),
+                    seen.get("referenceStanding"),
                     seen.get("uncheckedReason"),
                     (*piths_lookups(nodes, [seen]), *label.lookups),
                 )
@@ -79,7 +74,9 @@ def piths_lookups(nodes: Nodes, observations: list[Node]) -> Iterator[Lookup]:
     searched = [
         seen
         for seen in observations
-        if seen.get("standingState") == "measured" and nodes.iris.public_identifier(seen["cited"])
+        if seen.get("standingState") == "measured"
+        and "uncheckedReason" not in seen
+        and nodes.iris.public_identifier(seen["cited"])
     ]
     if searched:
         checks = (check for seen in searched for check in following(nodes, seen, "standingSource"))

@@ -60,7 +60,7 @@ class WorkPage(NamedTuple):
         return badges_among(
             (one.basis for one in listed),
             (one.status for one in listed),
-            [self.label.standing, *(reference.standing for reference in self.references)],
+            [self.label.standing, *(reference.standing or "not_checked" for reference in self.references)],
             [self.label, *(one.label for one in listed)],
         )
 
@@ -82,7 +82,11 @@ class WorkPage(NamedTuple):
 
     @property
     def standings(self) -> Counter[str]:
-        return Counter(reference.label.standing for reference in self.references)
+        """The numbers of the question `standing`."""
+        counts = Counter(reference.standing for reference in self.references if reference.standing)
+        totals = (record["totalReferences"] for record in self.records)
+        counts["cut_off"] = max(max(totals, default=0) - counts.total(), 0)
+        return counts
 
 
 def page_of(labels: Labels, decisions: Decisions, iri: str) -> WorkPage:
