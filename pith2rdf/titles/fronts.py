@@ -31,7 +31,6 @@ _FRONT = pattern(
 _NOT_A_NAME = pattern(rf"\b{any_of('not-names')}\b")
 # As in GW170817: such a name says what was observed.
 _DESIGNATION = pattern(r"\d{3}")
-_CODE = pattern(r"\b[^\W\d]{2,}\d")
 _COMMON_WORD = pattern(
     r"[a-z]{3,}(?:[st]ions?|ments?|ary|[aei]nces?|sis|ity|ies|ings?|ed|al|ive|isms?|um|ogy)"
 )
@@ -44,7 +43,6 @@ _SIGN_OF_PROSE = pattern(
 _MOST_FRONT_WORDS = 10
 _INITIAL = pattern(r"(?<![\w'.-])[^\W\d] ?\.")
 _BYLINE_END = pattern(r"""(?:[:,][\s,."“]*|(?<=\b[^\W\d]\. )[^\W\d][\w'-]+ )(?=\w[\w-]|[aA] )""")
-_SENTENCE_END = pattern(r"\w{3} ?\.")
 _LEADING_NAME = pattern(r"""([^\W\d_][\w+*.-]++) ?(?::| [–—-] )[\s"“]*(?=\w)""")
 
 
@@ -78,7 +76,7 @@ def after_bylines(text: str) -> list[str]:
     rests = []
     for end in _BYLINE_END.finditer(text, initial.end(), len(text) * 2 // 3):
         names, rest = text[: end.end()], text[end.end() :]
-        if _SENTENCE_END.search(names) or len(re.findall(r"\w\w+", names)) > _MOST_FRONT_WORDS:
+        if len(re.findall(r"\w\w+", names)) > _MOST_FRONT_WORDS:
             break
         if _may_be_names(names, text) and (text.islower() or not rest[0].islower()):
             rests.append(rest)
@@ -86,7 +84,7 @@ def after_bylines(text: str) -> list[str]:
 
 
 def _may_be_names(front: str, text: str) -> bool:
-    if _NOT_A_NAME.search(front.lower()) or _CODE.search(front):
+    if _NOT_A_NAME.search(front.lower()):
         return False
     words = re.findall(r"\w+", front.lower())
     if not words:

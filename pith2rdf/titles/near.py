@@ -32,6 +32,8 @@ _PREPOSITIONS = frozenset({"of", "for", "in", "on"})
 _LIGHT_WORDS = frozenset({"data", "part", "system"})
 # The A of "hepatitis A" and the In of "In-doped" are no small words. Glued to the next word, they stay.
 _LABEL = pattern(r"(?:(?<=[a-z] )(?:A(?:_n)?|ON) |\bA (?=stars)|\b(?:A|In)-)(?=\w)")
+# Beyond Latin, Greek and Cyrillic, one character can be a word or its negation.
+_OTHER_SCRIPT = pattern("[^\0-\u052f\u1e00-\u2bff]")
 _ON_A_QUOTED_TITLE = pattern(r"""^[Oo]n (?=["“‘'`])""")
 _NAME = pattern(r"^[^\s:]+(?: [^\s:]+)? ?(?=:)|\b[A-Z]*[a-z]+[A-Z]\w*")
 _LAST_WORD_SET_OFF = pattern(r"[:;,.?!(\[–—-](?<![^\s-]-)\s*\w+\W*$")
@@ -114,8 +116,7 @@ def _wordings(text: str) -> tuple[str, list[_Wording]]:
 def _is_near(one: _Wording, other: _Wording) -> bool:
     if one.numbers != other.numbers or (one.start_was_cut and other.start_was_cut):
         return False
-    # Beyond Latin, Greek and Cyrillic, one character can be a word or its negation.
-    if one.words == other.words or max(one.letters + other.letters, default="") >= "\u0530":
+    if one.words == other.words or _OTHER_SCRIPT.search(one.letters + other.letters):
         return one.words == other.words
     if _is_truncated(one, other) or _is_truncated(other, one):
         return True
@@ -124,7 +125,8 @@ def _is_near(one: _Wording, other: _Wording) -> bool:
     names = set(words_of_plain_text(" ".join(_NAME.findall(one.text) + _NAME.findall(other.text))))
     words, others = _without_articles(one.words), _without_articles(other.words)
     # An article that is glued to its neighbour cannot be left out, so the titles are also tried whole.
-    if _spelled_alike(words, others, names) or _spelled_alike(one.words, other.words, names):
+    readings = {(tuple(words), tuple(others)), (tuple(one.words), tuple(other.words))}
+    if any(_spelled_alike(*reading, names) for reading in readings):
         return True
     is_long = min(len(" ".join(each.words)) for each in (one, other)) >= SHORTEST_REWORDED
     return is_long and _differ_by_a_light_word(words, others)

@@ -113,9 +113,10 @@ def trimmed(authors: str, title: str, words: list[str]) -> tuple[dict[str, list[
     for each in [rest, *map(without_remark, after_bylines(authors + title))]:
         if each != title and is_long_title(each, its_words := words_of_plain_text(each)):
             rests[each] = its_words
+    words = words if rest == title else rests.get(rest, [])
     if (named := split_name(rest)) and title.startswith(rest):
         name = words_of_plain_text(named[0])
-        if is_long_title(named[1], its_words := rests.get(rest, words)[len(name) :], SHORTEST_WITHOUT_NAME):
+        if is_long_title(named[1], its_words := words[len(name) :], SHORTEST_WITHOUT_NAME):
             return {**rests, named[1]: its_words}, "".join(name)
     return rests, ""
 

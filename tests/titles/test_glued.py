@@ -105,6 +105,7 @@ OTHER_WORKS += [
     ("@", other)
     for other in entries("""
     @: A Survey | @. A survey | @ revisited | @ in videos | @ (2nd edition) | @ (abstract), part 2 | Towards @
+    Evaluation: @
     Erratum. @ | Rebuttal. @ | Second Thoughts. @ | Correction: @ | Retraction: @ | Comment on Smith et al.: @
     """)
 ]

@@ -15,6 +15,7 @@ SLIPS = cases("""
     performance | perfomance
     efficient networks | efficeint network
     access | acess
+    10 M☉ clusters | 10 M☉ cluster
     the sparse | sparse
     bounds for the rank | bounds on the rank
     diverse data sources | diverse sources

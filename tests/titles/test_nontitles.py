@@ -46,6 +46,7 @@ NO_TITLES = entries("""
     Guest Editors' Introduction | Introduction to the special issue | Supplementary materials
     Personal communication, 2020 | Advances in Neural Information Processing Systems
     In Proceedings of the IEEE Conference on Computer Vision | arXiv preprint arXiv:2101.00001
+    Submitted to the Astrophysical Journal for review | Available at the home page of the project
     Davidson and Christopher W | Manuscript submitted for publication | Nucl. Instrum. Methods Phys. Res.
     Monthly Notices of the Royal Astronomical Society | Physical Chemistry Chemical Physics
 """)
