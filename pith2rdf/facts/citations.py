@@ -14,13 +14,19 @@ _SEEN = """
 CREATE TABLE seen AS
 SELECT target, citing, position, observation, doubt, work, is_inbound, as_of, state, unchecked, problems,
        cited_year, is_body_text, mentions.doi, identifier IS NOT NULL AS has_identifier,
-       NOT is_trusted AND coalesce(identifier, meant) IS NOT NULL AS is_doubted
+       NOT is_trusted AND coalesce(identifier, meant) IS NOT NULL AS is_doubted,
+       (is_inbound AND listed > as_of) IS TRUE AS is_outranked
 FROM mentions JOIN members USING (work) JOIN works USING (work) LEFT JOIN (
     SELECT work AS citing, max(as_of) AS listed FROM documents JOIN works ON works.iri = paper
     WHERE lists_every_reference GROUP BY work
 ) USING (citing)
-WHERE mentions.source = 'reference'
-QUALIFY bool_or((is_inbound AND listed > as_of) IS NOT TRUE) OVER (PARTITION BY citing, position, target);
+WHERE mentions.source = 'reference';
+
+DELETE FROM seen WHERE is_outranked AND NOT EXISTS (
+    FROM seen AS own
+    WHERE NOT own.is_outranked AND own.citing = seen.citing AND own.position = seen.position
+      AND own.target = seen.target
+);
 """
 
 # Whether a reference was looked up is decided by the citing paper's own record, and then by a check that was

@@ -28,7 +28,8 @@ WITH shown AS (
     SELECT mentions.work, works.iri, works.identifier, citer.identifier AS citing, position, year, title
     FROM (
         SELECT work, citing, position, year, title
-        FROM mentions SEMI JOIN (SELECT unnest([work, representative]) AS work FROM links) USING (work)
+        FROM mentions
+        SEMI JOIN (SELECT unnest([work, other, representative]) AS work FROM {links}) USING (work)
         QUALIFY row_number() OVER (
             PARTITION BY work
             ORDER BY title IS NULL, NOT is_trusted, citing NULLS FIRST, position, title, year
@@ -36,27 +37,25 @@ WITH shown AS (
     ) AS mentions JOIN works USING (work) LEFT JOIN works AS citer ON citer.work = citing
 )
 """
-_JOINED = """
-FROM links
-JOIN shown AS own ON own.work = links.work
-JOIN shown AS matched ON matched.work = links.other
-JOIN shown AS chosen ON chosen.work = links.representative
-"""
+# A link by title has its titles already.
 _LINKS = f"""
-{_SHOWN}
+{_SHOWN.format(links="links WHERE other_title IS NULL")}
 SELECT own.iri, chosen.iri, basis, matched.iri, own_title.text, matched_title.text, similarity, representative
-{_JOINED}
-LEFT JOIN titles AS own_title ON own_title.title = coalesce(links.title, own.title)
-LEFT JOIN titles AS matched_title ON matched_title.title = coalesce(links.other_title, matched.title)
+FROM links JOIN works AS own ON own.work = links.work JOIN works AS matched ON matched.work = other
+JOIN works AS chosen ON chosen.work = representative
+LEFT JOIN shown ON shown.work = links.work LEFT JOIN shown AS other_shown ON other_shown.work = other
+LEFT JOIN titles AS own_title ON own_title.title = coalesce(links.title, shown.title)
+LEFT JOIN titles AS matched_title ON matched_title.title = coalesce(other_title, other_shown.title)
 ORDER BY links.work
 """
 # Without an identifier, the title is part of a work's key, so it must be that of the reference shown.
 _SHEET = f"""
-{_SHOWN}
+{_SHOWN.format(links="links")}
 SELECT basis, similarity, own.year, matched.year, coalesce(chosen.identifier, chosen_title.text),
        representative, own.identifier, own.citing, own.position, own_title.text,
        matched.identifier, matched.citing, matched.position, matched_title.text
-{_JOINED}
+FROM links JOIN shown AS own ON own.work = links.work JOIN shown AS matched ON matched.work = other
+JOIN shown AS chosen ON chosen.work = representative
 LEFT JOIN titles AS chosen_title ON chosen_title.title = chosen.title
 LEFT JOIN titles AS own_title
      ON own_title.title = coalesce(if(own.identifier IS NULL, NULL, links.title), own.title)

@@ -6,7 +6,8 @@ from itertools import product
 
 from pith2rdf.brought.decisions import Decision, WorkKey, comparable_title, refuse_contradictions
 from pith2rdf.linking.components import Tie
-from pith2rdf.linking.reading import Mention, clean_identifier, naming
+from pith2rdf.linking.reading import clean_identifier, naming
+from pith2rdf.linking.rows import Mention
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.reporting import log

@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any
 
 from pith2rdf.linking.chains import best_chains
 from pith2rdf.linking.groups import IDENTIFIERS, MOST_RIVALS, Basis, Candidates, Group, Groups, Spelling, Step
 from pith2rdf.linking.matching import is_plain, reach_of, title_matches, titles_of
+from pith2rdf.linking.rows import Row
 from pith2rdf.linking.votes import outweighs, prevails
-
-Row = Sequence[Any]
 
 
 class Tie(IntEnum):

@@ -130,7 +130,7 @@ SELECT work, mentions.source, entry, citing, title, strength, edition, details,
           AND (shared_dois.doi IS NULL OR mentions.arxiv IS NOT NULL),
           mentions.key, NULL) AS key,
        coalesce(venue_letters != titles.letters, false) AS has_venue, is_trusted,
-       works.identifier IS NULL AND mentions.source = 'reference' AND count(*) OVER (PARTITION BY work) = 1
+       works.identifier IS NULL AND mentions.source = 'reference' AND works.mentions = 1
        AND work NOT IN (SELECT work FROM ties) AS is_lone
 FROM mentions JOIN works USING (work) LEFT JOIN titles USING (title)
 LEFT JOIN shared_dois ON shared_dois.doi = mentions.doi LEFT JOIN venues ON venues.key = mentions.key

@@ -1,20 +1,14 @@
 """What the linker needs to know about a document. Papers and works are IRIs; values are as in the RDF."""
 
+import re
 from datetime import datetime
 from functools import lru_cache
 
 from msgspec import Struct
 
 from pith2rdf.documents.identifiers import year_in_arxiv_id
-from pith2rdf.linking.reading import (
-    Mention,
-    encode_lines,
-    identifier_in,
-    identify,
-    naming,
-    title_line,
-    venue_letters,
-)
+from pith2rdf.linking.reading import identifier_in, identify, naming, title_line, venue_letters
+from pith2rdf.linking.rows import DocumentRow, Mention, encode_lines
 from pith2rdf.mapping.iris import Iris, word_of
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.titles.prose import is_body_text
@@ -30,6 +24,8 @@ EVIDENCE_PROPERTIES = (
 DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
 """In these, a reference's identifier may be another work's."""
 _YEARS = range(1000, 3000)
+_NO_DIGIT = re.compile(r"\D")
+_iris, _word_of = lru_cache(Iris), lru_cache(word_of)
 # JSON has neither of these raw, so they can stand for the ends of a line and of a table.
 _LINE_END, _TABLE_END = b"\t", b"\x1f"
 
@@ -109,27 +105,28 @@ def evidence_of(nodes: list[Node]) -> Evidence:
 
 def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: dict[str, int]) -> Reference:
     """`years` are those of the papers' versions."""
-    versions = observation.get("citingLatestVersion"), observation.get("citedLatestVersion")
-    events = observation.get("standingEvent") or ()
+    given, citing = observation.get, nodes.get(observation["citing"])
+    latest = years.get(given("citingLatestVersion", "")), years.get(given("citedLatestVersion", ""))
+    events = given("standingEvent")
     return Reference(
         observation["citing"],
         observation["cited"],
         observation["referenceIndex"],
         inbound,
-        word_of(observation["resolutionState"]),
-        bool(observation.get("identifiersDisagree")),
-        observation.get("citedTitle"),
-        observation.get("citedYear"),
-        observation.get("citedDoi"),
-        observation.get("workId"),
-        observation.get("citedArxivId") or observation.get("pithArxivId"),
-        observation.get("citedVenue"),
-        observation.get("citingLatestVersion"),
+        _word_of(observation["resolutionState"]),
+        bool(given("identifiersDisagree")),
+        given("citedTitle"),
+        given("citedYear"),
+        given("citedDoi"),
+        given("workId"),
+        given("citedArxivId") or given("pithArxivId"),
+        given("citedVenue"),
+        given("citingLatestVersion"),
         observation["id"],
-        word_of(observation["standingState"]),
-        tuple(sorted({nodes[event]["json"] for event in events})),
-        min((years[version] for version in versions if version in years), default=None),
-        min(nodes.get(observation["citing"], {}).get("submitted") or [""])[:19] or None,
+        _word_of(observation["standingState"]),
+        tuple(sorted({nodes[event]["json"] for event in events})) if events else (),
+        min(latest[0], latest[1]) if latest[0] and latest[1] else latest[0] or latest[1],
+        min(citing["submitted"]) if citing and citing.get("submitted") else None,
     )
 
 
@@ -145,12 +142,7 @@ def pack_evidence(evidence: Evidence) -> bytes:
         mentions.append(
             Mention("paper", known.paper, True, arxiv, bool(arxiv), text, known.year, arxiv, as_of=as_of)
         )
-    document = {
-        "iri": evidence.document,
-        "paper": evidence.paper,
-        "as_of": as_of,
-        "lists_every_reference": evidence.lists_every_reference,
-    }
+    document = DocumentRow(evidence.document, evidence.paper, as_of, evidence.lists_every_reference)
     texts = dict.fromkeys(mention.text for mention in mentions if mention.text)
     tables = encode_lines([document]), encode_lines(mentions), b"".join(map(title_line, texts))
     return _TABLE_END.join(tables).replace(b"\n", _LINE_END)
@@ -161,56 +153,58 @@ def tables_in(packed: bytes) -> list[bytes]:
     return packed.replace(_LINE_END, b"\n").split(_TABLE_END)
 
 
-_iris = lru_cache(Iris)
-
-
 def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:
-    identifier, text = identifier_in(one.cited, iris), (one.title and one.title[:LONGEST_TITLE]) or None
+    text, year = one.title[:LONGEST_TITLE] if one.title else None, one.year
     mention = Mention(
         "reference",
         one.cited,
         not one.identifiers_disagree and one.state not in DOUBTFUL_STATES,
-        identifier,
         text=text,
         work_id=one.work_id or None,
         venue=one.venue or None,
         venue_letters=venue_letters(one.venue, text),
         citing=one.citing,
-        submitted=one.citing_submitted or _month_of(one.citing.removeprefix(iris.paper(""))),
+        seniority=_seniority(one.citing, one.citing_submitted),
         position=one.index,
         is_inbound=one.inbound,
         as_of=as_of,
-        version=one.citing_version,
+        version=one.citing_version and one.citing_version.rpartition("v")[2],
         observation=one.observation,
         state=one.state,
-        events="\n".join(event.replace("\n", " ") for event in one.events) or None,
-        problems="\n".join(_problems_of(one)) or None,
+        unchecked=None if one.standing_state == "measured" else one.standing_state,
+        events="\n".join(event.replace("\n", " ") for event in one.events) if one.events else None,
+        problems=_problems_of(one),
     )
-    if identifier or one.doi or one.arxiv_id:
+    mention.identifier = identifier_in(one.cited, iris)
+    if mention.identifier or one.doi or one.arxiv_id:
         identify(mention, one.doi, one.arxiv_id)
-    if one.standing_state != "measured":
-        mention.unchecked = one.standing_state
-    elif not identifier:
-        mention.unchecked = "no_identifier"
-    if one.year and one.year in _YEARS:
-        mention.cited_year = one.year
+    if not mention.identifier:
+        mention.unchecked = mention.unchecked or "no_identifier"
+    if year and year in _YEARS:
+        mention.cited_year = year
         # Extractors take 2005 from the id 2005.14165.
-        mention.year = None if (mention.arxiv or "").startswith(f"arXiv:{one.year}.") else one.year
-    elif text and not (one.venue or identifier or mention.meant):
+        mention.year = None if mention.arxiv and mention.arxiv.startswith(f"arXiv:{year}.") else year
+    elif text and not (one.venue or mention.identifier or mention.meant):
         mention.is_body_text = is_body_text(text) or None
     return mention
 
 
-def _month_of(arxiv_id: str) -> str:
-    return f"{year_in_arxiv_id(arxiv_id)}-{arxiv_id.rpartition('/')[2][2:4]}"
+@lru_cache
+def _seniority(paper: str, submitted: str | None) -> int:
+    """The second of submission and then the arXiv id, as one number. The id gives the month if need be."""
+    arxiv_id = paper.rpartition("arxiv/")[2]
+    digits = _NO_DIGIT.sub("", arxiv_id)
+    moment = _NO_DIGIT.sub("", submitted[:19]) if submitted else f"{year_in_arxiv_id(arxiv_id)}{digits[2:4]}"
+    return int(f"{moment:0<14}{digits:0<9}")
 
 
-def _problems_of(reference: Reference) -> list[str]:
+def _problems_of(reference: Reference) -> str | None:
     """Those that it shows by itself."""
-    year, latest = reference.year, reference.latest_year
-    found = {
-        "wrong year": year is not None and (year < _YEARS.start or year > (latest or _YEARS.stop) + 1),
-        "no title": not reference.title,
-        "identifiers disagree": reference.identifiers_disagree,
-    }
-    return [problem for problem, is_found in found.items() if is_found]
+    year, latest, problems = reference.year, reference.latest_year, []
+    if year is not None and not _YEARS.start <= year <= (latest or _YEARS.stop) + 1:
+        problems.append("wrong year")
+    if not reference.title:
+        problems.append("no title")
+    if reference.identifiers_disagree:
+        problems.append("identifiers disagree")
+    return "\n".join(problems) or None

@@ -123,33 +123,38 @@ def _differ(kind: str, values: Values, others: Values, reach: int) -> bool:
 
 def _traits(spellings: Sequence[Spelling], papers: int) -> dict[str, Values]:
     """A work's own identifier and date stand. Its references can outvote whatever else is said of it."""
-    identifiers, details, years = defaultdict(set), Counter[str](), Counter[int]()
-    own_years = set()
+    traits: dict[str, Values] = {}
+    details: defaultdict[str, int] = defaultdict(int)
+    years: defaultdict[int, int] = defaultdict(int)
+    own_years, editions = set(), set()
     for one in spellings:
         for identifier in filter(None, (one.identifier, one.arxiv, one.doi)):
-            identifiers[identifier.partition(":")[0]].add(identifier)
+            _add(traits, identifier)
         if one.year and one.source == "paper":
             own_years.add(one.year)
         elif one.year:
             years[one.year] += one.papers
         if one.key and one.edition:
+            editions.add(one.edition)
             details[f"{_EDITION}:{one.edition}"] += one.papers
         for detail in one.details.split("\n") if one.details else ():
             details[detail] += one.papers
-    traits: dict[str, Values] = {kind: frozenset(values) for kind, values in identifiers.items()}
     for detail, count in details.items():
         if not outweighs(papers - count, count):
-            kind = detail.partition(":")[0]
-            traits[kind] = frozenset({*traits.get(kind, ()), detail})
-    most = max([MAJORITY * bool(own_years), *years.values()])
+            _add(traits, detail)
+    kept = own_years or {year_in_arxiv_id(arxiv[len("arXiv:") :]) for arxiv in traits.get("arXiv", ())}
     # A year that one paper gives, where others give none, may be its slip.
-    is_lone = years.total() == 1 < papers
-    kept = own_years | {year for year, count in years.items() if not (is_lone or outweighs(most, count))}
-    if not own_years:
-        kept.update(year_in_arxiv_id(arxiv[len("arXiv:") :]) for arxiv in identifiers.get("arXiv", ()))
-    if kept := kept or {one.edition for one in spellings if one.key and one.edition and one.papers == papers}:
-        traits[_YEAR] = frozenset(kept)
+    if years and not sum(years.values()) == 1 < papers:
+        most = max(MAJORITY * bool(own_years), *years.values())
+        kept.update(year for year, count in years.items() if not outweighs(most, count))
+    if kept or _EDITION in traits:
+        traits[_YEAR] = frozenset(kept or editions)
     return traits
+
+
+def _add(traits: dict[str, Values], trait: str) -> None:
+    kind = trait.partition(":")[0]
+    traits[kind] = traits.get(kind, _UNDECIDED) | {trait}
 
 
 class Groups:
@@ -226,7 +231,8 @@ class Groups:
 
     def _vote(self, lined_up: list[tuple[Candidates, list[int]]], basis: Basis) -> None:
         """Give each group that fits rivals the trait of the one that prevails, or leave it undecided."""
-        seen, disputed = dict[str, Values](), set()
+        seen: dict[str, Values] = {}
+        disputed = set()
         for group in {self.of[work] for _, works in lined_up for work in works}:
             for kind, values in group.traits.items():
                 if values and seen.setdefault(kind, values) != values:

@@ -16,7 +16,8 @@ from pith2rdf.documents.identifiers import year_in_arxiv_id
 from pith2rdf.linking.components import Tie
 from pith2rdf.linking.counting import MOST_COMPARED, are_different
 from pith2rdf.linking.dois import kind_of, without_version
-from pith2rdf.linking.reading import Mention, naming, venue_letters
+from pith2rdf.linking.reading import naming, venue_letters
+from pith2rdf.linking.rows import Mention
 from pith2rdf.linking.sieve import Sieve
 from pith2rdf.linking.tables import spool_mentions, waiting
 from pith2rdf.linking.votes import outweighs

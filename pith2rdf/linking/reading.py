@@ -1,14 +1,10 @@
-"""Read: a reference to clean identifiers, a title's key, a year and a venue, with no view of the corpus.
-
-This runs on the workers. Its rows are JSON Lines, which DuckDB reads without a pass through Python.
-"""
+"""Read: a reference to clean identifiers, a title's key, a year and a venue, with no view of the corpus."""
 
 import re
 from functools import lru_cache
 
-from msgspec import Struct, json
-
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, clean_arxiv_id, clean_doi, is_placeholder
+from pith2rdf.linking.rows import Mention, TitleRow, encode_lines
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.titles.labels import tidy
 from pith2rdf.titles.marks import CUES, split_mark
@@ -20,76 +16,15 @@ _REMEMBERED_TEXTS = 20_000
 _GLUED_VENUE = re.compile(r"\. (?<=[a-z]{3}\. )([A-Z][A-Za-z& -]{14,80}?),? \d+ ?(?:\(\d+\))?: ?\d")
 
 # Most titles are plain words, which are their own label.
-_MAY_BE_UNTIDY = re.compile(r"[^A-Za-z0-9 :'/+-]|^ |[ :]$|  ")
+_PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9:'/+-]++ )*+[A-Za-z0-9:'/+-]*[A-Za-z0-9]")
 _TELLING_WORDS = (*CUES, "arxiv", "proceedings")
-
-encode_lines = json.Encoder().encode_lines
-
-
-class Mention(Struct, omit_defaults=True, gc=False):
-    """Something that is said of a work. schema.sql lists the sources."""
-
-    source: str
-    iri: str
-    is_trusted: bool
-    """If not, it says nothing of the work beyond naming it."""
-    identifier: str | None = None
-    """The one in the IRI, which may have debris."""
-    is_clean: bool | None = None
-    text: str | None = None
-    year: int | None = None
-    arxiv: str | None = None
-    doi: str | None = None
-    """Both are clean, and the DOI is not arXiv's."""
-    meant: str | None = None
-    """A clean identifier that would have named the work, had it been spelled well."""
-    is_debris: bool | None = None
-    """Only debris tells `identifier` from `meant`."""
-    work_id: str | None = None
-    venue: str | None = None
-    venue_letters: str | None = None
-    citing: str | None = None
-    submitted: str | None = None
-    """When the citing paper was."""
-    position: int | None = None
-    is_inbound: bool | None = None
-    as_of: float | None = None
-    version: str | None = None
-    observation: str | None = None
-    state: str | None = None
-    unchecked: str | None = None
-    """Why Pith did not look for notices, if it did not."""
-    events: str | None = None
-    problems: str | None = None
-    """Both hold one to a line."""
-    cited_year: int | None = None
-    """Even where it was misread, and so is no `year`."""
-    is_body_text: bool | None = None
-    entry: int | None = None
-    """The number of an entry of a catalogue or a list."""
-
-
-class TitleRow(Struct, omit_defaults=True, gc=False):
-    text: str
-    label: str | None = None
-    """Where it is not the text."""
-    letters: str | None = None
-    words: str | None = None
-    strength: int | None = None
-    edition: int | None = None
-    details: str | None = None
-    sort_keys: str | None = None
-    """Both hold one to a line."""
-    mark: str | None = None
-    marked_label: str | None = None
-    """The label with its mark, such as "RETRACTED:", left on."""
 
 
 @lru_cache(_REMEMBERED_TEXTS)
 def title_line(text: str) -> bytes:
     row = TitleRow(text)
     has_word = any(map(text.lower().__contains__, _TELLING_WORDS))
-    if (has_word or _MAY_BE_UNTIDY.search(text)) and (label := tidy(text)) != text:
+    if (has_word or not _PLAIN_WORDS.fullmatch(text)) and (label := tidy(text)) != text:
         row.label = label
     if title := read_title(text):
         row.letters, row.words, row.strength = title.key, title.words, title.strength
@@ -102,7 +37,7 @@ def title_line(text: str) -> bytes:
 
 def venue_letters(venue: str | None, text: str | None = None) -> str | None:
     """The key that a reference's venue would have as a title."""
-    if not venue and text and (glued := _GLUED_VENUE.search(text)):
+    if not venue and text and ":" in text and (glued := _GLUED_VENUE.search(text)):
         venue = glued[1]
     return _letters(venue) if venue else None
 
@@ -113,6 +48,7 @@ def _letters(venue: str) -> str:
     return title.key if title else ""
 
 
+@lru_cache(_REMEMBERED_TEXTS)
 def clean_identifier(text: str) -> str | None:
     """A DOI or an arXiv id that has its prefix, without debris. An arXiv DOI gives the arXiv id.
 

@@ -23,9 +23,11 @@ CREATE TABLE titles (
 );
 
 -- Each IRI, with the first source that names it. Of the works in a group, the lowest represents it.
-CREATE TABLE works (work INTEGER, iri VARCHAR, identifier VARCHAR, is_clean BOOLEAN, source source);
+CREATE TABLE works (
+    work INTEGER, iri VARCHAR, identifier VARCHAR, is_clean BOOLEAN, source source, mentions INTEGER
+);
 
--- All that is said of the works. reading.Mention explains the columns.
+-- All that is said of the works. rows.Mention explains the columns.
 CREATE TABLE mentions (
     source source, work INTEGER, title INTEGER, key INTEGER, year INTEGER, arxiv VARCHAR, doi VARCHAR,
     is_trusted BOOLEAN, meant VARCHAR, is_debris BOOLEAN, work_id VARCHAR, venue VARCHAR,

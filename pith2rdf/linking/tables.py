@@ -3,24 +3,23 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec import Struct
+
 from pith2rdf.linking.evidence import Evidence, pack_evidence, tables_in
-from pith2rdf.linking.reading import Mention, encode_lines, title_line
+from pith2rdf.linking.reading import title_line
+from pith2rdf.linking.rows import DocumentRow, Mention, TitleRow, columns_of, encode_lines
 from pith2rdf.linking.workspace import Workspace
 
 SCHEMA = Path(__file__).with_name("schema.sql").read_text("utf-8")
 
-# While they wait in files, mentions have IRIs and texts where the tables have numbers.
-_UNNUMBERED = {
-    **dict.fromkeys(("source", "iri", "identifier", "text", "citing", "submitted"), "VARCHAR"),
-    "is_clean": "BOOLEAN",
-}
+_ROWS: dict[str, type[Struct]] = {"documents": DocumentRow, "mentions": Mention, "titles": TitleRow}
 
 # The order of works is the order of preference for a representative. Without an identifier that is the
 # reference in the earliest paper, so that a new paper renames nothing.
 _NUMBER = """
 INSERT INTO documents FROM {documents};
 
-CREATE TABLE texts AS SELECT DISTINCT * EXCLUDE (title, key) FROM {titles};
+CREATE TABLE texts AS SELECT DISTINCT * FROM {titles};
 
 -- A line break after a word's first letter reads as a charge. Where the word is cited whole too, it is none.
 UPDATE texts SET letters = whole.letters, words = whole.words, strength = whole.strength,
@@ -39,23 +38,21 @@ SELECT row_number() OVER (ORDER BY letters, -length(words), text) AS title,
        * REPLACE (coalesce(label, text) AS label)
 FROM texts;
 
-CREATE TABLE unnumbered AS SELECT * EXCLUDE (work, title, key) FROM {mentions};
+CREATE TABLE unnumbered AS FROM {mentions};
 
-INSERT INTO works
+INSERT INTO works BY NAME
 SELECT row_number() OVER (
            ORDER BY NOT is_clean, is_clean AND identifier LIKE 'doi:%', source > 'entry'::source,
-                    if(is_clean, NULL, submitted), if(is_clean, NULL, citing), if(is_clean, NULL, position),
-                    iri
-       ), iri, identifier, is_clean, source
+                    if(is_clean, NULL, seniority), if(is_clean, NULL, position), iri
+       ) AS work, * EXCLUDE (seniority, position)
 FROM (
-    SELECT iri, identifier, coalesce(is_clean, false) AS is_clean, source::source AS source, submitted,
-           citing, position
-    FROM unnumbered
-    QUALIFY row_number() OVER (PARTITION BY iri ORDER BY source::source, submitted, citing, position) = 1
+    SELECT iri, identifier, bool_or(is_clean) IS TRUE AS is_clean, min(source::source) AS source,
+           count(*) AS mentions, min(seniority) AS seniority, min(position) AS position
+    FROM unnumbered GROUP BY iri, identifier
 );
 
 INSERT INTO mentions BY NAME
-SELECT unnumbered.* EXCLUDE (iri, identifier, is_clean, text, citing, submitted),
+SELECT unnumbered.* EXCLUDE (iri, identifier, is_clean, text, citing, seniority),
        works.work, citer.work AS citing, title, key
 FROM unnumbered JOIN works USING (iri) LEFT JOIN titles USING (text)
 LEFT JOIN (FROM works WHERE identifier LIKE 'arXiv:%') AS citer ON citer.iri = unnumbered.citing;
@@ -87,12 +84,10 @@ def spool_mentions(space: Workspace, mentions: Iterable[Mention]) -> None:
 
 def waiting(space: Workspace, table: str) -> str:
     """The documents, mentions or titles that were spooled so far, for a FROM clause."""
-    columns = {name: kind for name, kind, *_ in space.rows(f"DESCRIBE {table}")}
-    return space.spooled(table, columns | _UNNUMBERED if table == "mentions" else columns)
+    return space.spooled(table, columns_of(_ROWS[table]))
 
 
 def number_tables(space: Workspace) -> None:
-    tables = ("documents", "mentions", "titles")
-    space.run(_NUMBER.format_map({table: waiting(space, table) for table in tables}))
-    for table in tables:
+    space.run(_NUMBER.format_map({table: waiting(space, table) for table in _ROWS}))
+    for table in _ROWS:
         (space.folder / table).unlink()

@@ -7,7 +7,7 @@ that needs one sorts its rows and gathers them in Python, a group at a time.
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
@@ -19,6 +19,8 @@ import duckdb
 import msgspec
 
 from pith2rdf.errors import Pith2RdfError, UsageError
+from pith2rdf.linking.rows import Row as Row
+from pith2rdf.linking.rows import by_place
 from pith2rdf.scratch import needing_room
 
 DEFAULT_MEMORY = "1GB"
@@ -33,7 +35,6 @@ _TABLES = "SELECT table_name FROM duckdb_tables()"
 _FETCHED_ROWS = 2048
 _BUFFERED_BYTES = 1 << 20
 
-Row = Sequence[Any]
 Run = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Like `map`, and in its order, but perhaps on other cores."""
 
@@ -93,17 +94,20 @@ class Workspace:
             self.run(f"SET threads = {self._threads}")
 
     def spooled(self, table: str, columns: dict[str, str]) -> str:
-        """The lines that were spooled so far, for a FROM clause."""
+        """The lines that were spooled so far, for a FROM clause. Their keys are places."""
         path = glob.escape(str(self.folder / table)).replace("'", "''")
         options = "format = 'newline_delimited', compression = 'uncompressed', hive_partitioning = false"
-        return f"read_json('{path}', {options}, columns = {columns})"
+        named = ", ".join(f'"{place}" AS "{name}"' for place, name in enumerate(columns))
+        kinds = {str(place): kind for place, kind in enumerate(columns.values())}
+        return f"(SELECT {named} FROM read_json('{path}', {options}, columns = {kinds}))"
 
     @contextmanager
     def filling(self, table: str, **columns: str) -> Iterator[Callable[[Row], object]]:
         """Make `table` from the rows given to the function. Without `columns`, add to the table there is."""
         statement = f"CREATE OR REPLACE TABLE {table} AS" if columns else f"INSERT INTO {table}"
         columns = columns or {name: kind for name, kind, *_ in self.rows(f"DESCRIBE {table}")}
-        encode, named = msgspec.json.Encoder().encode, msgspec.defstruct(table, list(columns), gc=False)
+        named = msgspec.defstruct(table, list(columns), rename=by_place(), gc=False)
+        encode = msgspec.json.Encoder().encode
         with self.spooling(table) as write:
             yield lambda row: write(encode(named(*row)) + b"\n")
         self.run(f"{statement} FROM {self.spooled(table, columns)}")
