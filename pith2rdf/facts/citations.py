@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from pith2rdf.facts.vocabulary import BASES as BASES
-from pith2rdf.facts.vocabulary import word_for as word_for
 from pith2rdf.linking.votes import MAJORITY
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.vocabulary import Node

@@ -10,7 +10,7 @@ from pith2rdf.linking.evidence import Evidence
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.outside.catalogs import Catalog
-from pith2rdf.outside.notices import NoticeList
+from pith2rdf.outside.notices import NoticeList, NoticeRow
 from pith2rdf.reporting import progress
 
 if TYPE_CHECKING:
@@ -27,8 +27,12 @@ def find_links(
     outside: Outside | None = None,
     threads: int = 1,
     run: "Run" = map,
+    known: Sequence[NoticeRow] = (),
 ) -> Iterator["Links"]:
-    """Link documents, packed or not. The result lives in temporary files until the block ends."""
+    """Link documents, packed or not. The result lives in temporary files until the block ends.
+
+    The notices that were `known` before are not reported as gained.
+    """
     from pith2rdf.facts.links import Links
     from pith2rdf.linking.linker import link
     from pith2rdf.linking.workspace import open_workspace
@@ -42,7 +46,7 @@ def find_links(
                 links.report_catalog(place, catalog.file.entries)
         for place, source in enumerate(outside.lists):
             if isinstance(source, NoticeList):
-                links.report_list(place, source.file.entries)
+                links.report_list(place, source.file.entries, known)
         yield links
 
 

@@ -1,6 +1,6 @@
 """The result of linking, as the links graph and as a sheet for review."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.outside.notices import NoticeRow
 from pith2rdf.reporting import counted, log
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ class Links:
             f"{counted(works, 'work is', 'works are')} not checked against {search.found.file.name}, "
             "as added or identified since; give that list again"
             for search in (self._facts.searches if self.findings.lists else ())
-            if (works := search.counts["unsearched"])
+            if (works := search.unsearched)
         ]
 
     def report_catalog(self, place: int, size: int) -> None:
@@ -120,17 +121,18 @@ class Links:
             counted(len({(target,) for target, _ in matched} & set(self._space.rows(_GAINED))), "work"),
         )
 
-    def report_list(self, place: int, size: int) -> None:
+    def report_list(self, place: int, size: int, known: Iterable[NoticeRow]) -> None:
         found = self.findings.lists[place]
-        counts = next(search.counts for search in self._facts.searches if search.found.file == found.file)
+        search = next(search for search in self._facts.searches if search.found.file == found.file)
+        certain, possible = search.gains(known)
         log.info(
             "read %s of %s: %s gained a notice, %s a possible one, and %s more %s checked by DOI%s",
             counted(size, "entry", "entries"),
             found.file.name,
-            counted(counts["noticed"], "work"),
-            f"{counts['possible']:,}",
-            f"{counts['checked']:,}",
-            "was" if counts["checked"] == 1 else "were",
+            counted(certain, "work"),
+            f"{possible:,}",
+            f"{search.checked:,}",
+            "was" if search.checked == 1 else "were",
             f", as of {found.as_of}" if found.as_of else "",
         )
 

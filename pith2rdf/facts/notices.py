@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from pith2rdf.facts.vocabulary import NOTICE_KINDS as NOTICE_KINDS
+from pith2rdf.facts.vocabulary import NOTICE_KINDS
 
 _OTHER_WORDS = {
     **dict.fromkeys(("retracted", "partial retraction"), "retraction"),

@@ -1,7 +1,7 @@
 """Looking the groups up in lists of notices, and what catalogues say of their standing."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
@@ -75,8 +75,9 @@ class Search:
 
     def __init__(self, found: ListFindings, iris: Iris) -> None:
         self.found, self.iri, self._iris = found, file_iri(iris, found.file), iris
-        self.counts = Counter[str]()
-        """The works that are "noticed", "possible", "checked" and "unsearched"."""
+        self.checked = self.unsearched = 0
+        """Both count works."""
+        self._hits_of_works: list[list[_Hit]] = []
         self._by_identifier: defaultdict[str, list[NoticeRow]] = defaultdict(list)
         for row in found.entries:
             for identifier in identifiers_of(row):
@@ -98,8 +99,15 @@ class Search:
             if row in self.found.entries and not names_another:
                 hits.setdefault(row, _Hit(row, _BY_TITLE, "title_only"))
         if hits:
-            self.counts["possible" if all(hit.reservation for hit in hits.values()) else "noticed"] += 1
+            self._hits_of_works.append(list(hits.values()))
         return list(hits.values())
+
+    def gains(self, known: Iterable[NoticeRow]) -> tuple[int, int]:
+        """How many works have a notice that is not among the `known`, and how many more a possible one."""
+        old = set(map(_event, known))
+        new = [[hit for hit in hits if _event(hit.row) not in old] for hits in self._hits_of_works]
+        certain = sum(not all(hit.reservation for hit in hits) for hits in new)
+        return certain, sum(map(bool, new)) - certain
 
     def _identified(self, work: _Work) -> Iterator[_Hit]:
         for identifier, doubt in work.identifiers.items():
@@ -128,7 +136,7 @@ class Search:
         if dois and dois <= looked_up:
             if work.has_shared_doi or work.is_doubted:
                 return "shared_doi" if work.has_shared_doi else "doubtful_doi", None
-            self.counts["checked"] += 1
+            self.checked += 1
             return None, None if work.is_brought else min(map(work.identifiers.__getitem__, dois))
         if any(UNREAD + doi.removeprefix("doi:") in looked_up for doi in dois):
             return "unread_row", None
@@ -138,7 +146,7 @@ class Search:
         elif any(f"title:{text}" in looked_up or bare(key) in self._outlines for text, key, _ in work.titles):
             reason = "title_only"
         is_unsearched = UNREAD not in looked_up if dois else not reason and (work.identifiers or work.titles)
-        self.counts["unsearched"] += work.is_cited and bool(is_unsearched)
+        self.unsearched += work.is_cited and bool(is_unsearched)
         return (reason, None) if reason else None
 
     def notice(self, hit: _Hit) -> Notice:
@@ -161,6 +169,11 @@ class Search:
             qualifier=row.qualifier,
             about=row.doi,
         )
+
+
+def _event(row: NoticeRow) -> tuple[object, ...]:
+    """What stays the same from one edition of a list to the next."""
+    return row.doi or row.arxiv_id or row.title, row.kind, row.date
 
 
 def _has_title_of(row: NoticeRow, work: _Work) -> bool:

@@ -7,7 +7,6 @@ import msgspec
 
 from pith2rdf.facts.notices import Notice, notice_in_event, notice_in_mark, with_lifted
 from pith2rdf.facts.vocabulary import BASES
-from pith2rdf.facts.vocabulary import STANDINGS as STANDINGS
 from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
