@@ -31,7 +31,7 @@ def pack_columns(nodes: Iterable[Node]) -> dict[str, bytes]:
     }
 
 
-class Columns:
+class ColumnFiles:
     """They wait in a folder, a file each."""
 
     def __init__(self, folder: Path) -> None:

@@ -17,7 +17,7 @@ from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import Node, expand
 from pith2rdf.pipeline.choosing import Winners
-from pith2rdf.pipeline.columns import Columns, pack_columns
+from pith2rdf.pipeline.columns import ColumnFiles, pack_columns
 from pith2rdf.pipeline.descriptions import described
 from pith2rdf.pipeline.entries import packed_evidence
 from pith2rdf.pipeline.held import merged_evidence
@@ -105,7 +105,7 @@ def _complete(store: LocalStore, stage: Stage, given: Given, links: bool, has_rd
         held = stored_brought(LocalStore(store.engine, store.name, store.iris), {"type": ()})
         drop_links(store)
     if isinstance(store, LazyStore):
-        columns = Columns(stage.scratch.folder)
+        columns = ColumnFiles(stage.scratch.folder)
         for evidence, packed in stage.map(_in_columns, "Reading"):
             stage.evidence.extend(evidence)
             columns.add(packed)
@@ -136,7 +136,7 @@ def _derive(store: LocalStore, stage: Stage, given: Given, kept: Brought | None)
 def _put(store: LocalStore, stage: Stage, brought: list[Node], links: Batches) -> None:
     if isinstance(store, LazyStore):
         (folder := stage.scratch.folder / "derived").mkdir()
-        (columns := Columns(folder)).add(pack_columns(brought))
+        (columns := ColumnFiles(folder)).add(pack_columns(brought))
         for nodes in links:
             columns.add(pack_columns(nodes))
         store.add(columns)
