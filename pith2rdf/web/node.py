@@ -7,6 +7,7 @@ from itertools import islice
 from pyoxigraph import NamedNode, Triple
 
 from pith2rdf.mapping.iris import word_of
+from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.store import Store
 from pith2rdf.web.model.notices import notice_of
@@ -41,7 +42,8 @@ def node_page(
         or _heading(site, iri, kinds),
         owner=owner and labels.of(owner),
         notice=notice_of(labels.nodes, node) if "noticeKind" in node else None,
-        about=_shown(about),
+        # A release lists each document that it covers, which would crowd out its description.
+        about=_shown(triple for triple in about if triple.predicate.value != expand("p2r:covers")),
         mentions=_shown(mentions),
         label_of=labels.if_work,
         most_shown=_MOST_SHOWN,

@@ -68,7 +68,7 @@ def _abridged(name: str) -> str:
 
 @lru_cache(maxsize=2)
 def _templates(site: Host) -> Environment:
-    """With the site among the globals, macros need no context, and so are not made anew for each page."""
+    """The site and the shared macros are globals, as importing them took longer than the rest of a page."""
     templates = templates_of(
         "pith2rdf.web",
         sentence=_sentence,
@@ -80,9 +80,12 @@ def _templates(site: Host) -> Environment:
         shell=shlex.quote,
         once=lru_cache(_MOST_REMEMBERED)(call),
     )
-    templates.globals.update(site=site, link=partial(link, site))
+    templates.filters["link"], templates.globals["site"] = partial(link, site), site
     templates.auto_reload = False
+    # Jinja's own chain of mappings is slow to copy, which it is for each page.
     templates.make_globals = lambda _: templates.globals  # type: ignore[method-assign, assignment]
+    for name in ("badges", "parts", "citations"):
+        templates.globals[name] = templates.get_template(f"{name}.html").module
     return templates
 
 

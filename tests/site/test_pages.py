@@ -28,7 +28,7 @@ from pith2rdf.web.model.labels import Labels
 from pith2rdf.web.model.work import page_of
 from pith2rdf.web.published import sitemaps
 from pith2rdf.web.published.addresses import PublishedSite
-from pith2rdf.web.published.nodes import DumpedNodes
+from pith2rdf.web.published.nodes import NodesInMemory
 from pith2rdf.web.published.pages import ListedRelease, ListedSeries, site_pages
 from pith2rdf.web.rendering import render
 from pith2rdf.web.stored import StoredNodes
@@ -121,6 +121,11 @@ def site(slow, tmp_path_factory):
         yield SimpleNamespace(address=address, get=client.get, files=files, newest=open_dump(second))
 
 
+def works_in(site):
+    nodes = NodesInMemory(site.newest)
+    return [iri for iri in nodes.with_pages() if "type" in nodes.node(iri)]
+
+
 def rdf_at(site, iri):
     """The statements in the page at an IRI, which must be those of the Turtle beside it."""
     reply = site.get(iri.replace(URL, site.address)).raise_for_status()
@@ -187,7 +192,7 @@ def test_the_sitemap_lists_every_work_and_is_split_when_it_must_be(site, monkeyp
         return [element.text for element in etree.fromstring(content).iter("{*}loc")]
 
     listed = addresses(site.files["sitemap.xml"])
-    assert {URL, f"{URL}releases/1/"} < set(listed) and len(listed) == 3 + len(DumpedNodes(site.newest).works)
+    assert {URL, f"{URL}releases/1/"} < set(listed) and len(listed) == 3 + len(works_in(site))
     assert all(site.get(address.replace(URL, site.address)).is_success for address in listed)
     monkeypatch.setattr(sitemaps, "MOST_ADDRESSES", 2)
     assert list(dict(sitemaps.sitemaps(URL, "ab"))) == ["sitemap.xml"]
@@ -198,11 +203,11 @@ def test_the_sitemap_lists_every_work_and_is_split_when_it_must_be(site, monkeyp
 
 def test_a_page_says_what_it_would_from_a_store_but_for_the_dates(site, tmp_path):
     pith2rdf.load(site.newest.folder, store=tmp_path)
-    host, dumped = PublishedSite(Iris(BASE), None), DumpedNodes(site.newest)
+    host, dumped = PublishedSite(Iris(BASE), None), NodesInMemory(site.newest)
 
     def pages(nodes):
         labels = Labels(nodes)
-        for iri in dumped.works:
+        for iri in works_in(site):
             page = render("work.html", host, work=page_of(labels, Decisions(labels), iri)).decode()
             yield re.sub(r", as of <time>.*?</time>|, line \d+", "", page).replace(
                 "a list of notices", "notices.csv"
@@ -211,6 +216,13 @@ def test_a_page_says_what_it_would_from_a_store_but_for_the_dates(site, tmp_path
     with open_embedded(tmp_path) as store:
         for stored, published in zip(pages(StoredNodes(store)), pages(dumped), strict=True):
             assert stored == published
+
+
+def test_a_release_too_large_for_memory_gives_the_same_files(site, monkeypatch):
+    monkeypatch.setattr("pith2rdf.web.published.nodes._BYTES_A_TRIPLE", 10**12)
+    monkeypatch.setattr("pith2rdf.web.published.nodes._STATEMENTS_AT_ONCE", 7)
+    monkeypatch.delattr("pith2rdf.web.published.nodes.NodesInMemory")
+    assert pages_of(site.newest.folder, site.newest.folder.with_name("1")) == site.files
 
 
 def test_a_page_changes_only_with_its_work(slow, tmp_path):

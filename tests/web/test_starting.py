@@ -11,6 +11,7 @@ import tarfile
 
 import pytest
 from lxml import html
+from rdflib import DCTERMS, Graph, URIRef
 
 import pith2rdf
 from examples.build import RECORDS
@@ -19,6 +20,7 @@ from pith2rdf.stores.embedded import open_embedded
 from tests.conftest import COMMAND, run
 from tests.processes import command_of, has_handlers, has_interrupt_in, until, workers_of
 from tests.released.make import RELEASED
+from tests.web.browsing import follow, texts
 from tests.web.sites import BASE, HTML, served_here
 
 TVM = "/id/arxiv/1802.04799"
@@ -99,6 +101,19 @@ def test_a_store_of_the_first_release_that_cannot_be_written(tmp_path):
         )
         assert "were not checked" in site.get("/id/arxiv/2505.21661", headers=HTML).text
     assert files == {path: path.read_bytes() for path in (tmp_path / "store").iterdir()}
+
+
+def test_a_dump_is_served_with_its_description(tab, tmp_path):
+    details = {"title": "Moons & <Rings>", "publisher": "The Lab", "license": "https://example.org/terms"}
+    release = pith2rdf.dump(RECORDS, tmp_path / "dump", version="1.0", **details)
+    with served_here(data=release.folder) as site:
+        tab.goto(site.address)
+        assert texts(tab, "h1") == [details["title"]]
+        follow(tab, tab.locator("#dataset a"))
+        assert tab.url.endswith("/id/dataset/1.0") and texts(tab, "h1") == [details["title"]]
+        assert "The Lab" in tab.inner_text("footer") and texts(tab, "[rel=license]") == [details["license"]]
+        described = Graph().parse(data=site.get("/id/dataset/1.0").text)
+        assert str(described.value(URIRef(release.iri), DCTERMS.title)) == details["title"]
 
 
 @pytest.mark.slow

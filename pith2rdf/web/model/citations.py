@@ -56,7 +56,7 @@ def references_of(labels: Labels, paper: str) -> list[ListedReference]:
                 ListedReference(
                     label,
                     *_citation(nodes, seen),
-                    cited if cited and _letters(cited) != _letters(label.title or "") else None,
+                    cited if cited and _differ(cited, label.title or "") else None,
                     seen.get("referenceStanding"),
                     seen.get("uncheckedReason"),
                     (*piths_lookups(nodes, [seen]), *label.lookups),
@@ -65,8 +65,10 @@ def references_of(labels: Labels, paper: str) -> list[ListedReference]:
     return sorted(references, key=lambda reference: (reference.position, reference.label.iri))
 
 
-def _letters(title: str) -> str:
-    return _TYPOGRAPHY.sub("", title).casefold()
+def _differ(title: str, other: str) -> bool:
+    """Whether by more than case, spaces and punctuation."""
+    title, other = title.casefold(), other.casefold()
+    return title != other and _TYPOGRAPHY.sub("", title) != _TYPOGRAPHY.sub("", other)
 
 
 def piths_lookups(nodes: Nodes, observations: list[Node]) -> Iterator[Lookup]:

@@ -1,7 +1,7 @@
 """Every page of a site, made from its newest release."""
 
-from collections.abc import Iterator, Sequence
-from heapq import nsmallest
+from bisect import insort
+from collections.abc import Generator, Iterator, Sequence
 from importlib.resources import files
 from itertools import chain
 from typing import Any, NamedTuple
@@ -11,16 +11,18 @@ from pyoxigraph import Quad
 
 from pith2rdf.dumps.layout import Dump
 from pith2rdf.mapping.inverse import statements_of
+from pith2rdf.mapping.iris import Iris
 from pith2rdf.reporting import progress
 from pith2rdf.web.model.dataset import DCAT, dataset_in
 from pith2rdf.web.model.decisions import Decisions
-from pith2rdf.web.model.labels import Labels
+from pith2rdf.web.model.labels import Label, Labels
 from pith2rdf.web.model.work import page_of
 from pith2rdf.web.published.addresses import PAGE, TURTLE, PublishedSite
-from pith2rdf.web.published.nodes import DumpedNodes
+from pith2rdf.web.published.nodes import open_nodes
 from pith2rdf.web.published.sitemaps import sitemaps
-from pith2rdf.web.published.statements import PageRdf, RdfWriter, rdf_of_quads, statements_on
+from pith2rdf.web.published.statements import PageRdf, rdf_of_nodes, rdf_of_quads, statements_on
 from pith2rdf.web.rendering import render
+from pith2rdf.writers.turtle import Turtle
 
 _MOST_CITED = 20
 
@@ -46,56 +48,56 @@ class ListedSeries(NamedTuple):
 
 def site_pages(newest: Dump, url: str, series: ListedSeries) -> Iterator[SiteFile]:
     """The files of a site at `url`, apart from its releases. Each comes once, and the front page last."""
-    nodes = DumpedNodes(newest)
-    site, labels = (
-        PublishedSite(nodes.iris, dataset_in(newest.description.quads(), newest.iri)),
-        Labels(nodes),
-    )
-    decisions, writer = Decisions(labels), RdfWriter(nodes.iris)
     yield ".nojekyll", b""
     for name in ("icon.svg", "style.css"):
         yield f"static/{name}", (files("pith2rdf.web") / "static" / name).read_bytes()
-
-    with progress("Writing pages", len(nodes.works)) as advance:
-        for iri in nodes.works:
-            work = page_of(labels, decisions, iri)
-            rdf = writer.rdf(statements_on(nodes, work))
-            yield from _page(site, site.path(iri), "work.html", rdf, work=work)
-            advance(1)
-    for node in nodes.replaced:
-        rdf, successors = writer.rdf([node]), list(map(labels.of, node["replacedBy"]))
-        yield from _page(
-            site, site.path(node["id"]), "replaced.html", rdf, iri=node["id"], successors=successors
-        )
-
+    site = PublishedSite(Iris(newest.base), dataset_in(newest.description.quads(), newest.iri))
     releases = [
         (dataset_in(release.description, release.iri), f"/{quote(release.folder)}/", release.changes)
         for release in series.releases
     ]
+    with open_nodes(newest) as nodes:
+        most_cited = yield from _work_pages(site, Labels(nodes), nodes.with_pages())
+        works = filter(None, (site.path(iri) for iri in nodes.with_pages() if "type" in nodes.node(iri)))
+        paths = chain(["/"], (folder for _, folder, _ in releases), works)
+        yield from sitemaps(f"{url.removesuffix('/')}/", (path.removeprefix("/") for path in paths))
+
     for release, listed in zip(series.releases, releases, strict=True):
         rdf = rdf_of_quads(release.description)
         yield from _page(site, site.path(release.iri), "release.html", rdf, release=listed)
     yield from _page(site, "/latest/", "latest.html", None, release=releases[0])
-
-    paths = chain(["/"], (folder for _, folder, _ in releases), filter(None, map(site.path, nodes.works)))
-    yield from sitemaps(f"{url.removesuffix('/')}/", (path.removeprefix("/") for path in paths))
     period = {term.removeprefix(DCAT): value for _, term, value in statements_of(newest.description.quads())}
-    cited = (
-        node for node in map(nodes.node, nodes.works) if node.get("citerCount") and "isBodyText" not in node
-    )
-    most_cited = nsmallest(_MOST_CITED, cited, key=lambda node: -node["citerCount"])
+    front = {
+        "series": series.iri,
+        "releases": releases,
+        "most_cited": [(label, label.citers) for label in most_cited],
+        "period": [period[end][:10] for end in ("startDate", "endDate")],
+        "lists": newest.brought().findings.lists,
+    }
     for path in (site.path(series.iri), "/"):
-        yield from _page(
-            site,
-            path,
-            "front.html",
-            rdf_of_quads(series.description),
-            series=series.iri,
-            releases=releases,
-            most_cited=[(labels.of(node["id"]), node["citerCount"]) for node in most_cited],
-            period=[period[end][:10] for end in ("startDate", "endDate")],
-            lists=newest.brought().findings.lists,
-        )
+        yield from _page(site, path, "front.html", rdf_of_quads(series.description), **front)
+
+
+def _work_pages(
+    site: PublishedSite, labels: Labels, iris: Iterator[str]
+) -> Generator[SiteFile, None, list[Label]]:
+    """Returns the most cited works."""
+    nodes, decisions, turtle = labels.nodes, Decisions(labels), Turtle(site.iris)
+    most_cited: list[Label] = []
+    with progress("Writing pages", None) as advance:
+        for iri in iris:
+            advance(1)
+            if "type" not in (node := nodes.node(iri)):
+                rdf, successors = rdf_of_nodes([node], turtle), list(map(labels.of, node["replacedBy"]))
+                yield from _page(site, site.path(iri), "replaced.html", rdf, iri=iri, successors=successors)
+                continue
+            work = page_of(labels, decisions, iri)
+            rdf = rdf_of_nodes(statements_on(nodes, work), turtle)
+            yield from _page(site, site.path(iri), "work.html", rdf, work=work)
+            if work.citers and not work.label.is_body_text:
+                insort(most_cited, work.label, key=lambda label: -label.citers)
+                del most_cited[_MOST_CITED:]
+    return most_cited
 
 
 def _page(

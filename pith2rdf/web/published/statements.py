@@ -8,6 +8,7 @@ import msgspec
 from markupsafe import Markup
 from pyoxigraph import Quad, RdfFormat, serialize
 
+from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS, STANDINGS
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import JSONLD_CONTEXT, PREFIXES, Node
 from pith2rdf.web.model.nodes import Nodes, following
@@ -15,7 +16,12 @@ from pith2rdf.web.model.work import WorkPage
 from pith2rdf.web.published.nodes import STATED_OF_NOTICES, STATED_OF_WORKS
 from pith2rdf.writers.turtle import Turtle, prefixes_for
 
-_CONCEPTS = ("standing", "noticeKind", "noticeBasis")
+_CONCEPTS: dict[str, Iterable[str]] = {
+    "type": ("Work", "Paper", "Notice"),
+    "standing": STANDINGS,
+    "noticeKind": NOTICE_KINDS,
+    "noticeBasis": BASES,
+}
 
 
 class PageRdf(NamedTuple):
@@ -48,27 +54,18 @@ def statements_on(nodes: Nodes, work: WorkPage) -> list[Node]:
     ]
 
 
-class RdfWriter:
-    """A page declares only the terms that it uses, since all of them would be most of its bytes."""
-
-    def __init__(self, iris: Iris) -> None:
-        self._turtle = Turtle(iris)
-        self._prefixes = {
-            f" {name}:".encode(): f"@prefix {name}: <{iri}> .\n".encode()
-            for name, iri in prefixes_for(iris).items()
-        }
-
-    def rdf(self, nodes: list[Node]) -> PageRdf:
-        terms = {name for node in nodes for name in (*node, *node.get("type", ()), *map(node.get, _CONCEPTS))}
-        json = b'{"@context":%b,"@graph":%b}' % (_context(frozenset(terms)), msgspec.json.encode(nodes))
-        body = self._turtle.graph(nodes)
-        spaced = body.replace(b"\n", b" ").replace(b"^^", b" ")
-        header = b"".join(line for use, line in self._prefixes.items() if use in spaced)
-        return PageRdf(_in_script(json), header + body)
+def rdf_of_nodes(nodes: list[Node], turtle: Turtle) -> PageRdf:
+    context, header = _declarations(frozenset().union(*nodes), turtle.iris)
+    json = b'{"@context":%b,"@graph":%b}' % (context, msgspec.json.encode(nodes))
+    return PageRdf(_in_script(json), header + turtle.graph(nodes))
 
 
 @lru_cache(maxsize=1024)
-def _context(terms: frozenset[str | None]) -> bytes:
-    used = {name: value for name, value in JSONLD_CONTEXT.items() if name in terms or name.startswith("@")}
-    text = msgspec.json.encode(used).decode()
-    return msgspec.json.encode({name: iri for name, iri in PREFIXES.items() if f'"{name}:' in text} | used)
+def _declarations(properties: frozenset[str], iris: Iris) -> tuple[bytes, bytes]:
+    """A JSON-LD context and Turtle's prefixes for these properties. All terms would be most of a page."""
+    names = properties.union(["@version"], *(_CONCEPTS.get(name, ()) for name in properties))
+    terms = {name: value for name, value in JSONLD_CONTEXT.items() if name in names}
+    used = {name: iri for name, iri in PREFIXES.items() if f"'{name}:" in str(terms)}
+    works = {kind: prefixes_for(iris)[kind] for kind in ("arxiv", "work", "unidentified")}
+    header = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in (used | works).items())
+    return msgspec.json.encode(used | terms), header.encode()
