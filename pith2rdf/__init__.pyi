@@ -11,7 +11,6 @@ from .api.exporting import export as export
 from .api.linking import link as link
 from .api.loading import load as load
 from .api.publishing import KeyPair as KeyPair
-from .api.publishing import Release as Release
 from .api.publishing import dump as dump
 from .api.publishing import keygen as keygen
 from .api.querying import ask as ask
@@ -20,6 +19,8 @@ from .api.querying import query as query
 from .api.querying import sparql_for as sparql_for
 from .api.querying import write_query as write_query
 from .api.serving import serve as serve
+from .api.sites import Publication as Publication
+from .api.sites import publish as publish
 from .api.validation import validate as validate
 from .api.verification import Verdict as Verdict
 from .api.verification import verify as verify
@@ -34,6 +35,7 @@ from .errors import ShapeError as ShapeError
 from .errors import StoreError as StoreError
 from .errors import UsageError as UsageError
 from .pipeline.loading import Loading as Loading
+from .publishing.releasing import Release as Release
 from .validation.report import Fault as Fault
 from .validation.report import ValidationReport as ValidationReport
 from .writers.tables import Table as Table

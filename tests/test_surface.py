@@ -128,7 +128,7 @@ def test_an_option_of_one_name_means_the_same_everywhere():
         for one in command.params:
             if isinstance(one, click.Option) and not one.hidden:
                 # A dump has several formats at once.
-                repeats = one.multiple and (command.name, one.name) != ("dump", "formats")
+                repeats = one.multiple and one.name != "formats"
                 for flag in one.opts:
                     kinds[flag].add((*one.opts, one.type.name, one.is_flag, repeats))
                 helps[max(one.opts, key=len)].add(one.help.partition("  [default")[0])

@@ -1,26 +1,24 @@
 """Two downloads, compared a paper at a time. Their summaries wait on disk, so memory stays flat."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from heapq import merge
 from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+from pith2rdf.changes.pairing import pair_references
 from pith2rdf.changes.records import Change, between_records, events_in
+from pith2rdf.changes.standings import LinksFile, standing_changes
 from pith2rdf.changes.summaries import DocumentSummary, RecordSummary, Version, summarise
-from pith2rdf.documents.files import Input
-from pith2rdf.errors import InputError
-from pith2rdf.mapping.iris import DEFAULT_BASE
-from pith2rdf.pipeline.request import Reading
-from pith2rdf.pipeline.stage import Stage, staging
+from pith2rdf.linking.workspace import Row, Workspace
+from pith2rdf.pipeline.stage import Stage
 from pith2rdf.reporting import counted
-from pith2rdf.scratch import Scratch, Shelf, open_scratch
+from pith2rdf.scratch import Scratch, Shelf
 from pith2rdf.writers.tables import Cell
 
 COLUMNS = ("paper", *Change._fields)
-_OLD, _NEW = 0, 1
+OLD, NEW = 0, 1
 
 
 class _Side(NamedTuple):
@@ -32,26 +30,41 @@ class _Side(NamedTuple):
 
 
 class Comparison:
-    """`rows` verifies both downloads before its first row; `notes` are complete after its last."""
+    """`read` each side, and then take the `rows`. `notes` are complete after the last."""
 
-    def __init__(
-        self,
-        old: list[Input],
-        new: list[Input] | Stage,
-        reading: Reading,
-        on_records: Callable[[RecordSummary, RecordSummary], object] = lambda old, new: None,
-    ) -> None:
-        """`on_records` is given the two records of each paper that has both."""
-        self._downloads, self._reading, self._on_records = (old, new), reading, on_records
+    def __init__(self, scratch: Scratch, space: Workspace) -> None:
+        self._space = space
+        # Each is by paper. The first two say which side a value is from.
+        self._summaries: Shelf[tuple[int, DocumentSummary]] = scratch.shelf()
+        self._versions: Shelf[tuple[int, Version]] = scratch.shelf()
+        self._changes: Shelf[tuple[str, Change]] = scratch.shelf()
         self._backwards = self._uncertain = 0
 
-    def rows(self) -> Iterator[tuple[Cell, ...]]:
-        with open_scratch() as scratch:
-            summaries, versions = scratch.shelf(), scratch.shelf()
-            self._fill(scratch, summaries, versions)
-            for paper, change in merge(self._changes(summaries), _new_versions(versions), key=itemgetter(0)):
-                self._uncertain += not change.certain
-                yield (paper, *change)
+    def read(self, side: int, stage: Stage) -> None:
+        batches = stage.map(partial(summarise, stage.iris), f"Reading {('OLD', 'NEW')[side]}")
+        for summary, named in chain.from_iterable(batches):
+            self._summaries.extend([(summary.paper, (side, summary))])
+            self._versions.extend((version.paper, (side, version)) for version in named)
+
+    def rows(self, links: Sequence[LinksFile]) -> Iterator[tuple[Cell, ...]]:
+        """Notices and standings are compared if there are `links` of both sides.
+
+        It leaves the table `moved`, of the references that name another work than they did.
+        """
+        texts = dict.fromkeys(("paper", "old", "new"), "VARCHAR")
+        with self._space.filling("moved", **texts, certain="BOOLEAN") as add_move:
+            for paper, found in self._summaries.groups():
+                old, new = (_side(one for side, one in found if side == which) for which in (OLD, NEW))
+                if old.record and new.record:
+                    self._backwards += new.record.as_of < old.record.as_of
+                    _note_moves(add_move, paper, old.record, new.record)
+                self._changes.extend((paper, (paper, change)) for change in _between_sides(paper, old, new))
+        standings = standing_changes(self._space, links) if links else ()
+        for paper, change in merge(
+            self._changes, _new_versions(self._versions), standings, key=itemgetter(0)
+        ):
+            self._uncertain += not change.certain
+            yield (paper, *change)
 
     @property
     def notes(self) -> list[str]:
@@ -62,50 +75,24 @@ class Comparison:
             )
         if self._uncertain:
             notes.append(
-                f"{counted(self._uncertain, 'change')} may not be real (certain is false): "
-                "a list is capped, a check was unavailable, or two references were paired by a guess"
+                f"{counted(self._uncertain, 'change')} may not be real (certain is false): a list is capped, "
+                "a check was unavailable, a notice is only possible, or two references were paired by a guess"
             )
         return notes
 
-    def _fill(
-        self,
-        scratch: Scratch,
-        summaries: Shelf[tuple[int, DocumentSummary]],
-        versions: Shelf[tuple[int, Version]],
-    ) -> None:
-        """Both are by paper, and say which side each value is from."""
-        refusals = []
-        for side, inputs in enumerate(self._downloads):
-            try:
-                with (
-                    nullcontext(inputs)
-                    if isinstance(inputs, Stage)
-                    else staging(scratch, inputs, DEFAULT_BASE, self._reading) as stage
-                ):
-                    batches = stage.map(partial(summarise, stage.iris), f"Reading {('OLD', 'NEW')[side]}")
-                    for summary, named in chain.from_iterable(batches):
-                        summaries.extend([(summary.paper, (side, summary))])
-                        versions.extend((version.paper, (side, version)) for version in named)
-            except InputError as error:
-                refusals.append(error)
-        if refusals:
-            problems = dict.fromkeys(problem for error in refusals for problem in error.problems)
-            raise InputError(problems, max((error.advice for error in refusals), key=len))
 
-    def _changes(self, summaries: Shelf[tuple[int, DocumentSummary]]) -> Iterator[tuple[str, Change]]:
-        for paper, found in summaries.groups():
-            old, new = (_side(summary for side, summary in found if side == which) for which in (_OLD, _NEW))
-            if old.record and new.record:
-                self._backwards += new.record.as_of < old.record.as_of
-                self._on_records(old.record, new.record)
-            yield from ((paper, change) for change in _between_sides(paper, old, new))
+def _note_moves(add: Callable[[Row], object], paper: str, old: RecordSummary, new: RecordSummary) -> None:
+    if {one.work for one in old.references} - {one.work for one in new.references}:
+        for before, after, is_certain in pair_references(old.references, new.references):
+            if before and after and before.work != after.work:
+                add((paper, before.work, after.work, is_certain))
 
 
 def _new_versions(versions: Shelf[tuple[int, Version]]) -> Iterator[tuple[str, Change]]:
     for paper, found in versions.groups():
         old, new = (
             max((one for side, one in found if side == which), key=attrgetter("number"), default=None)
-            for which in (_OLD, _NEW)
+            for which in (OLD, NEW)
         )
         if old and new and new.number > old.number:
             yield paper, Change("version_added", None, new.title, old.number, new.number)

@@ -9,7 +9,7 @@ from pith2rdf.changes.pairing import pair_references, wording
 from pith2rdf.changes.summaries import Extent, Listing, RecordSummary, Standing
 
 # The fields of a standing event are not known, so its clocks and digests are told by their form.
-_CLOCK_OR_DIGEST = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(?:Z|[+-]\d\d:\d\d)?|\b[0-9a-f]{64}\b")
+CLOCK_OR_DIGEST = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(?:Z|[+-]\d\d:\d\d)?|\b[0-9a-f]{64}\b")
 
 
 class Change(NamedTuple):
@@ -108,8 +108,8 @@ def _new_events(work: str | None, title: str | None, events: Iterable[str]) -> I
 def _not_among(events: Iterable[str], others: Iterable[str]) -> Iterator[str]:
     """Counted, so that a second notice that differs from the first only in its time is still found."""
     ours, theirs = Counter(events), Counter(others)
-    alike = Counter(_CLOCK_OR_DIGEST.sub("", event) for event in (theirs - ours).elements())
+    alike = Counter(CLOCK_OR_DIGEST.sub("", event) for event in (theirs - ours).elements())
     for event in (ours - theirs).elements():
-        alike[content := _CLOCK_OR_DIGEST.sub("", event)] -= 1
+        alike[content := CLOCK_OR_DIGEST.sub("", event)] -= 1
         if alike[content] < 0:
             yield event

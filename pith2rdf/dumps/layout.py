@@ -42,6 +42,7 @@ LEAN = "lean.nt"
 REPLACEMENTS = "replaced.nt"
 CHANGES = "changes.csv"
 CITATION_FILE = "CITATION.cff"
+GIT_ATTRIBUTES = ".gitattributes"
 QUERY = "queries/{}.rq"
 DESCRIPTION_SHAPES = SHAPES.with_name("dataset.ttl")
 COPIES = {f"{path.parent.name}/{path.name}": path for path in (ONTOLOGY, CONTEXT, SHAPES, DESCRIPTION_SHAPES)}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from nacl.exceptions import BadSignatureError
 from nacl.signing import SigningKey, VerifyKey
 
-from pith2rdf.dumps.checksums import CHECKSUMS
+from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE
 from pith2rdf.errors import InputError, OutputError, Problem
 
 _ED25519, _PREHASHED, _NO_PASSWORD, _BLAKE2 = b"Ed", b"ED", b"\0\0", b"B2"
@@ -54,6 +54,15 @@ class PublicKey(NamedTuple):
 class SecretKey(NamedTuple):
     key_id: bytes
     key: SigningKey
+
+    def has_signed(self, dump: Path) -> bool:
+        try:
+            PublicKey(self.key_id, self.key.verify_key).check(
+                (dump / CHECKSUMS).read_bytes(), dump / SIGNATURE
+            )
+        except InputError:
+            return False
+        return True
 
     def sign(self, message: bytes) -> bytes:
         """minisign would put the time in the comment; without it, equal dumps have equal signatures."""

@@ -1,1 +1,1 @@
-"""Writing a dump and its description. The guide is docs/publishing.md."""
+"""Writing a dump and a site. docs/dumps.md and docs/publishing.md describe them."""

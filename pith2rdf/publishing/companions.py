@@ -17,6 +17,7 @@ def write_companions(draft: Path, description: Description, key: SecretKey | Non
         layout.DESCRIPTION: description.turtle(),
         layout.LANDING_PAGE: description.landing_page(),
         layout.CITATION_FILE: description.citation_file(),
+        layout.GIT_ATTRIBUTES: "# Git must keep every byte, or the checksums would fail.\n* -text\n",
         layout.ONTOLOGY_PAGE: ontology_page(),
         **{name: path.read_text("utf-8") for name, path in layout.COPIES.items()},
         **{

@@ -10,12 +10,13 @@ from pyoxigraph import NamedNode
 
 from pith2rdf.compression import DAMAGE, compression_of, decompressing
 from pith2rdf.dumps import layout
+from pith2rdf.dumps.tables import triples_in
 from pith2rdf.errors import Problem
 from pith2rdf.linking.workspace import open_workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.pipeline.candidates import Dumped, from_dump
-from pith2rdf.publishing.counting import citations, count, triples_in
+from pith2rdf.publishing.counting import citations, count
 from pith2rdf.scratch import Scratch
 from pith2rdf.writers import writer_for
 
@@ -40,7 +41,7 @@ def unfaithful_files(dump: layout.Dump, shards: list[list[Dumped]], scratch: Scr
         elif name.startswith(layout.CITATIONS):
             digest, longest = sha256(), max((graph.size for shard in shards for graph in shard), default=0)
             with open_workspace(scratch.folder) as space:
-                count(space, triples_in(paths, longest))
+                count(space, triples_in(paths, 2 * longest))
                 for line in citations(space):
                     digest.update(line)
             if _unpacked_digest(path) != digest.hexdigest():

@@ -1,17 +1,16 @@
 """Distinct triples, counted in bounded memory. Documents repeat each other, so a sum would be too high."""
 
-import glob
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from pith2rdf.dumps.tables import term_of
 from pith2rdf.linking.workspace import Row, Workspace
-from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PROPERTIES, compact, expand
+from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, compact, expand
 
 # A triple is counted under its class if it gives a type, and otherwise under its property.
 _TERM = f"if(predicate = '<{expand('rdf:type')}>', split_part(triple, ' ', 3), predicate)"
-_IN_CITATIONS = [f"<{expand(PROPERTIES[name].curie)}>" for name in ("cites", "arxivId", "doi", "sameAs")]
+_IN_CITATIONS = [*map(term_of, ("cites", "arxivId", "doi", "sameAs"))]
 
 
 @dataclass
@@ -30,18 +29,6 @@ class Counts:
         return Counts(
             self.quads + other.quads, self.classes + other.classes, self.properties + other.properties
         )
-
-
-def triples_in(shards: Sequence[Path], longest_line: int) -> str:
-    """A table of the triples in N-Quads from our writer, which spells each in one way and with no tab."""
-    paths = ", ".join("'{}'".format(glob.escape(str(path)).replace("'", "''")) for path in shards)
-    room = max(2 * longest_line, 2**22)
-    return f"""(
-        SELECT left(line, -length(split_part(line, ' ', -2)) - 3) AS triple,
-               split_part(line, ' ', 2) AS predicate
-        FROM read_csv([{paths}], columns = {{line: 'VARCHAR'}}, delim = '\t', quote = '', escape = '',
-            header = false, auto_detect = false, hive_partitioning = false,
-            max_line_size = {room}, buffer_size = {room}))"""
 
 
 def count(space: Workspace, triples: str) -> Counts:

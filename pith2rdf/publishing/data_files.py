@@ -1,22 +1,27 @@
 """What is staged, to the data files of a dump, with their counts."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from types import SimpleNamespace
+from typing import BinaryIO, NamedTuple, cast
 
 from pith2rdf.batches import batched
 from pith2rdf.brought.findings import Findings
 from pith2rdf.brought.given import Given
 from pith2rdf.brought.state import Brought
+from pith2rdf.changes.comparing import COLUMNS
+from pith2rdf.changes.sides import carried_over, kept_for
 from pith2rdf.compression import compressing, compression_of
 from pith2rdf.dumps import layout
 from pith2rdf.dumps.checksums import sha256_of
+from pith2rdf.dumps.tables import triples_in
 from pith2rdf.exporting.graph import CitationGraph, open_graph
 from pith2rdf.exporting.lean import checked_batches
 from pith2rdf.exporting.networks import Selection, select
@@ -25,15 +30,17 @@ from pith2rdf.linking.workspace import Workspace
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.links_graph import linking
 from pith2rdf.pipeline.stage import Runner, Stage
-from pith2rdf.publishing.counting import Counts, citations, count, count_graph, triples_in
+from pith2rdf.publishing.counting import Counts, citations, count, count_graph
 from pith2rdf.publishing.examples import example_arguments
-from pith2rdf.publishing.series import warn_of_dropped, write_changes, write_replacements
+from pith2rdf.publishing.series import changes_since, count_changes, write_replacements
 from pith2rdf.publishing.shards import Division, write_shard
 from pith2rdf.publishing.sources import SourceRow, source_rows
-from pith2rdf.reporting import progress
+from pith2rdf.reporting import counted, log, progress
 from pith2rdf.writers import WRITERS
 from pith2rdf.writers.ntriples import NTriples
-from pith2rdf.writers.tables import write_rows
+from pith2rdf.writers.tables import Cell, write_rows
+
+_CRLF = re.compile(rb"\r+\n")
 
 
 class DataFile(NamedTuple):
@@ -64,8 +71,8 @@ class Contents:
     findings: Findings = field(default_factory=lambda: Findings([], []))
     examples: dict[str, str] = field(default_factory=dict)
     """Arguments for the queries."""
-    changes: Counter[tuple[str, bool]] | None = None
-    """The rows of `diff` from the previous dump, by kind and certainty."""
+    changes: Counter[str] | None = None
+    """The rows of `diff` from the previous dump, by their kind in words."""
     replacements: int = 0
 
     @property
@@ -85,25 +92,23 @@ class DataWriter:
     def write(self, shard_bytes: float, given: Given, previous: layout.Dump | None) -> Contents:
         contents, stage = self._contents, self._stage
         documents, links, brought = Division(shard_bytes), Division(inf), Division(inf)
-        with self._writing(layout.SOURCES, "sources") as stream:
-            write_rows(SourceRow._fields, source_rows(stage, self._divide(documents)), stream, "csv")
+        rows = source_rows(stage, self._divide(documents))
+        self._write_table(layout.SOURCES, "sources", SourceRow._fields, rows)
         counts = stage.tally.counts
         contents.records, contents.bundles = counts["record"], counts["bundle"]
         contents.unverified, contents.shards = counts["unverified"], len(documents.shards)
 
-        with open_graph(self._linked(given, links, brought), stage.iris, stage.scratch.folder) as graph:
+        facts = self._linked(given, carried_over(previous), links, brought)
+        with open_graph(facts, stage.iris, stage.scratch.folder) as graph:
             contents.examples = example_arguments(graph, self._any_paper)
             self._write_lean(graph)
-            if previous:
-                warn_of_dropped(previous, contents.findings)
-                with self._writing(layout.CHANGES, "changes") as stream:
-                    contents.changes = write_changes(previous, stage, graph, stream)
-                with self._writing(layout.REPLACEMENTS + self._compression, "replacements") as stream:
-                    contents.replacements = write_replacements(previous, graph, stream)
             largest = max(
                 rdf.size for shard in links.shards + brought.shards + documents.shards for rdf in shard
             )
-            self._count(graph.space, self._write_shards(links, brought, documents), largest)
+            paths = self._write_shards(links, brought, documents)
+            if previous:
+                self._follow(previous, graph, paths[0])
+            self._count(graph.space, paths, largest)
         contents.files.sort()
         return contents
 
@@ -116,14 +121,29 @@ class DataWriter:
             yield entry
 
     @contextmanager
-    def _linked(self, given: Given, links: Division, brought: Division) -> Iterator[Facts]:
-        with linking(self._stage, given) as linked:
+    def _linked(self, given: Given, carried: Brought, links: Division, brought: Division) -> Iterator[Facts]:
+        with linking(self._stage, given, kept_for(self._stage, given, carried)) as linked:
+            for warning in given.losses(carried, linked.brought, "the new release"):
+                log.warning("%s", warning)
             # To whoever loads the dump, in whatever way, all that its publisher brought is the dump's.
             whole = linked.brought.as_one(self._stage.origin(self._contents.period[1]))
             linked.brought, self._contents.findings = Brought().with_dump(whole), linked.brought.findings
             for name, part in linked.written(self._recipe):
                 (links if name == self._stage.iris.links_graph else brought).add(part)
             yield linked.links.facts()
+
+    def _follow(self, previous: layout.Dump, graph: CitationGraph, links: Path) -> None:
+        contents, rows = self._contents, changes_since(previous, self._stage, links, graph.space)
+        self._write_table(layout.CHANGES, "changes", COLUMNS, rows)
+        contents.changes = count_changes(self._draft)
+        if lost := sum(size for kind, size in contents.changes.items() if kind.startswith("Notice removed")):
+            log.warning(
+                "the new release loses notices: %s has %s of notice_removed",
+                layout.CHANGES,
+                counted(lost, "row"),
+            )
+        with self._writing(layout.REPLACEMENTS + self._compression, "replacements") as stream:
+            contents.replacements = write_replacements(previous, graph, stream)
 
     def _write_lean(self, graph: CitationGraph) -> None:
         contents, network, writer = self._contents, select(graph, Selection()), NTriples(graph.iris)
@@ -153,7 +173,8 @@ class DataWriter:
         contents = self._contents
         first = len(links_and_shards) - contents.shards
         inferred, stated = (
-            triples_in(some, largest_graph) for some in (links_and_shards[:first], links_and_shards[first:])
+            triples_in(some, 2 * largest_graph)
+            for some in (links_and_shards[:first], links_and_shards[first:])
         )
         with progress("Counting", None):
             contents.inferred, contents.stated = count_graph(space, inferred), count(space, stated)
@@ -173,6 +194,16 @@ class DataWriter:
         with path.open("xb") as file, compressing(file, compression_of(path)) as stream:
             yield stream
         self._list(name, role, "text/csv" if path.suffix == ".csv" else NTriples.media_type)
+
+    def _write_table(
+        self, name: str, role: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]]
+    ) -> None:
+        """Its lines end in LF alone, since git may change CRLF and so spoil a checksum."""
+        with self._writing(name, role) as stream:
+            plain = SimpleNamespace(
+                isatty=stream.isatty, write=lambda text: stream.write(_CRLF.sub(b"\n", text))
+            )
+            write_rows(columns, rows, cast(BinaryIO, plain), "csv")
 
     def _name(self, format: str, stem: str) -> str:
         return f"{layout.FOLDERS[format]}/{stem}{WRITERS[format].suffix}{self._compression}"

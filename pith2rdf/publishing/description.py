@@ -1,18 +1,20 @@
 """What a dump says about itself: in DCAT 3 and VoID, and on a landing page with schema.org markup."""
 
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
 from pith2rdf.brought.findings import file_iri
 from pith2rdf.dumps import layout
+from pith2rdf.dumps.sites import RELEASES
 from pith2rdf.mapping.description import timestamp
-from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, part
+from pith2rdf.mapping.iris import DEFAULT_BASE, PITH_SITE, Iris, doi_org, part
 from pith2rdf.mapping.vocabulary import PREFIXES
 from pith2rdf.outside.files import Credit
 from pith2rdf.publishing.citation_file import citation_file
 from pith2rdf.publishing.data_files import Contents
-from pith2rdf.publishing.details import Details
+from pith2rdf.publishing.details import SUMMARY, Details
 from pith2rdf.publishing.rendering import render
 from pith2rdf.questions.catalogue import QUESTIONS
 from pith2rdf.questions.works import name_of
@@ -30,6 +32,8 @@ _ROLES = {
     "replacements": "What the earlier versions' IRIs of works have become, as pith2rdf infers it.",
     "sources": "The source documents, with their digests and what was verified.",
 }
+_MOST_IN_MARKUP = 5000
+"""Characters of a description. Google's Dataset Search passes over a dataset with more."""
 _CAUTIONS = (
     "As Pith cautions, citing a paper does not carry its findings over to the paper that cites it.",
     "The links between references to one work are inferred by pith2rdf, not stated by Pith, and some will be "
@@ -46,10 +50,13 @@ class Description:
     def __init__(self, details: Details, contents: Contents, iris: Iris, is_signed: bool) -> None:
         self._details, self.contents, self.iris, self._is_signed = details, contents, iris, is_signed
         self._period = [timestamp(moment) or "" for moment in contents.period]
-        # Two dumps of one day with other data must not share a name.
-        data = sha256("".join(file.sha256 for file in contents.files).encode()).hexdigest()
+        # Two dumps of one day must not share a name, if they have other data or one follows the other.
+        named_by = [*(file.sha256 for file in contents.files), details.previous_version or ""]
+        data = sha256("".join(named_by).encode()).hexdigest()
         self.version = details.version or f"{self._period[1][:10]}-{data[:8]}"
-        self.iri = dataset_iri(iris, self.version)
+        if details.site:
+            self._details = replace(details, url=f"{details.site}{RELEASES}/{self.version}/")
+        self.iri, self._doi_iri = dataset_iri(iris, self.version), details.doi and doi_org(details.doi)
 
     def turtle(self) -> str:
         whole = self.contents.whole
@@ -87,7 +94,8 @@ class Description:
             dataset=self.iri,
             version=self.version,
             period=self._period,
-            summary=self._summary(),
+            summary=self._summary(self._details.description),
+            doi_iri=self._doi_iri,
             cautions=self._cautions(),
             folder=self._details.url or "",
             source=f"{PITH_SITE}/",
@@ -97,13 +105,10 @@ class Description:
             **values,
         )
 
-    def _summary(self) -> str:
+    def _summary(self, own_words: str | None) -> str:
         sizes = {"citation record": self.contents.records, "bundle": self.contents.bundles}
         documents = " and ".join(counted(size, noun) for noun, size in sizes.items() if size)
-        summary = (
-            f"What Pith observes about arXiv papers and their references, converted to RDF from {documents}."
-        )
-        return " ".join(filter(None, [self._details.description, summary]))
+        return " ".join(filter(None, [own_words, f"{SUMMARY} {documents}."]))
 
     def _credits(self) -> list[tuple[str, Credit, str]]:
         """The outside files that the links were made with: an IRI, the file, and what was taken from it."""
@@ -123,16 +128,23 @@ class Description:
         """The context is inline, so that a reader of JSON-LD need fetch nothing."""
         details = self._details
         publisher = {"@type": "Organization", "name": details.publisher, "url": details.publisher_url}
+        agent = details.publisher and {key: value for key, value in publisher.items() if value}
+        # The publisher's words are what is cut, so that the cautions stay.
+        words, cautions = details.description or "", " ".join(self._cautions())
+        if len(words) > (room := _MOST_IN_MARKUP - len(f" {self._summary(None)} {cautions}")):
+            words = words[: room - 1] + "…"
         markup = {
             "@context": {"@vocab": "https://schema.org/"},
             "@type": "Dataset",
             "@id": self.iri,
             "name": details.title,
-            "description": " ".join([self._summary(), *self._cautions()]),
+            "description": f"{self._summary(words)} {cautions}",
+            "identifier": self._doi_iri,
             "version": self.version,
             "url": details.url,
             "license": details.license,
-            "publisher": details.publisher and {key: value for key, value in publisher.items() if value},
+            "publisher": agent,
+            "creator": agent,
             "datePublished": details.issued,
             "temporalCoverage": "/".join(self._period),
             "isBasedOn": f"{PITH_SITE}/",

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import portalocker
 
 from pith2rdf.dumps import layout
-from pith2rdf.dumps.checksums import CHECKSUMS, SIGNATURE, entries
-from pith2rdf.errors import OutputError
+from pith2rdf.dumps.checksums import CHECKSUMS, DESKTOP_LITTER, SIGNATURE, differences, entries
+from pith2rdf.errors import InputError, OutputError, UsageError
 from pith2rdf.questions.catalogue import QUESTIONS
 
 _LOCK = "lock"
@@ -26,22 +26,32 @@ class Workshop(NamedTuple):
     """On the same disk, so that what is made there can be renamed into the draft."""
 
 
+def output_folder(output: str | os.PathLike[str]) -> Path:
+    if os.fspath(output) in ("", "-"):
+        raise UsageError("a dump is a folder, so it cannot go to standard output; name one")
+    try:
+        # DuckDB can open no other paths.
+        str(Path(output).resolve()).encode()
+    except UnicodeEncodeError as error:
+        raise UsageError(f"the path of {output} is not valid Unicode; name another folder") from error
+    return Path(output)
+
+
 @contextmanager
 def whole_folder(output: Path, force: bool) -> Iterator[Workshop]:
     """The work is done in a hidden sibling of a fixed name, so that the next run clears what a kill left."""
     target = output.resolve()
-    _refuse_losing(output, force)
-    sibling = target.with_name(f".{target.name[:100]}.pith2rdf-draft")
+    sibling = target.parent / f".{target.name[:100]}.pith2rdf-draft"
     made = Workshop(sibling / "dump", sibling / "scratch")
     try:
-        with _locked(sibling, output):
+        with locked(sibling, output):
             try:
                 _clear(sibling, target)
                 _refuse_losing(output, force)
                 for folder in made:
                     folder.mkdir()
                 yield made
-                _flush(made.draft)
+                flush(made.draft)
                 # Hours may have passed.
                 _refuse_losing(output, force)
                 if target.exists():
@@ -58,13 +68,15 @@ def whole_folder(output: Path, force: bool) -> Iterator[Workshop]:
 
 
 @contextmanager
-def _locked(sibling: Path, output: Path) -> Iterator[None]:
+def locked(sibling: Path, output: Path) -> Iterator[None]:
     sibling.mkdir(exist_ok=True)
     lock = portalocker.Lock(sibling / _LOCK, fail_when_locked=True)
     try:
         lock.acquire()
     except portalocker.AlreadyLocked as error:
-        raise OutputError(f"{output} is being written by another dump; wait for it to end") from error
+        raise OutputError(
+            f"{output} is being written by another dump or publish; wait for it to end"
+        ) from error
     except portalocker.LockException as error:
         raise OutputError(f"{sibling} cannot be locked: {error}; use a file system that has locks") from error
     try:
@@ -85,7 +97,7 @@ def _clear(sibling: Path, target: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _flush(draft: Path) -> None:
+def flush(draft: Path) -> None:
     for path in filter(Path.is_file, draft.rglob("*")):
         with path.open("rb+") as file:
             os.fsync(file.fileno())
@@ -105,12 +117,25 @@ def _refuse_losing(output: Path, force: bool) -> None:
         return
     if not force:
         raise OutputError(f"{output} is a dump already; replace it with --force, or name a new folder")
-    if foreign := _foreign_files(output):
-        more = f" and {len(foreign) - _MOST_NAMED:,} more" if len(foreign) > _MOST_NAMED else ""
-        raise OutputError(
-            f"{output} holds files that are no part of a dump and would be lost: "
-            f"{', '.join(foreign[:_MOST_NAMED])}{more}. Move them out, or name a new folder"
-        )
+    for kind, names in (
+        ("are no part of a dump", _foreign_files(output)),
+        ("were edited", _edited_files(output)),
+    ):
+        if names:
+            more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+            raise OutputError(
+                f"{output} holds files that {kind} and would be lost: "
+                f"{', '.join(names[:_MOST_NAMED])}{more}. Move them out, or name a new folder"
+            )
+
+
+def _edited_files(dump: Path) -> list[str]:
+    """Without its checksums, nothing can be told."""
+    try:
+        digests = layout.checksums_in(dump, None)
+    except InputError:
+        return []
+    return [name for name in differences(dump, digests) if name in digests and (dump / name).exists()]
 
 
 def _foreign_files(dump: Path) -> list[str]:
@@ -124,11 +149,12 @@ def _foreign_files(dump: Path) -> list[str]:
         layout.SOURCES,
         layout.CHANGES,
         layout.CITATION_FILE,
+        layout.GIT_ATTRIBUTES,
     }
     own |= {*layout.COPIES, *map(layout.QUERY.format, QUESTIONS)}
     inner = {f"{folder}/any" for folder in layout.FOLDERS.values()}
     return [
         name
         for name in entries(dump, own | inner)
-        if name not in own and not layout.DATA_FILE.fullmatch(name)
+        if name not in own and not layout.DATA_FILE.fullmatch(name) and not DESKTOP_LITTER.fullmatch(name)
     ]

@@ -1,26 +1,26 @@
 """What a dump says of the one before it: what changed, and what became of its works' IRIs."""
 
+import csv
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from pith2rdf.batches import batched
-from pith2rdf.brought.findings import Findings
-from pith2rdf.changes.comparing import COLUMNS, Comparison
-from pith2rdf.changes.pairing import pair_references
-from pith2rdf.changes.summaries import RecordSummary
-from pith2rdf.dumps.layout import REPLACEMENTS, Dump
+from pith2rdf.brought.given import Given
+from pith2rdf.brought.state import Brought
+from pith2rdf.changes.comparing import NEW, OLD, Comparison
+from pith2rdf.changes.sides import fresh_links, published_links
+from pith2rdf.changes.standings import LinksFile
+from pith2rdf.dumps.layout import CHANGES, REPLACEMENTS, Dump
+from pith2rdf.dumps.tables import LONGEST_LINE, sql_text, statements_in, triples_in
 from pith2rdf.exporting.graph import CitationGraph
-from pith2rdf.linking.workspace import Row
-from pith2rdf.mapping.inverse import statements_of
-from pith2rdf.mapping.vocabulary import PROPERTIES, expand
-from pith2rdf.pipeline.stage import Stage
+from pith2rdf.linking.workspace import Workspace
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.pipeline.stage import Stage, open_stage
 from pith2rdf.reporting import log
 from pith2rdf.writers.ntriples import NTriples
-from pith2rdf.writers.tables import Cell, write_rows
-
-_READ = {expand(PROPERTIES[name].curie): name for name in ("sameWorkAs", "citesWork", "replacedBy")}
+from pith2rdf.writers.tables import Cell
 
 # An old IRI follows the best of its trails that leads to a work of this dump: itself, a reference to it that
 # is known to have `moved`, another member of its group, a reference that may have moved. When Pith corrects a
@@ -54,56 +54,41 @@ CREATE TABLE replacements AS FROM (
 """
 
 
-def warn_of_dropped(previous: Dump, findings: Findings) -> None:
-    """Or a release that forgot its list would seem to say that the retractions were lifted."""
-    catalogs, lists = previous.brought().findings
-    options = ("--catalog", catalogs, findings.catalogs), ("--notices", lists, findings.lists)
-    for option, before, now in options:
-        if before and not now:
-            names = ", ".join(one.file.name for one in before)
-            log.warning("the previous dump used %s, and this has no %s", names, option)
-
-
-def write_changes(
-    previous: Dump, stage: Stage, graph: CitationGraph, stream: BinaryIO
-) -> Counter[tuple[str, bool]]:
-    """Counts the rows by their kind and certainty, and leaves the table `moved`."""
-    counts: Counter[tuple[str, bool]] = Counter()
-
-    def counting(rows: Iterator[tuple[Cell, ...]]) -> Iterator[tuple[Cell, ...]]:
-        for row in rows:
-            counts[str(row[1]), bool(row[-1])] += 1
-            yield row
-
-    with graph.space.filling("moved", old="VARCHAR", new="VARCHAR", certain="BOOLEAN") as add:
-        stage.rewind()
-        comparison = Comparison(
-            [previous.folder], stage, {"jobs": stage.workers.jobs}, partial(_note_moves, add)
-        )
-        write_rows(COLUMNS, counting(comparison.rows()), stream, "csv")
+def changes_since(previous: Dump, stage: Stage, links: Path, space: Workspace) -> Iterator[tuple[Cell, ...]]:
+    """The rows of `diff`. It leaves the table `moved`."""
+    comparison, jobs = Comparison(stage.scratch, space), stage.workers.jobs
+    with open_stage(stage.scratch, (), [previous], Iris(previous.base), {"jobs": jobs}) as earlier:
+        comparison.read(OLD, earlier)
+        old_links = published_links(earlier) or fresh_links(earlier, Given(), Brought())
+    stage.rewind()
+    comparison.read(NEW, stage)
+    yield from comparison.rows([old_links, LinksFile(links, stage.iris.base)])
     for note in comparison.notes:
         log.warning("since the previous dump: %s", note)
-    return counts
 
 
-def _note_moves(add: Callable[[Row], object], old: RecordSummary, new: RecordSummary) -> None:
-    if {one.work for one in old.references} - {one.work for one in new.references}:
-        for before, after, is_certain in pair_references(old.references, new.references):
-            if before and after and before.work != after.work:
-                add((before.work, after.work, is_certain))
+def count_changes(folder: Path) -> Counter[str]:
+    """The rows of a dump's list of changes, by their kind in words."""
+    with (folder / CHANGES).open(encoding="utf-8", newline="") as file:
+        csv.field_size_limit(LONGEST_LINE)
+        return Counter(
+            row["change"].replace("_", " ").capitalize() + " (may not be real)" * (row["certain"] != "true")
+            for row in csv.DictReader(file)
+        )
 
 
 def write_replacements(previous: Dump, graph: CitationGraph, stream: BinaryIO) -> int:
     """Needs the table `moved`. Those of the previous dump are kept, and lead to today's IRIs too."""
     space, iris = graph
-    statements = (
-        one
-        for file in (previous.links, *previous.triple_files(REPLACEMENTS))
-        for one in statements_of(file.quads())
-    )
-    earlier = ((subject, _READ[term], value) for subject, term, value in statements if term in _READ)
-    space.fill("earlier", earlier, subject="VARCHAR", name="VARCHAR", value="VARCHAR")
-    old, new = ("'{}'".format(base.replace("'", "''")) for base in (previous.base, iris.base))
+    tables = [
+        statements_in(triples_in([Path(previous.links.file.path)]), ("sameWorkAs", "citesWork")),
+        *(
+            statements_in(triples_in([Path(file.path)], has_graphs=False), ("replacedBy",))
+            for file, _ in previous.triple_files(REPLACEMENTS)
+        ),
+    ]
+    space.run(f"CREATE TABLE earlier AS {' UNION ALL '.join(f'FROM {table}' for table in tables)}")
+    old, new = sql_text(previous.base), sql_text(iris.base)
     space.run(f"""
         CREATE MACRO rebased(iri) AS if(starts_with(iri, {old}), {new} || iri[length({old}) + 1:], iri);
         CREATE MACRO kind(iri) AS split_part(iri[length({new}) + 1:], '/', 1);

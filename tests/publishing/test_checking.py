@@ -179,3 +179,25 @@ def test_keygen_keeps_the_secret_private_and_never_overwrites(tmp_path):
     with pytest.raises(UsageError, match="name the key"):
         keygen(f"{tmp_path}/")
     assert snapshot(tmp_path) == {"a.b.pub": before["a.b.pub"]}
+
+
+def test_a_dump_survives_git_and_a_desktop(copy, keys, tmp_path):
+    assert not any(b"\r" in text for name, text in snapshot(copy).items() if not name.endswith(".gz"))
+    git = [
+        need(shutil.which("git"), "git"),
+        "-c",
+        "core.autocrlf=true",
+        "-c",
+        "user.name=a",
+        "-c",
+        "user.email=a@b",
+    ]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Release"], ["clone", ".", tmp_path / "clone"]):
+        subprocess.run([*git, *words], cwd=copy, check=True, capture_output=True)
+    for name in (".nojekyll", "data/.DS_Store", "data/._pith-00001.nq.gz"):
+        (tmp_path / "clone" / name).write_text("litter")
+    (verdict,) = verify(tmp_path / "clone", public_key=keys.public)
+    added = [os.path.relpath(warning.file, tmp_path / "clone") for warning in verdict.warnings]
+    assert verdict.ok and added == [".git", ".nojekyll", "data/.DS_Store", "data/._pith-00001.nq.gz"]
+    (copy / ".gitattributes").unlink()
+    assert not failures(copy, keys.public)

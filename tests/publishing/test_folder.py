@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -54,6 +55,23 @@ def test_force_does_not_delete_a_users_file_even_if_it_has_a_checksum(copy, name
     assert (copy / name).read_text() == "mine"
 
 
+def test_force_keeps_an_edited_file_but_not_a_desktops_litter(copy):
+    page = (copy / "index.html").read_bytes()
+    (copy / "index.html").write_bytes(page + b"<p>Our own words.</p>")
+    (copy / ".DS_Store").touch()
+    with pytest.raises(OutputError, match=r"were edited and would be lost: index\.html\."):
+        dump(citing(), copy, force=True)
+    (copy / "index.html").unlink()
+    assert dump(citing(), copy, force=True).records == 1
+
+
+def test_force_destroys_no_input(copy, keys):
+    inputs, key = write(copy / "downloads/a.json", citing()), shutil.copy(keys.secret, copy)
+    with pytest.raises(OutputError, match=r"would be lost: downloads, publisher\.key"):
+        dump(inputs.parent, copy, sign=key, force=True)
+    assert "are not to be changed" in run("dump", copy, "-o", copy / "next", expect=2).stderr
+
+
 def test_a_file_that_arrives_during_the_run_is_not_lost(copy):
     with pytest.raises(OutputError, match=r"would be lost: late\.txt"), whole_folder(copy, force=True):
         (copy / "late.txt").touch()
@@ -94,15 +112,15 @@ main(sys.argv[2:])
 @pytest.mark.parametrize("target", ["pith-00001.nq.gz", "release"])
 @pytest.mark.slow
 def test_after_a_kill_the_next_run_finds_the_old_dump_and_tidies_up(copy, release, target):
-    arguments = [target, "dump", min(RECORDS.iterdir()), "-o", copy, "--force"]
+    arguments = [target, "dump", min(RECORDS.iterdir()), "-o", copy, "--force", "--previous", copy]
     killed = subprocess.run([sys.executable, "-c", _KILLED_BEFORE_RENAMING, *arguments], capture_output=True)
     assert killed.returncode == -signal.SIGKILL
     assert [*copy.parent.glob("[!.]*")] == ([] if target == "release" else [copy])
     assert [*copy.parent.glob(".*")]
     with pytest.raises(OutputError, match="is a dump already"):
-        dump(RECORDS, copy)
+        dump(RECORDS, copy, previous=copy)
     assert snapshot(copy) == snapshot(release.folder)
-    assert dump(citing(), copy, force=True).records == 1 and [*copy.parent.iterdir()] == [copy]
+    assert dump(citing(), copy, previous=copy, force=True).records == 1 and [*copy.parent.iterdir()] == [copy]
 
 
 @pytest.mark.parametrize("room", [5_000, 100_000])

@@ -15,7 +15,7 @@ from tests.pages import block, blocks
 from tests.publishing.dumps import BASE, BRACKETED_DOI, quads_in
 from tests.servers import Oxigraph, Virtuoso
 
-GUIDE = "docs/publishing.md"
+GUIDE = "docs/dumps.md"
 SIZES = (
     "SELECT ?g (COUNT(*) AS ?n) WHERE { GRAPH ?g { ?s ?p ?o } FILTER STRSTARTS(STR(?g), '%s') } GROUP BY ?g"
 )
@@ -121,7 +121,6 @@ def test_the_guides_federated_queries_join_local_stand_ins(oxigraph, tmp_path):
             assert services == query.upper().count("SERVICE") == 1
             answers.append(oxigraph.select(local))
     assert answers == [
-        [{"title": "MLIR", "citer": "hep-th/0205002"}],
-        [{"title": "MLIR", "citer": "hep-th/0205002"}],
+        *[[{"title": "MLIR", "paper": f"{BASE}arxiv/hep-th/0205002"}]] * 2,
         [{"item": "urn:wd:2", "citers": "3"}, {"item": "urn:wd:1", "citers": "1"}],
     ]

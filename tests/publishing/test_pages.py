@@ -31,7 +31,7 @@ def test_the_landing_page_keeps_text_as_text_and_links_to_every_file(phone, rele
     links = [urlparse(link) for link in _open(phone, release.folder / "index.html")]
     assert phone.text_content("h1") == OPTIONS["title"] and phone.locator("script, b").count() == 1
     assert {link.scheme for link in links} == {"file", "https"}
-    files = snapshot(release.folder).keys() - {"index.html", "SHA256SUMS.minisig"}
+    files = snapshot(release.folder).keys() - {"index.html", "SHA256SUMS.minisig", ".gitattributes"}
     assert {url2pathname(link.path) for link in links if link.scheme == "file"} == {
         str(release.folder / name) for name in files
     }

@@ -1,6 +1,7 @@
 """A dump that follows another, and its citation file and lean graph."""
 
 import gzip
+import json
 from urllib.parse import urlparse
 
 import pytest
@@ -11,6 +12,8 @@ from rdflib import DCAT, DCTERMS, VOID, URIRef
 import pith2rdf
 from examples import builder
 from examples.build import RECORDS
+from pith2rdf.publishing.citation_file import citation_file
+from pith2rdf.publishing.details import Details
 from tests.conftest import run
 from tests.factory import write
 from tests.publishing.dumps import BASE, OPTIONS, description_of, snapshot, triples_in
@@ -61,7 +64,7 @@ def test_a_series_lists_its_changes_and_leads_from_every_old_iri(tmp_path):
         ("work/moon", "doi/10.5555/moon"),
     }
     changes = (second.folder / "changes.csv").read_bytes().decode()
-    assert changes == run("diff", first.folder, second.folder, "-f", "csv").stdout
+    assert changes == run("diff", first.folder, second.folder, "-f", "csv").stdout.replace("\r\n", "\n")
     page = html.parse(second.folder / "index.html")
     summary = {row[0].text: row[1].text for row in page.xpath("//h2[@id='changes']/following::table[1]/tr")}
     assert summary == {"Record added": "1", "Reference removed": "1", "Reference reresolved": "1"}
@@ -134,6 +137,7 @@ def test_the_citation_file_says_what_the_publisher_gave(release):
         "abstract": OPTIONS["description"],
         "version": OPTIONS["version"],
         "date-released": OPTIONS["issued"],
+        "license": "CC-BY-4.0",
         "license-url": OPTIONS["license"],
         "authors": [{"name": OPTIONS["publisher"], "website": OPTIONS["publisher_url"]}],
     }
@@ -148,3 +152,54 @@ def test_the_citation_file_guesses_nothing(tmp_path):
         "authors": [{"name": "anonymous"}],
     }
     assert pith2rdf.validate(tmp_path / "bare").conforms
+
+
+def test_the_description_carries_over_unless_it_is_given(release, tmp_path, caplog):
+    def said(name, previous, **options):
+        citation = citation_in(pith2rdf.dump(week(1), tmp_path / name, previous=previous, **options).folder)
+        return citation | {"version": None}
+
+    expected = citation_in(release.folder) | {"version": None}
+    del expected["date-released"]
+    assert said("1", release.folder, doi="https://doi.org/10.5281/zenodo.1") == expected | {
+        "doi": "10.5281/zenodo.1"
+    }
+    assert "is signed and this one is not" in caplog.text
+    assert said("2", tmp_path / "1") == expected and "has the DOI https://doi.org/10.5281/" in caplog.text
+    title = "Pith citation observations as linked data"
+    del expected["abstract"]
+    changed = said("3", tmp_path / "2", title=title, description="", publisher="Others")
+    assert changed == expected | {"title": title, "authors": [{"name": "Others"}]}
+
+
+def test_a_dump_may_follow_itself_in_its_own_place_again_and_again(tmp_path):
+    versions = {pith2rdf.dump(week(1), tmp_path / "r", url="https://example.org/r/").version}
+    versions |= {
+        pith2rdf.dump(week(1), tmp_path / "r", previous=tmp_path / "r", force=True).version for _ in "ab"
+    }
+    assert len(versions) == 3 and citation_in(tmp_path / "r")["url"] == "https://example.org/r/"
+
+
+@pytest.mark.parametrize(
+    ("license", "spdx_id"),
+    [
+        ("http://creativecommons.org/licenses/by-nc-sa/3.0/legalcode.en", "CC-BY-NC-SA-3.0"),
+        ("https://creativecommons.org/publicdomain/zero/1.0/", "CC0-1.0"),
+        ("https://www.opendatacommons.org/licenses/odbl/1-0/", "ODbL-1.0"),
+        ("https://spdx.org/licenses/MIT.html", "MIT"),
+        ("https://creativecommons.org/licenses/by/3.0/de/", None),
+        ("https://example.org/creativecommons.org/licenses/by/4.0/", None),
+    ],
+)
+def test_a_licence_is_named_by_its_spdx_id_where_it_has_one(license, spdx_id):
+    citation = Citation(citation_file(Details(license=license), "1"))
+    citation.validate()
+    assert citation._implementation.cffobj.get("license") == spdx_id
+
+
+def test_the_markup_has_a_creator_the_doi_and_no_more_words_than_google_takes(tmp_path):
+    pith2rdf.dump(week(1), tmp_path, description="Long. " * 1000, publisher="Lab", doi="10.5281/zenodo.1")
+    markup = json.loads(html.parse(tmp_path / "index.html").xpath("//script/text()")[0])
+    assert len(markup["description"]) == 5000 and markup["description"].endswith("citations are missing.")
+    assert markup["creator"]["name"] == "Lab" and markup["identifier"].lower().endswith("10.5281/zenodo.1")
+    assert markup["identifier"] in map(str, description_of(tmp_path).objects(None, DCTERMS.identifier))
