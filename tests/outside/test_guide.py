@@ -4,6 +4,8 @@ import re
 import shlex
 import shutil
 
+from lxml import html
+
 from examples.build import RECORDS
 from tests.conftest import run
 from tests.pages import blocks
@@ -29,3 +31,7 @@ def test_each_step_prints_what_the_guide_shows(tmp_path, monkeypatch):
     for commands, shown in zip(steps[::2], steps[1::2], strict=True):
         *_, last = map(_printed, re.split(r"\n(?=pith2rdf)", commands.replace("\\\n", "").strip()))
         assert last == shown.splitlines()
+    page = html.parse("flagged.html")
+    assert page.xpath("string(//header)").count("Warning: 3 references") == 1
+    assert "notices.csv, as of 2026-07-03" in page.xpath("string(//header)")
+    assert "https://doi.org/10.5555/notice.1" in page.xpath("//@href")
