@@ -88,30 +88,36 @@ class Component:
         groups, anchors = self._groups, {entry.work for entry in entries}
         keys = {entry.key for entry in entries} if entries else by_key.keys()
         matches = [match for key, some in by_key.items() if key in keys for match in title_matches(some)]
+        near = [pair for pair in self._near if pair[0] in keys or pair[1] in keys]
+        if near and not entries:
+            groups.follow_majorities([*matches, *self._near_matches(near, by_key, anchors)])
         groups.join(matches, Basis.by_title, anchors)
         if not entries:
             self.strays = [
                 stray for match in matches if len(match.titles) > 1 for stray in self._strays(match)
             ]
-        if not self._near:
-            return
-        # One work speaks for each group with a key, or a much-cited work would be repeated for every typo.
-        speakers = {}
+        if near:
+            groups.join(self._near_matches(near, by_key, anchors), Basis.by_near_title, anchors)
+
+    def _near_matches(
+        self, pairs: list[Row], by_key: dict[int, list[Spelling]], anchors: set[int]
+    ) -> list[Candidates]:
+        """One work speaks for each group with a key, or a much-cited work would come with every typo."""
+        groups, speakers, reach = self._groups, {}, {}
         for key, some in by_key.items():
             if not is_plain(some):
                 titles = titles_of(some)
                 ranked = sorted(groups.best_first(titles), key=lambda work: work not in anchors)
                 firsts = {groups.of[work]: work for work in reversed(ranked)}
-                works = groups.best_first(firsts.values())[:MOST_RIVALS]
-                speakers[key] = {work: titles[work] for work in works}, reach_of(some[0])
-        near = [
-            Candidates(
-                speakers[other][0] | speakers[key][0], min(speakers[key][1], speakers[other][1]), similarity
-            )
-            for key, other, similarity in self._near
-            if key in speakers and other in speakers and (key in keys or other in keys)
+                speakers[key] = {
+                    work: titles[work] for work in groups.best_first(firsts.values())[:MOST_RIVALS]
+                }
+                reach[key] = reach_of(some[0])
+        return [
+            Candidates(speakers[other] | speakers[key], min(reach[key], reach[other]), similarity)
+            for key, other, similarity in pairs
+            if key in speakers and other in speakers
         ]
-        groups.join(near, Basis.by_near_title, anchors)
 
     def _strays(self, match: Candidates) -> Iterator[Row]:
         groups = self._groups.of

@@ -157,6 +157,15 @@ def _add(traits: dict[str, Values], trait: str) -> None:
     traits[kind] = traits.get(kind, _UNDECIDED) | {trait}
 
 
+class _Verdict(NamedTuple):
+    group: Group
+    kind: str
+    values: Values
+    """Those of the rival that prevails, if one does."""
+    rival: int
+    """If none does, the papers behind the strongest."""
+
+
 class Groups:
     """The works of one component, which nothing ties to any other."""
 
@@ -186,21 +195,38 @@ class Groups:
     def join(self, matches: Sequence[Candidates], basis: Basis, anchors: set[int] | None = None) -> None:
         """Make the joins that the matches suggest and nothing vetoes, to any work or only to `anchors`."""
         lined_up = [(match, self.best_first(match.titles)) for match in matches]
-        self._vote(lined_up, basis)
+        sitting_out = set()
+        for group, kind, values, rival in self._vote(lined_up, basis):
+            if values or basis is not Basis.by_identifier:
+                group.traits[kind], group.rival = values, max(group.rival, rival)
+            else:
+                # A title may yet settle what the identifiers leave open.
+                sitting_out.add(group)
+        absent = {work for group in sitting_out for work in group.works}
         for match, works in lined_up:
-            works = self._without_undecided(match, works)
+            works = self._without_undecided(match, [work for work in works if work not in absent])
             joinable = [work for work in works if work in anchors][:MOST_RIVALS] if anchors else []
             if not anchors:
                 self.matched.update(works)
             for work in works:
                 group = self.of[work]
-                for anchor in joinable:
-                    if self.of[anchor] is group or not group.objection(self.of[anchor], match.reach):
-                        self._take(match, basis, work, anchor)
-                        break
-                else:
-                    if not anchors and len(joinable) < MOST_RIVALS:
-                        joinable.append(work)
+                fitting = [
+                    anchor
+                    for anchor in joinable
+                    if self.of[anchor] is group or not group.objection(self.of[anchor], match.reach)
+                ]
+                if fitting:
+                    best = max(fitting, key=lambda anchor: (self.of[anchor] is group, self.of[anchor].papers))
+                    self._take(match, basis, work, best)
+                elif not anchors and len(joinable) < MOST_RIVALS:
+                    joinable.append(work)
+
+    def follow_majorities(self, matches: Sequence[Candidates]) -> None:
+        """Vote ahead of joining, so that a rare spelling is not lost to a stray that happens to share it."""
+        lined_up = [(match, self.best_first(match.titles)) for match in matches]
+        for group, kind, values, _ in self._vote(lined_up, Basis.by_title):
+            if values:
+                group.traits[kind] = values
 
     def best_first(self, works: Iterable[int]) -> list[int]:
         def rank(work: int) -> tuple[bool, int, bool, int]:
@@ -229,8 +255,8 @@ class Groups:
             return works
         return [work for work in works if self.of[work] not in undecided]
 
-    def _vote(self, lined_up: list[tuple[Candidates, list[int]]], basis: Basis) -> None:
-        """Give each group that fits rivals the trait of the one that prevails, or leave it undecided."""
+    def _vote(self, lined_up: list[tuple[Candidates, list[int]]], basis: Basis) -> list[_Verdict]:
+        """On each trait that a group lacks, and on which the groups that it fits disagree."""
         seen: dict[str, Values] = {}
         disputed = set()
         for group in {self.of[work] for _, works in lined_up for work in works}:
@@ -240,7 +266,7 @@ class Groups:
         if basis is Basis.by_identifier:
             disputed &= IDENTIFIERS
         if not disputed:
-            return
+            return []
         ballots: defaultdict[tuple[Group, str], dict[Group, int]] = defaultdict(dict)
         for match, works in lined_up:
             groups = list(dict.fromkeys(map(self.of.__getitem__, works)))
@@ -257,16 +283,8 @@ class Groups:
                         if other is not group and not group.objection(other, match.reach):
                             for kind in filter(other.traits.get, lacking):
                                 ballots[group, kind][other] = match.reach or 0
-        outcomes = [(ballot, _outcome(ballot[1], voters)) for ballot, voters in ballots.items()]
-        sitting_out = set()
-        for (group, kind), outcome in outcomes:
-            if outcome and (outcome[0] or basis is not Basis.by_identifier):
-                group.traits[kind], group.rival = outcome[0], max(group.rival, outcome[1])
-            elif outcome:
-                # A title may yet settle what the identifiers leave open, so the group only sits this out.
-                sitting_out.add(group)
-        for _, works in lined_up if sitting_out else ():
-            works[:] = [work for work in works if self.of[work] not in sitting_out]
+        outcomes = ((ballot, _outcome(ballot[1], voters)) for ballot, voters in ballots.items())
+        return [_Verdict(*ballot, *outcome) for ballot, outcome in outcomes if outcome]
 
     def _merge(self, group: Group, newcomer: Group, keeps_years: bool) -> None:
         if group is newcomer:
@@ -298,7 +316,7 @@ def _united(kind: str, values: Values, others: Values) -> Values:
 
 
 def _outcome(kind: str, voters: dict[Group, int]) -> tuple[Values, int] | None:
-    """None if the voters agree. Else the values that prevail, or none and the papers behind the strongest."""
+    """A verdict's values and rival, or None if the voters agree."""
     votes, reach = Counter[Values](), min(voters.values())
     for voter in voters:
         votes[voter.traits[kind]] += max(voter.papers, 1)

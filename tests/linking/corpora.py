@@ -21,6 +21,7 @@ IRIS = Iris("https://example.org/")
 CITER = IRIS.paper("2601.00001")
 TITLE = "Ansor: Generating high-performance tensor programs for deep learning"
 TYPO = "Ansor: Generating high-perfomance tensor programs for deep learning"
+OTHER = "Halide: A language and compiler for optimizing parallelism"
 _IN_A_NAME = re.compile(r"work/|unidentified/|10\.1000/|arxiv/\d{4}\.|id-|tensor |tiled ")
 _NUMBERED = re.compile(rf"({_IN_A_NAME.pattern})(\d\d)")
 
@@ -61,6 +62,26 @@ def graph(*documents: Evidence, decisions: Sequence[Decision] = ()) -> list[Node
 
 def short(iri: str) -> str:
     return iri.removeprefix(IRIS.base)
+
+
+def citers(*references):
+    """A record for each reference, whose observation is named by its place."""
+    papers = [IRIS.paper(f"2601.{number:05}") for number in range(1, len(references) + 1)]
+    return [
+        record(structs.replace(one, citing=paper, observation=f"{IRIS.base}{place}"), paper=paper)
+        for place, (paper, one) in enumerate(zip(papers, references, strict=True))
+    ]
+
+
+def merged(nodes):
+    found = {}
+    for node in nodes:
+        found.setdefault(short(node["id"]), {}).update({k: v for k, v in node.items() if v is not None})
+    return found
+
+
+def facts(*references, also=()):
+    return merged(graph(*citers(*references), *also))
 
 
 def links_by_work(nodes: list[Node]) -> dict[str, Node]:

@@ -4,7 +4,6 @@ from collections import Counter
 from random import Random
 
 import pytest
-from msgspec import structs
 
 import pith2rdf
 from examples import builder
@@ -12,31 +11,10 @@ from pith2rdf.facts.deriving import facts_without_linking
 from pith2rdf.facts.notices import Notice, notice_in_event
 from pith2rdf.linking.evidence import KnownPaper
 from pith2rdf.mapping.vocabulary import FACT_PROPERTIES
-from tests.linking.corpora import CITER, IRIS, TITLE, cite, graph, record, short
+from tests.linking.corpora import CITER, IRIS, OTHER, TITLE, cite, citers, facts, graph, merged, record, short
 
 ARXIV, DOI = "arxiv/2006.06762", "doi/10.1000/a"
-OTHER = "Halide: A language and compiler for optimizing parallelism"
 EVENT = '{"date":"2026-07-03","type":"retraction"}'
-
-
-def citers(*references):
-    """A record for each reference, whose observation is named by its place."""
-    papers = [IRIS.paper(f"2601.{number:05}") for number in range(1, len(references) + 1)]
-    return [
-        record(structs.replace(one, citing=paper, observation=f"{IRIS.base}{place}"), paper=paper)
-        for place, (paper, one) in enumerate(zip(papers, references, strict=True))
-    ]
-
-
-def merged(nodes):
-    found = {}
-    for node in nodes:
-        found.setdefault(short(node["id"]), {}).update({k: v for k, v in node.items() if v is not None})
-    return found
-
-
-def facts(*references, also=()):
-    return merged(graph(*citers(*references), *also))
 
 
 def test_the_label_is_the_cleanest_title_and_the_year_the_commonest():
