@@ -14,7 +14,7 @@ SELECT target, citing, position, observation, doubt, work, is_inbound, as_of, st
        cited_year, is_body_text, mentions.doi, identifier IS NOT NULL AS has_identifier,
        NOT is_trusted AND coalesce(identifier, meant) IS NOT NULL AS is_doubted,
        (is_inbound AND listed > as_of) IS TRUE AS is_outranked
-FROM mentions JOIN members USING (work) JOIN works USING (work) LEFT JOIN (
+FROM mentions JOIN members USING (work) LEFT JOIN (
     SELECT work AS citing, max(as_of) AS listed FROM documents JOIN works ON works.iri = paper
     WHERE lists_every_reference GROUP BY work
 ) USING (citing)
@@ -79,10 +79,6 @@ UNION ALL SELECT observation, 'cited twice' FROM seen SEMI JOIN (
 ) USING (citing, target, is_inbound, as_of);
 """
 
-_EDGES = """
-SELECT citer.iri, cited.iri FROM refs JOIN works AS citer ON citer.work = citing
-JOIN works AS cited ON cited.work = target WHERE is_chosen ORDER BY citing, cited.iri
-"""
 _PROBLEM_ROWS = "SELECT DISTINCT * FROM problems WHERE observation IS NOT NULL ORDER BY ALL"
 
 
@@ -91,8 +87,19 @@ def choose_references(space: Workspace) -> None:
     space.run(_SEEN + _REFS + _PROBLEMS)
 
 
+def citations(space: Workspace) -> str:
+    """The `paper`, the `cited` work and the `doubt` of each, for a FROM clause."""
+    return space.joined(
+        "named_citations",
+        "SELECT citing, target, doubt FROM refs WHERE is_chosen",
+        ("iri AS cited", "works ON work = target"),
+        ("iri AS paper", "works ON work = citing"),
+    )
+
+
 def citation_nodes(space: Workspace) -> Iterator[Node]:
-    return ({"id": paper, "citesWork": [work for (work,) in cited]} for paper, cited in space.groups(_EDGES))
+    for paper, cited in space.groups(f"SELECT paper, cited FROM {citations(space)} ORDER BY citing, target"):
+        yield {"id": paper, "citesWork": sorted(work for (work,) in cited)}
 
 
 def problem_nodes(space: Workspace) -> Iterator[Node]:

@@ -5,27 +5,18 @@ from itertools import chain
 from typing import Protocol
 
 from pith2rdf.batches import batched
-from pith2rdf.facts.citations import choose_references, citation_nodes, problem_nodes
+from pith2rdf.facts.citations import choose_references, citation_nodes, citations, problem_nodes
 from pith2rdf.facts.labels import choose_labels
 from pith2rdf.facts.noticing import Search, catalogued_notices, listed_notices
 from pith2rdf.facts.standing import notice_nodes, reference_nodes, settle_standing
 from pith2rdf.facts.vocabulary import BASES, BATCH, concept_nodes
-from pith2rdf.facts.works import work_nodes
+from pith2rdf.facts.works import describe_works, gather_identifiers, work_nodes
 from pith2rdf.linking.listed import Listings
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 
 _PAPERS_IN_A_BATCH = 20
-
-_CITATIONS = """
-SELECT citer.iri, cited.iri, doubt FROM refs JOIN works AS citer ON citer.work = citing
-JOIN works AS cited ON cited.work = target WHERE is_chosen
-"""
-_LINKS = """
-SELECT member.iri, chosen.iri, doubt FROM members JOIN works AS member USING (work)
-JOIN works AS chosen ON chosen.work = target WHERE doubt > 0
-"""
 
 
 class Facts(Protocol):
@@ -57,8 +48,11 @@ class FreshFacts:
             choose_references(space)
         with space.step():
             choose_labels(space)
+        gather_identifiers(space)
         with space.step():
             settle_standing(space, iris, brought)
+        with space.step():
+            describe_works(space)
 
     def works(self) -> Iterator[Node]:
         return work_nodes(self._space, self._listings)
@@ -67,10 +61,14 @@ class FreshFacts:
         return notice_nodes(self._space)
 
     def citations(self) -> Iterator[tuple[str, str, str]]:
-        return ((paper, work, BASES[doubt]) for paper, work, doubt in self._space.rows(_CITATIONS))
+        rows = self._space.rows(f"SELECT paper, cited, doubt FROM {citations(self._space)}")
+        return ((paper, work, BASES[doubt]) for paper, work, doubt in rows)
 
     def links(self) -> Iterator[tuple[str, str, str]]:
-        return ((work, chosen, BASES[doubt]) for work, chosen, doubt in self._space.rows(_LINKS))
+        names = ("iri AS own", "works USING (work)"), ("iri AS chosen", "works ON works.work = target")
+        named = self._space.joined("named_members", "FROM members WHERE doubt > 0", *names)
+        rows = self._space.rows(f"SELECT own, chosen, doubt FROM {named}")
+        return ((work, chosen, BASES[doubt]) for work, chosen, doubt in rows)
 
     def nodes(self) -> Iterator[list[Node]]:
         """Batches that each pass the shapes alone. Kinds are apart, so that no subject comes twice in one."""

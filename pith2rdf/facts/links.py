@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pith2rdf.batches import batched
 from pith2rdf.brought.decisions import Decision, WorkKey, canonical, pair_of
@@ -25,44 +25,49 @@ Cells = tuple[str | int | None, ...]
 
 # How a work is shown: by its own title and date if it has them, else as its first citer gives them.
 _SHOWN = """
-WITH shown AS (
-    SELECT mentions.work, works.iri, works.identifier, citer.identifier AS citing, position, year, title
-    FROM (
-        SELECT work, citing, position, year, title
-        FROM mentions
-        SEMI JOIN (SELECT unnest([work, other, representative]) AS work FROM {links}) USING (work)
-        QUALIFY row_number() OVER (
-            PARTITION BY work
-            ORDER BY title IS NULL, NOT is_trusted, citing NULLS FIRST, position, title, year
-        ) = 1
-    ) AS mentions JOIN works USING (work) LEFT JOIN works AS citer ON citer.work = citing
-)
+CREATE OR REPLACE TABLE shown AS
+SELECT work, identifier, citing, position, year, title
+FROM mentions SEMI JOIN (SELECT unnest([work, other, representative]) AS work FROM {links}) USING (work)
+QUALIFY row_number() OVER (
+    PARTITION BY work ORDER BY title IS NULL, NOT is_trusted, citing NULLS FIRST, position, title, year
+) = 1
 """
 # A link by title has its titles already.
-_LINKS = f"""
-{_SHOWN.format(links="links WHERE other_title IS NULL")}
-SELECT own.iri, chosen.iri, basis, matched.iri, own_title.text, matched_title.text, similarity, representative
-FROM links JOIN works AS own ON own.work = links.work JOIN works AS matched ON matched.work = other
-JOIN works AS chosen ON chosen.work = representative
-LEFT JOIN shown ON shown.work = links.work LEFT JOIN shown AS other_shown ON other_shown.work = other
-LEFT JOIN titles AS own_title ON own_title.title = coalesce(links.title, shown.title)
-LEFT JOIN titles AS matched_title ON matched_title.title = coalesce(other_title, other_shown.title)
-ORDER BY links.work
+_FOR_NODES = (
+    ("shown.title AS own_shown", "shown USING (work)"),
+    ("shown.title AS other_shown", "shown ON shown.work = other"),
+    ("text AS own_text", "titles ON titles.title = coalesce(t.title, own_shown)"),
+    ("text AS other_text", "titles ON titles.title = coalesce(other_title, other_shown)"),
+    ("iri AS own", "works USING (work)"),
+    ("iri AS matched", "works ON works.work = other"),
+    ("iri AS chosen", "works ON works.work = representative"),
+)
+_NODE_ROWS = """
+SELECT own, chosen, basis, matched, own_text, other_text, similarity, representative
+FROM {links} ORDER BY work
 """
 # Without an identifier, the title is part of a work's key, so it must be that of the reference shown.
-_SHEET = f"""
-{_SHOWN.format(links="links")}
-SELECT basis, similarity, own.year, matched.year, coalesce(chosen.identifier, chosen_title.text),
-       representative, own.identifier, own.citing, own.position, own_title.text,
-       matched.identifier, matched.citing, matched.position, matched_title.text
-FROM links JOIN shown AS own ON own.work = links.work JOIN shown AS matched ON matched.work = other
-JOIN shown AS chosen ON chosen.work = representative
-LEFT JOIN titles AS chosen_title ON chosen_title.title = chosen.title
-LEFT JOIN titles AS own_title
-     ON own_title.title = coalesce(if(own.identifier IS NULL, NULL, links.title), own.title)
-LEFT JOIN titles AS matched_title
-     ON matched_title.title = coalesce(if(matched.identifier IS NULL, NULL, links.other_title), matched.title)
-ORDER BY basis DESC, similarity, representative, links.work
+_FOR_THE_SHEET = (
+    ("shown AS own", "shown USING (work)"),
+    ("shown AS matched", "shown ON shown.work = other"),
+    ("shown AS chosen", "shown ON shown.work = representative"),
+    ("identifier AS own_paper", "works ON works.work = own.citing"),
+    ("identifier AS other_paper", "works ON works.work = matched.citing"),
+    ("text AS chosen_text", "titles ON titles.title = chosen.title"),
+    (
+        "text AS own_text",
+        "titles ON titles.title = coalesce(if(own.identifier > '', t.title, NULL), own.title)",
+    ),
+    (
+        "text AS other_text",
+        "titles ON titles.title = coalesce(if(matched.identifier > '', other_title, NULL), matched.title)",
+    ),
+)
+_SHEET_ROWS = """
+SELECT basis, similarity, own.year, matched.year, coalesce(chosen.identifier, chosen_text), representative,
+       own.identifier, own_paper, own.position, own_text,
+       matched.identifier, other_paper, matched.position, other_text
+FROM {links} ORDER BY basis DESC, similarity, representative, work
 """
 # No document describes a work that only a clean identifier, an entry or a decision names.
 _MINTED = """
@@ -148,8 +153,9 @@ class Links:
     def sheet_rows(self) -> Iterator[Cells]:
         """A row for each link, the most doubtful first. Every decision in force stands in its link's row, or
         in one of its own at the end."""
+        rows = self._rows(_SHEET_ROWS, "links", _FOR_THE_SHEET)
         waiting = {pair_of(decision): canonical(decision) for decision in self._decisions}
-        for basis, similarity, year, other_year, representative, target, *sides in self._space.rows(_SHEET):
+        for basis, similarity, year, other_year, representative, target, *sides in rows:
             work, other = _key_of(*sides[:4]), _key_of(*sides[4:])
             decision = waiting.pop(pair_of(Decision("same", work, other)), None) if waiting else None
             entries = (
@@ -170,6 +176,10 @@ class Links:
         keys = (cell for key in (work, other) for cell in (key.identifier, key.paper, key.index))
         return (verdict, *shown, *keys, *rest)[: len(self.sheet_columns())]
 
+    def _rows(self, select: str, shown: str, joins: Sequence[tuple[str, str]]) -> Iterator[tuple[Any, ...]]:
+        self._space.run(_SHOWN.format(links=shown))
+        return self._space.rows(select.format(links=self._space.joined("named_links", "FROM links", *joins)))
+
     def _minted_nodes(self) -> Iterator[Node]:
         for work, identifier in self._space.rows(_MINTED):
             kind, _, name = identifier.partition(":")
@@ -180,9 +190,8 @@ class Links:
         entries = {
             target: [entry_iri(self._iris, *one) for one in some] for target, some in self._entries.items()
         }
-        for work, chosen, basis, matched, title, matched_title, similarity, target in self._space.rows(
-            _LINKS
-        ):
+        rows = self._rows(_NODE_ROWS, "links WHERE other_title IS NULL", _FOR_NODES)
+        for work, chosen, basis, matched, title, matched_title, similarity, target in rows:
             yield {"id": work, "sameWorkAs": chosen}
             yield {
                 "id": self._iris.link(work),

@@ -9,7 +9,6 @@ from msgspec import structs
 from pith2rdf.brought.findings import ListFindings, entry_iri, file_iri
 from pith2rdf.facts.notices import Notice, notice_in_mark
 from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS
-from pith2rdf.facts.works import IDENTIFIERS
 from pith2rdf.linking.components import Tie
 from pith2rdf.linking.counting import are_different
 from pith2rdf.linking.dois import kind_of, without_version
@@ -25,10 +24,10 @@ _GROUPS = """
 SELECT target, count(citing) > 0,
        bool_and(NOT is_trusted AND identifier IS NOT NULL) FILTER (citing IS NOT NULL) IS TRUE,
        bool_or(mentions.source IN ('named', 'entry'))
-FROM mentions JOIN members USING (work) JOIN works USING (work)
+FROM mentions JOIN members USING (work)
 GROUP BY target HAVING min(mentions.source) < 'named'::source ORDER BY target
 """
-_IDENTIFIERS = f"SELECT *, identifier IN (FROM shared_dois) FROM ({IDENTIFIERS}) ORDER BY ALL"
+_IDENTIFIERS = "SELECT *, identifier IN (FROM shared_dois) FROM identifiers ORDER BY ALL"
 _TITLES = """
 SELECT DISTINCT target, text, letters, words FROM mentions JOIN members USING (work) JOIN titles USING (title)
 WHERE is_trusted AND is_body_text IS NULL AND letters IS NOT NULL ORDER BY target
@@ -36,7 +35,7 @@ WHERE is_trusted AND is_body_text IS NULL AND letters IS NOT NULL ORDER BY targe
 _DIFFERENT = f"""
 WITH apart AS (SELECT tie, target FROM ties JOIN members USING (work) WHERE kind = {Tie.DIFFERENT})
 SELECT one.target, identifier FROM apart AS one JOIN apart AS other USING (tie)
-JOIN ({IDENTIFIERS}) AS theirs ON theirs.target = other.target WHERE one.target != other.target ORDER BY ALL
+JOIN identifiers AS theirs ON theirs.target = other.target WHERE one.target != other.target ORDER BY ALL
 """
 _MATCHES = """
 SELECT target, entry, doubt, source = 'bare entry', mark FROM matches JOIN mentions USING (entry)

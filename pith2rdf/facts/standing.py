@@ -17,7 +17,7 @@ _BY_TITLE = BASES.index("by_title")
 _STATED = """
 SELECT target, greatest(doubt, 1), citing, position, events,
        if(is_trusted OR identifier IS NULL, mark, NULL) AS said
-FROM mentions JOIN members USING (work) JOIN works USING (work)
+FROM mentions JOIN members USING (work)
 LEFT JOIN (SELECT title, mark FROM titles WHERE mark IS NOT NULL) USING (title)
 WHERE entry IS NULL AND coalesce(events, said) IS NOT NULL
 """
@@ -58,22 +58,22 @@ FROM (
 """
 
 # A list clears a reference itself unless it has its DOI only from another reference with the same title.
-_REFERENCES = f"""
-SELECT observation, iri, doubt, if(decides, reason, NULL),
-       CASE WHEN NOT decides THEN NULL WHEN standing = 'has_notice' THEN standing
-            WHEN has_possible_notice THEN 'possible_notice' WHEN reason IS NULL THEN 'checked'
-            WHEN standing = 'checked' AND NOT is_doubted THEN 'checked_indirectly' ELSE 'not_checked' END
-FROM (
-    SELECT refs.*, standing, has_possible_notice,
-           CASE WHEN is_doubted AND (unchecked IS NULL OR is_cleared) THEN 'doubtful_doi'
-                WHEN unchecked IS NULL THEN NULL WHEN is_cleared IS NOT TRUE THEN coalesce(reason, unchecked)
-                WHEN has_doi OR is_brought OR greatest(refs.doubt, looked_up.doubt) < {_BY_TITLE} THEN NULL
-                WHEN has_identifier THEN 'preprint' ELSE 'title_only' END AS reason
-    FROM refs LEFT JOIN standings USING (target) LEFT JOIN (
-        SELECT target, reason, reason IS NULL AS is_cleared, doubt IS NULL AS is_brought, doubt FROM lookups
-        QUALIFY row_number() OVER (PARTITION BY target ORDER BY reason NULLS FIRST, doubt NULLS FIRST) = 1
-    ) AS looked_up USING (target)
-) JOIN works ON work = target WHERE observation IS NOT NULL ORDER BY citing, position, target
+_REASON = f"""
+CASE WHEN is_doubted AND (unchecked IS NULL OR is_cleared) THEN 'doubtful_doi'
+     WHEN unchecked IS NULL THEN NULL
+     WHEN is_cleared IS NOT TRUE THEN coalesce(reason, unchecked)
+     WHEN has_doi OR doubt_of_doi IS NULL OR greatest(doubt, doubt_of_doi) < {_BY_TITLE} THEN NULL
+     WHEN has_identifier THEN 'preprint' ELSE 'title_only' END
+"""
+_STANDING = """
+CASE WHEN standing = 'has_notice' THEN standing
+     WHEN has_possible_notice THEN 'possible_notice'
+     WHEN why IS NULL THEN 'checked'
+     WHEN standing = 'checked' AND NOT is_doubted THEN 'checked_indirectly' ELSE 'not_checked' END
+"""
+_BEST_LOOKUPS = """
+SELECT target, reason, reason IS NULL AS is_cleared, doubt AS doubt_of_doi FROM lookups
+QUALIFY row_number() OVER (PARTITION BY target ORDER BY reason NULLS FIRST, doubt NULLS FIRST) = 1
 """
 _NOTICES = "SELECT iri, notice, doubt FROM notices ORDER BY iri"
 _FLAGGED = "FROM flags WHERE observation IS NOT NULL ORDER BY iri, citing"
@@ -113,7 +113,17 @@ def _named(space: Workspace, iris: Iris) -> Iterator[Row]:
 
 
 def reference_nodes(space: Workspace) -> Iterator[Node]:
-    for observation, work, doubt, reason, standing in space.rows(_REFERENCES):
+    references = space.joined(
+        "judged_references",
+        "FROM refs WHERE observation IS NOT NULL",
+        ("standing, has_possible_notice", "standings USING (target)"),
+        ("reason, is_cleared, doubt_of_doi", f"({_BEST_LOOKUPS}) USING (target)"),
+        ("iri", "works ON work = target"),
+    )
+    for observation, work, doubt, reason, standing in space.rows(f"""
+        SELECT observation, iri, doubt, if(decides, why, NULL), if(decides, {_STANDING}, NULL)
+        FROM (SELECT *, {_REASON} AS why FROM {references}) ORDER BY citing, position, target
+    """):
         yield {
             "id": observation,
             "refersTo": work,

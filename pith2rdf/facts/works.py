@@ -16,69 +16,92 @@ from pith2rdf.outside.authors import OTHERS
 from pith2rdf.outside.entries import Author, CatalogEntry
 from pith2rdf.titles.markup import plain_text
 
-IDENTIFIERS = """
-SELECT target, identifier, min(doubt) AS doubt FROM (
+_IDENTIFIERS = """
+INSERT INTO identifiers
+SELECT target, identifier, min(doubt) FROM (
     SELECT work, identifier FROM works WHERE is_clean
-    UNION ALL SELECT work, doi FROM mentions ANTI JOIN shared_dois USING (doi)
+    UNION SELECT work, doi FROM mentions ANTI JOIN shared_dois USING (doi)
     WHERE is_trusted AND doi IS NOT NULL AND entry IS NULL
-) JOIN members USING (work) GROUP BY ALL
+) JOIN members USING (work) GROUP BY ALL;
 """
-"""Those of each group, with the doubt of the link to the member that has it."""
 
 # A citing paper need not represent its group. Then it shares the group's facts, but nothing points to it.
 _DESCRIBED = """
-WITH described AS (
-    FROM members WHERE work IN (
-        SELECT target FROM refs UNION ALL SELECT citing FROM refs
-        UNION ALL SELECT work FROM documents JOIN works ON works.iri = paper
-        WHERE lists_every_reference IS NOT NULL
-        UNION ALL SELECT work FROM notices JOIN members USING (target) JOIN works USING (work)
-        WHERE works.iri IN (SELECT paper FROM documents)
-    )
-)
+CREATE TABLE papers AS
+SELECT work, bool_or(lists_every_reference IS NOT NULL) AS has_record
+FROM documents JOIN works ON works.iri = paper GROUP BY work;
+
+CREATE TABLE described AS FROM members SEMI JOIN (
+    SELECT target AS work FROM refs UNION SELECT citing FROM refs
+    UNION SELECT work FROM papers WHERE has_record
+    UNION SELECT work FROM papers JOIN members USING (work) SEMI JOIN notices USING (target)
+) USING (work);
+
+CREATE TABLE cited_as AS
+SELECT target, citing, if(is_trusted OR identifier IS NULL, year, NULL) AS year,
+       if(is_trusted AND trim(venue) != '', venue, NULL) AS venue
+FROM mentions JOIN members USING (work);
+
+CREATE TABLE years AS
+SELECT target, year FROM cited_as WHERE year IS NOT NULL GROUP BY target, year
+QUALIFY row_number() OVER (
+    PARTITION BY target ORDER BY NOT bool_or(citing IS NULL), count(DISTINCT citing) DESC, year
+) = 1;
+
+CREATE TABLE venues AS
+SELECT target, venue FROM cited_as WHERE venue IS NOT NULL GROUP BY target, venue
+QUALIFY row_number() OVER (PARTITION BY target ORDER BY count(DISTINCT citing) DESC, venue) = 1;
 """
-_WORKS = f"""
-{_DESCRIBED}, years AS (
-    SELECT target, year
-    FROM mentions JOIN members USING (work) JOIN works USING (work)
-    WHERE year IS NOT NULL AND (is_trusted OR identifier IS NULL) GROUP BY target, year
-    QUALIFY row_number() OVER (
-        PARTITION BY target ORDER BY NOT bool_or(citing IS NULL), count(DISTINCT citing) DESC, year
-    ) = 1
-), venues AS (
-    SELECT target, venue FROM mentions JOIN members USING (work) WHERE is_trusted AND trim(venue) != ''
-    GROUP BY target, venue
-    QUALIFY row_number() OVER (PARTITION BY target ORDER BY count(DISTINCT citing) DESC, venue) = 1
-)
-SELECT described.work, iri, coalesce(own.label, shared.label), coalesce(submitted, year), venue,
-       coalesce(standing, 'not_checked'),
-       described.work IN (SELECT work FROM mentions WHERE is_body_text)
-       AND described.work NOT IN (SELECT representative FROM links) OR NULL
-FROM described JOIN works USING (work) LEFT JOIN labels AS own USING (work)
-LEFT JOIN labels AS shared ON shared.work = target
-LEFT JOIN (SELECT work, min(year) AS submitted FROM mentions WHERE source = 'paper' GROUP BY work) AS dated
-     ON dated.work = described.work
-LEFT JOIN years USING (target) LEFT JOIN venues USING (target) LEFT JOIN standings USING (target)
-ORDER BY 1
-"""
-_SETS = f"""
-{_DESCRIBED}
+_SUBMITTED = "(SELECT work, min(year) AS submitted FROM mentions WHERE source = 'paper' GROUP BY work)"
+_BODY_TEXTS = """(
+    SELECT DISTINCT work, is_body_text FROM mentions
+    WHERE is_body_text AND work NOT IN (SELECT representative FROM links)
+)"""
+_WORKS = "SELECT * EXCLUDE (target) FROM descriptions ORDER BY work"
+_SETS = """
 SELECT target, 'chosenObservation', observation FROM refs WHERE is_chosen
-UNION ALL SELECT work, name, value FROM described JOIN (
-    SELECT target, 'identifier' AS name, identifier AS value FROM ({IDENTIFIERS})
+UNION ALL SELECT work, name, value FROM (SELECT work, target FROM descriptions) JOIN (
+    SELECT target, 'identifier' AS name, identifier AS value FROM identifiers
     UNION ALL SELECT target, 'notice', iri FROM notices
     UNION ALL SELECT target, 'checkedBy', list FROM lookups WHERE reason IS NULL
     UNION ALL SELECT target, 'entry', entry::VARCHAR FROM matches
 ) USING (target)
-ORDER BY ALL
+ORDER BY 1
 """
+
+
+def gather_identifiers(space: Workspace) -> None:
+    space.run(_IDENTIFIERS)
+
+
+def describe_works(space: Workspace) -> None:
+    """Fill `descriptions`."""
+    space.run(_DESCRIBED)
+    described = space.joined(
+        "described",
+        "FROM described",
+        ("submitted", f"{_SUBMITTED} USING (work)"),
+        ("is_body_text", f"{_BODY_TEXTS} USING (work)"),
+        ("year", "years USING (target)"),
+        ("standing", "standings USING (target)"),
+        ("venue", "venues USING (target)"),
+        ("label AS own_label", "labels USING (work)"),
+        ("label", "labels ON labels.work = target"),
+        ("iri", "works USING (work)"),
+    )
+    space.run(f"""
+        INSERT INTO descriptions
+        SELECT work, target, iri, coalesce(own_label, label), coalesce(submitted, year), venue,
+               coalesce(standing, 'not_checked'), is_body_text
+        FROM {described}
+    """)
 
 
 def work_nodes(space: Workspace, listings: Listings) -> Iterator[Node]:
     sets_of = space.beside(_SETS)
     for work, iri, label, year, venue, standing, is_body_text in space.rows(_WORKS):
         sets = defaultdict(list)
-        for name, value in sets_of(work):
+        for name, value in sorted(sets_of(work), key=lambda row: row[1] or ""):
             sets[name].append(value)
         chosen = sets.pop("chosenObservation", ())
         node: Node = {"id": iri, "prefLabel": label, "year": year, "citerCount": len(chosen)}

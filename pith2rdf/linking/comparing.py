@@ -12,13 +12,11 @@ _IN_ORDER = r"""
 SELECT unnest(string_split(sort_keys, chr(10))) AS sort_key, key FROM titles
 WHERE title = key AND key IN (SELECT key FROM spellings WHERE source != 'notice') ORDER BY ALL
 """
-_CANDIDATES = """
-SELECT pairs.*, one.text, another.text FROM (SELECT DISTINCT * FROM candidates) AS pairs
-JOIN titles AS one ON one.title = pairs.key JOIN titles AS another ON another.title = other ORDER BY 1, 2
-"""
 
 
 def compare_keys(space: Workspace, run: Run) -> None:
     space.fill("candidates", candidate_pairs(space.rows(_IN_ORDER)), key="INTEGER", other="INTEGER")
-    tasks = batched(space.rows(_CANDIDATES), _PAIRS_IN_A_TASK)
+    texts = ("text", "titles ON title = t.key"), ("titles.text AS other_text", "titles ON title = other")
+    pairs = space.joined("candidates", "SELECT DISTINCT * FROM candidates", *texts)
+    tasks = batched(space.rows(f"FROM {pairs} ORDER BY key, other"), _PAIRS_IN_A_TASK)
     space.fill("near_keys", chain.from_iterable(run(near_among, tasks)))

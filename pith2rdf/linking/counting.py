@@ -52,10 +52,11 @@ _SET_ASIDE = """
 CREATE TABLE slips AS
 SELECT mentions.rowid AS mention, observation, identifier = coalesce(arxiv, doi) AS spoils_all
 FROM (
-    SELECT rowid, *, unnest([arxiv, doi]) AS identifier FROM mentions WHERE source = 'reference'
+    SELECT rowid, observation, key, arxiv, doi, unnest([arxiv, doi]) AS identifier FROM mentions
+    WHERE source = 'reference' AND is_trusted
 ) AS mentions
 LEFT JOIN usual_keys USING (arxiv) JOIN (FROM verdicts WHERE verdict = 'slip') AS slipped USING (identifier)
-WHERE is_trusted AND slipped.key = coalesce(mentions.key, usual);
+WHERE slipped.key = coalesce(mentions.key, usual);
 
 UPDATE mentions SET is_trusted = false WHERE rowid IN (SELECT mention FROM slips WHERE spoils_all);
 UPDATE mentions SET doi = NULL WHERE rowid IN (SELECT mention FROM slips WHERE NOT spoils_all);
@@ -104,8 +105,7 @@ CREATE TABLE meanings AS
 SELECT named.work, meant.work AS meant, bool_or(is_trusted) AS is_trusted,
        bool_or(is_debris) IS TRUE
        OR (bool_and(named.identifier IS NULL) AND count(*) OVER (PARTITION BY named.work) = 1) AS is_certain
-FROM mentions JOIN works AS named USING (work) JOIN works AS meant ON meant.identifier = mentions.meant
-GROUP BY named.work, meant.work;
+FROM mentions AS named JOIN works AS meant ON meant.identifier = named.meant GROUP BY named.work, meant.work;
 
 INSERT INTO ties
 SELECT if(is_certain, {Tie.DEBRIS}, {Tie.MEANT}), tie, unnest([work, meant])
@@ -122,7 +122,7 @@ _SPELLINGS = f"""
 CREATE TABLE counted AS
 SELECT work, mentions.source, entry, citing, title, strength, edition, details,
        length(words) - length(replace(words, ' ', '')) + 1 AS size,
-       if(is_clean, works.identifier, NULL) AS identifier,
+       if(is_clean, mentions.identifier, NULL) AS identifier,
        if(is_trusted, year, NULL) AS year,
        if(is_trusted, mentions.arxiv, NULL) AS arxiv,
        if(is_trusted AND shared_dois.doi IS NULL AND outvoted_dois.doi IS NULL, mentions.doi, NULL) AS doi,
@@ -130,9 +130,9 @@ SELECT work, mentions.source, entry, citing, title, strength, edition, details,
           AND (shared_dois.doi IS NULL OR mentions.arxiv IS NOT NULL),
           mentions.key, NULL) AS key,
        coalesce(venue_letters != titles.letters, false) AS has_venue, is_trusted,
-       works.identifier IS NULL AND mentions.source = 'reference' AND works.mentions = 1
+       mentions.identifier IS NULL AND source = 'reference' AND is_alone
        AND work NOT IN (SELECT work FROM ties) AS is_lone
-FROM mentions JOIN works USING (work) LEFT JOIN titles USING (title)
+FROM mentions LEFT JOIN titles USING (title)
 LEFT JOIN shared_dois ON shared_dois.doi = mentions.doi LEFT JOIN venues ON venues.key = mentions.key
 LEFT JOIN outvoted_dois ON outvoted_dois.arxiv = mentions.arxiv AND outvoted_dois.doi = mentions.doi
 LEFT JOIN (FROM verdicts WHERE verdict = 'unsure') AS unsure

@@ -27,9 +27,11 @@ CREATE TABLE works (
     work INTEGER, iri VARCHAR, identifier VARCHAR, is_clean BOOLEAN, source source, mentions INTEGER
 );
 
--- All that is said of the works. rows.Mention explains the columns.
+-- All that is said of the works. rows.Mention explains the columns. One that `is_alone` is its work's only
+-- one.
 CREATE TABLE mentions (
-    source source, work INTEGER, title INTEGER, key INTEGER, year INTEGER, arxiv VARCHAR, doi VARCHAR,
+    source source, work INTEGER, identifier VARCHAR, is_clean BOOLEAN, is_alone BOOLEAN,
+    title INTEGER, key INTEGER, year INTEGER, arxiv VARCHAR, doi VARCHAR,
     is_trusted BOOLEAN, meant VARCHAR, is_debris BOOLEAN, work_id VARCHAR, venue VARCHAR,
     venue_letters VARCHAR, citing INTEGER, position HUGEINT, is_inbound BOOLEAN, as_of DOUBLE,
     version VARCHAR, observation VARCHAR, state VARCHAR, unchecked VARCHAR, events VARCHAR,
@@ -86,6 +88,9 @@ CREATE TABLE refs (
 
 CREATE TABLE labels (work INTEGER, label VARCHAR);
 
+-- Those of each group, with the doubt of the link to the member that has it.
+CREATE TABLE identifiers (target INTEGER, identifier VARCHAR, doubt INTEGER);
+
 -- Each notice about a group, as JSON, and the observation that it flags in each citing paper.
 CREATE TABLE notices (target INTEGER, iri VARCHAR, notice VARCHAR, doubt INTEGER, is_possible BOOLEAN);
 CREATE TABLE flags (iri VARCHAR, citing INTEGER, observation VARCHAR);
@@ -95,3 +100,9 @@ CREATE TABLE flags (iri VARCHAR, citing INTEGER, observation VARCHAR);
 CREATE TABLE lookups (target INTEGER, list VARCHAR, reason VARCHAR, doubt INTEGER);
 
 CREATE TABLE standings (target INTEGER, standing VARCHAR, has_possible_notice BOOLEAN);
+
+-- The facts that have one value, for each work that has facts.
+CREATE TABLE descriptions (
+    work INTEGER, target INTEGER, iri VARCHAR, label VARCHAR, year INTEGER, venue VARCHAR, standing VARCHAR,
+    is_body_text BOOLEAN
+);

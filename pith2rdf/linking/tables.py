@@ -38,7 +38,14 @@ SELECT row_number() OVER (ORDER BY letters, -length(words), text) AS title,
        * REPLACE (coalesce(label, text) AS label)
 FROM texts;
 
-CREATE TABLE unnumbered AS FROM {mentions};
+DROP TABLE texts;
+
+-- DuckDB takes a file for small, and would hash the wide side of this join.
+SET disabled_optimizers = 'build_side_probe_side';
+CREATE TABLE unnumbered AS
+SELECT given.* EXCLUDE (text), title, key FROM {mentions} AS given
+LEFT JOIN (SELECT text, title, key FROM titles) USING (text);
+RESET disabled_optimizers;
 
 INSERT INTO works BY NAME
 SELECT row_number() OVER (
@@ -52,9 +59,9 @@ FROM (
 );
 
 INSERT INTO mentions BY NAME
-SELECT unnumbered.* EXCLUDE (iri, identifier, is_clean, text, citing, seniority),
-       works.work, citer.work AS citing, title, key
-FROM unnumbered JOIN works USING (iri) LEFT JOIN titles USING (text)
+SELECT unnumbered.* EXCLUDE (iri, citing, seniority), works.work, citer.work AS citing,
+       works.mentions = 1 AS is_alone
+FROM unnumbered JOIN works USING (iri)
 LEFT JOIN (FROM works WHERE identifier LIKE 'arXiv:%') AS citer ON citer.iri = unnumbered.citing;
 """
 

@@ -23,13 +23,16 @@ from pith2rdf.linking.rows import Row as Row
 from pith2rdf.linking.rows import by_place
 from pith2rdf.scratch import needing_room
 
-DEFAULT_MEMORY = "1GB"
-LEAST_MEMORY = 400 * 10**6
+DEFAULT_MEMORY = "2GB"
+LEAST_MEMORY = 500 * 10**6
 MOST_THREADS = 4
 _SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*([MGT])(i?)B?\s*", re.IGNORECASE)
 # Python, the libraries and DuckDB's own bookkeeping take the rest.
-_SHARE_OF_DUCKDB = 0.35
-_BYTES_A_THREAD = 160 * 10**6
+_SHARE_OF_DUCKDB = 0.5
+# Spilling costs little, so by default DuckDB starts with the least, and gets more only as the input grows.
+_SHARE_OF_INPUT = 0.2
+_BYTES_A_THREAD = 125 * 10**6
+_BYTES_OF_A_LARGE_INPUT = 200 * 10**6
 _BYTES_WORTH_THREADS = 32 << 20
 _TABLES = "SELECT table_name FROM duckdb_tables()"
 _FETCHED_ROWS = 2048
@@ -54,7 +57,19 @@ def memory_setting() -> int:
 class Workspace:
     def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, threads: int) -> None:
         self._connection, self.folder = connection, folder
-        self._threads, self._filled_bytes = threads, 0
+        self._most_threads, self._filled_bytes = min(threads, os.cpu_count() or 1), 0
+        self._most_memory = memory_setting() * _SHARE_OF_DUCKDB
+        self._set_limits()
+
+    def _set_limits(self) -> None:
+        limit = self._most_memory
+        if not os.environ.get("PITH2RDF_MEMORY"):
+            limit = min(limit, max(LEAST_MEMORY * _SHARE_OF_DUCKDB, self._filled_bytes * _SHARE_OF_INPUT))
+        # On small tables, sharing out the work costs more than it saves.
+        threads = self._most_threads if self._filled_bytes > _BYTES_WORTH_THREADS else 1
+        self.run(
+            f"SET memory_limit = '{limit:.0f}B'; SET threads = {min(threads, limit // _BYTES_A_THREAD):.0f}"
+        )
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)
@@ -83,6 +98,18 @@ class Workspace:
 
         return rows_of
 
+    def joined(self, table: str, select: str, *joins: tuple[str, str]) -> str:
+        """The rows of `select`, called `t`, with more columns from each left join, for a FROM clause.
+
+        Large joins cannot share the memory, so for a large input each is made apart, in `table`.
+        """
+        for columns, source in joins:
+            if self._filled_bytes > _BYTES_OF_A_LARGE_INPUT:
+                self.run(f"CREATE OR REPLACE TABLE {table} AS {select}")
+                select = f"FROM {table}"
+            select = f"SELECT t.*, {columns} FROM ({select}) AS t LEFT JOIN {source}"
+        return f"({select})"
+
     @contextmanager
     def spooling(self, table: str) -> Iterator[Callable[[bytes], object]]:
         """Add JSON Lines to the file that `spooled` reads. A file is far faster than INSERT from Python."""
@@ -91,7 +118,7 @@ class Workspace:
             yield file.write
             self._filled_bytes += file.tell() - start
         if self._filled_bytes > _BYTES_WORTH_THREADS:
-            self.run(f"SET threads = {self._threads}")
+            self._set_limits()
 
     def spooled(self, table: str, columns: dict[str, str]) -> str:
         """The lines that were spooled so far, for a FROM clause. Their keys are places."""
@@ -129,14 +156,10 @@ class Workspace:
 
 @contextmanager
 def open_workspace(parent: Path | None = None, threads: int = MOST_THREADS) -> Iterator[Workspace]:
-    limit = int(memory_setting() * _SHARE_OF_DUCKDB)
-    threads = max(1, min(threads, os.cpu_count() or 1, limit // _BYTES_A_THREAD))
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as name:
         folder = Path(name)
         settings: dict[str, Any] = {
-            "memory_limit": f"{limit}B",
             "temp_directory": str(folder / "spill"),
-            # On small tables, sharing out the work costs more than it saves.
             "threads": 1,
             "preserve_insertion_order": False,
             "autoinstall_known_extensions": False,
@@ -151,7 +174,7 @@ def open_workspace(parent: Path | None = None, threads: int = MOST_THREADS) -> I
                 with needing_room(folder, duckdb.OutOfMemoryException):
                     raise
             raise Pith2RdfError(
-                f"ran out of memory, and nothing was changed; raise PITH2RDF_MEMORY, which is "
+                f"ran out of memory, and nothing was changed; set PITH2RDF_MEMORY to more than "
                 f"{memory_setting() // 10**6}MB"
             ) from error
         except RuntimeError as error:
