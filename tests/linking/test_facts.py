@@ -3,17 +3,27 @@
 from collections import Counter
 from random import Random
 
+import msgspec
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import pith2rdf
 from examples import builder
 from pith2rdf.facts.deriving import facts_without_linking
 from pith2rdf.facts.notices import Notice, notice_in_event
 from pith2rdf.linking.evidence import KnownPaper
+from pith2rdf.linking.reading import title_line
+from pith2rdf.linking.rows import TitleRow
 from pith2rdf.mapping.vocabulary import FACT_PROPERTIES
+from pith2rdf.titles.labels import tidy
 from tests.linking.corpora import CITER, IRIS, OTHER, TITLE, cite, citers, facts, graph, merged, record, short
 
 ARXIV, DOI = "arxiv/2006.06762", "doi/10.1000/a"
+PIECES = [
+    *("Tidal", "heating", "of", "A", "Vega", "et al", "In", "Proceedings", "Proc", "arXiv:1", "2020", "vol"),
+    *("pp", "12-30", "Nature", "Journal", "RETRACTED:", "withdrawn", "moons:", "-", "'", "http://a", ","),
+]
 EVENT = '{"date":"2026-07-03","type":"retraction"}'
 
 
@@ -130,3 +140,44 @@ def test_no_triple_is_both_stated_and_inferred_even_after_a_round_trip(tmp_path)
         assert Counter(pith2rdf.query(every, data=tmp_path / name).rows) == rows
     stated = Counter(pith2rdf.query(every, data=builder.record(paper, [seen]), links=False).rows)
     assert Counter(pith2rdf.query(every, data=tmp_path / "all.ttl", links=False).rows) == stated
+
+
+def test_each_reference_has_one_standing_and_a_doubted_one_is_never_checked():
+    doubted = cite(DOI, standing_state="measured", state="metadata_mismatch")
+    found = facts(cite(DOI, standing_state="measured"), cite("work/a"), doubted, cite("work/b", OTHER))
+    assert [(found[place]["referenceStanding"], found[place].get("uncheckedReason")) for place in "0123"] == [
+        ("checked", None),
+        ("checked_indirectly", "unavailable"),
+        ("not_checked", "doubtful_doi"),
+        ("not_checked", "unavailable"),
+    ]
+    assert facts(doubted)[DOI]["standing"] == "not_checked"
+
+
+def test_papers_that_carry_one_event_make_one_notice_that_flags_each_once():
+    twice = [cite(DOI, events=(EVENT,), observation=f"{IRIS.base}again{n}", index=n) for n in (2, 3)]
+    found = facts(*[cite(DOI, events=(EVENT,))] * 60, cite(DOI), also=[record(*twice)])
+    (notice,) = (found[short(iri)] for iri in found[DOI]["notice"])
+    assert list(map(short, notice["flags"])) == list(map(str, range(60)))
+    assert short(notice["firstFlagged"]) == "0"
+
+
+def test_a_paper_that_nobody_cites_has_its_own_notice():
+    paper = IRIS.base + ARXIV
+    found = facts(
+        also=[record(paper=paper, known=[KnownPaper(paper, f"WITHDRAWN: {TITLE}", 2020)], whole=None)]
+    )
+    assert (found[ARXIV]["standing"], found[ARXIV]["citerCount"]) == ("has_notice", 0)
+
+
+def test_a_reference_that_a_newer_list_has_moved_stands_at_its_new_place_only():
+    older = record(cite(ARXIV, inbound=True, index=4, observation="old"), paper=IRIS.base + ARXIV, day=1)
+    found = merged(graph(older, record(cite(ARXIV, index=5, observation="new"), day=2)))
+    assert [name for name, node in found.items() if "refersTo" in node] == ["new"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=9).map(" ".join))
+def test_a_title_that_is_not_tidied_was_tidy(text):
+    row = msgspec.json.decode(title_line(text), type=TitleRow)
+    assert (row.label or text) == tidy(text)

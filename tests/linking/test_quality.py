@@ -1,7 +1,19 @@
 import json
 from itertools import combinations
 
-from benchmarks.linking_quality import IRIS, Score, real_evidence, score_dblp_scholar, score_real_records
+import pytest
+
+from benchmarks.linking_quality import (
+    IRIS,
+    Score,
+    real_evidence,
+    score_bibliographies,
+    score_dblp_scholar,
+    score_generated,
+    score_much_cited,
+    score_real_records,
+)
+from pith2rdf.facts.deriving import find_links
 from pith2rdf.linking.evidence import KnownPaper
 from tests.linking.corpora import Cited, works_of
 
@@ -10,6 +22,34 @@ def test_dblp_scholar_precision_and_recall(shared):
     score = score_dblp_scholar(shared)["all"]
     assert score.precision >= 0.97
     assert score.recall >= 0.77
+
+
+def test_bibliographies_precision_and_recall(shared):
+    score = score_bibliographies(shared)["all"]
+    assert score.precision >= 0.993
+    assert score.recall >= 0.95
+
+
+def test_much_cited_works_are_whole_and_no_venue_is_joined(shared):
+    assert list(score_much_cited(shared).values()) == ["30 of 30", "0 of 205"]
+
+
+@pytest.mark.parametrize("papers", [300, pytest.param(3000, marks=pytest.mark.slow)])
+def test_the_most_cited_works_keep_their_references(shared, papers):
+    score = score_generated(papers, shared)
+    assert score["kept"] >= 0.97
+    assert score["drawn in from others"] < 0.002
+
+
+def test_the_real_records_have_body_text_and_nothing_that_is_outvoted(shared):
+    evidence = real_evidence(shared)
+    with find_links(evidence, IRIS) as links:
+        problems = {node["id"]: node.get("problem", ()) for batch in links.derived_nodes() for node in batch}
+    references = [(one, problems.get(one.observation, ())) for each in evidence for one in each.references]
+    prose = {(one.citing[-10:], one.index) for one, found in references if "not a reference" in found}
+    indexes = [index for paper, index in prose if paper == "2608.00029"]
+    assert len(indexes) >= 10 and max(indexes) <= 15
+    assert [one.title for one, found in references if any("unusual" in problem for problem in found)] == []
 
 
 def test_every_labelled_group_is_found_and_nothing_else(shared):

@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import json
+from random import Random
 
 import pytest
 
@@ -12,9 +14,10 @@ from pith2rdf.brought.decisions import Decision, WorkKey
 from pith2rdf.brought.findings import Outside
 from pith2rdf.facts.deriving import find_links
 from pith2rdf.outside.catalogs import Catalog
+from pith2rdf.outside.notices import NoticeList
 from tests.conftest import run
-from tests.linking.corpora import IRIS, cite, graph, links_by_work, record, short
-from tests.outside.files import MOONS, QUEUES, catalog, cells, cited, citing
+from tests.linking.corpora import IRIS, cite, citers, graph, links_by_work, record, short
+from tests.outside.files import MOONS, QUEUES, SLEEP, catalog, cells, cited, citing, notice, watch
 
 A, B, PREPRINT = "10.5555/a1", "10.5555/b1", "2001.00001"
 UNMATCHED = [
@@ -169,3 +172,71 @@ def test_an_override_may_name_a_work_from_outside_the_data(tmp_path, caplog, ide
     assert found == [("2601.00001", "override")]
     assert "review.csv:3: this decision no longer applies" in caplog.text
     assert "review.csv:2: this" not in caplog.text
+
+
+def _with_bibtex(tmp_path, text, *references):
+    (tmp_path / "library.bib").write_text(text, "utf-8")
+    with find_links(citers(*references), IRIS, (), Outside([Catalog(tmp_path / "library.bib")])) as links:
+        return [node for batch in links.derived_nodes() for node in batch]
+
+
+@pytest.mark.parametrize("doi, work", [(A, f"doi/{A}"), ("", "work/x")])
+def test_an_entry_describes_its_work_with_or_without_an_identifier(tmp_path, doi, work):
+    entry = rf"""@article{{roy20, title={{{MOONS}}}, year=2020, doi={{{doi}}}, journal={{Ice \& Rock}},
+        volume=7, pages={{1--9}}, author={{Zola, {{\'E}}mile and Roy, B. and others}}}}"""
+    references = (
+        cite("work/x", MOONS.replace("porous", "porrous"), venue="Ice"),
+        cite("work/y", QUEUES, venue="PLDI"),
+    )
+    nodes = _with_bibtex(tmp_path, entry, *references)
+    facts = _facts(nodes, work)
+    assert [name.get("family") for name in json.loads(facts["authorList"])] == ["Zola", "Roy", None]
+    assert [facts[name] for name in ("creator", "venue", "workType", "volume", "citationKey", "year")] == [
+        *(["Roy, B.", "Zola, Émile"], "Ice & Rock", "article-journal", "7", "roy20", 2020)
+    ]
+    assert _facts(nodes, "work/y")["venue"] == "PLDI"
+
+
+def test_an_entry_without_an_identifier_describes_neither_of_two_works(tmp_path):
+    entry = f"@article{{a, title={{{MOONS}}}, author={{Roy, B.}}}}"
+    nodes = _with_bibtex(tmp_path, entry, cite(f"doi/{A}", MOONS), cite(f"doi/{B}", MOONS))
+    assert not any(node.get("creator") for node in nodes)
+
+
+def test_an_entry_gives_no_title_a_doi_that_most_papers_give_another(linked):
+    references = [cite(f"doi/{A}", QUEUES, citing=IRIS.paper(f"2601.0000{number}")) for number in (1, 2, 3)]
+    assert not _joins(linked([*references, cite("work/x", MOONS)], (MOONS, 2020, A)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_findings_link_as_the_files_do_even_when_documents_are_gone(tmp_path, seed):
+    chance = Random(seed)
+    titles = [f"{title} {number}" for title in (MOONS, QUEUES, SLEEP) for number in range(8)]
+    dois = [f"10.5555/a{number}" for number in range(30)]
+    arxiv_ids = [f"2001.{number:05}" for number in range(1, 12)]
+
+    def some(values):
+        return chance.choice([None, chance.choice(values)])
+
+    def title():
+        return chance.choice(titles).replace("heating", chance.choice(["heating", "heatting"]))
+
+    works = [*(f"doi/{doi}" for doi in dois), *(f"arxiv/{one}" for one in arxiv_ids)]
+    documents = citers(*(cite(some(works) or f"work/{n}", title(), some([2020, 2015])) for n in range(60)))
+    entries = [(title(), 2020, some(dois), some(arxiv_ids)) for _ in range(30)]
+    kinds = ["Retraction", "Correction", "Reinstatement"]
+    rows = [notice(title(), some(dois), chance.choice(kinds), f"1/13/{2021 + n % 4}") for n in range(20)]
+
+    def outside():
+        return Outside(
+            [Catalog(catalog(tmp_path / "a.jsonl", *entries))], [NoticeList(watch(tmp_path / "a.csv", *rows))]
+        )
+
+    def link_with(some_documents, brought):
+        with find_links(some_documents, IRIS, (), brought) as links:
+            return list(links.derived_nodes()), links.findings, links.unsearched
+
+    nodes, findings, _ = link_with(documents, outside())
+    assert link_with(documents, Outside(*findings)) == (nodes, findings, [])
+    fewer = chance.sample(documents, 25)
+    assert link_with(fewer, Outside(*findings)) == (link_with(fewer, outside())[0], findings, [])

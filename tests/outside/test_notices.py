@@ -5,6 +5,7 @@ import pytest
 from pith2rdf import load, query
 from tests.outside.files import MOONS, QUEUES, SLEEP, catalog, cells, cited, citing, notice, watch
 
+CORALS = "Bleaching of corals in warm and shallow lagoons"
 # What is cited, the list's rows, and what must come of it: events with their basis, standing, and reason.
 CASES = {
     "by DOI": (
@@ -45,14 +46,14 @@ CASES = {
         cited(MOONS),
         [],
         [("possible expression of concern on 2023-07-03", "title")],
-        ("not checked", "title_only"),
+        ("possible notice", "title_only"),
     ),
     "the title in another year": (cited(MOONS, 2012), [], [], ("not checked", "title_only")),
     "a row without a DOI": (
         cited(QUEUES, doi="10.5555/a7"),
         [notice(f"RETRACTED: {QUEUES.upper()}", None, reason="")],
         [("possible retraction on 2023-07-03", "title")],
-        ("checked", None),
+        ("possible notice", None),
     ),
     "a DOI from a catalogue": (
         cited("Gradual types for tensor shapes in notebooks"),
@@ -76,7 +77,7 @@ CASES = {
             for title in ("Gene editing in wheat", "Limits on dark fermions")
         ],
         [("possible retraction on 2023-07-03", "doi")],
-        ("not checked", "shared_doi"),
+        ("possible notice", "shared_doi"),
     ),
     "a preprint": (cited(arxiv_id="2001.00001"), [], [], ("not checked", "preprint")),
     "a preprint with a DOI": (cited(doi="10.1101/2020.01.02.123456"), [], [], ("not checked", "preprint")),
@@ -97,7 +98,7 @@ CASES = {
         cited(doi="10.5555/a6", status="metadata_mismatch"),
         [],
         [],
-        ("checked", "doubtful_doi"),
+        ("not checked", "doubtful_doi"),
     ),
     "the second DOI of a cell, with a space in it": (
         cited(doi="10.5555/a13"),
@@ -109,7 +110,7 @@ CASES = {
         cited("Dust storms on a tidally locked planet", doi="10.5555/n14"),
         [notice("Dust storms on a tidally locked planet", "10.5555/a14") | {"RetractionDOI": "10.5555/n14"}],
         [("possible retraction on 2023-07-03: Invented (doi:10.5555/n14)", "title")],
-        ("checked", None),
+        ("possible notice", None),
     ),
     "a mark behind the authors": (
         cited("A. Vega and B. Roy, “RETRACTED: Herbs shorten recovery from surgery,”"),
@@ -117,6 +118,29 @@ CASES = {
         [("retraction: the title is marked RETRACTED", "stated")],
         ("has a notice", "title_only"),
     ),
+    "another version": (
+        cited(doi="10.7554/eLife.10001.3"),
+        [notice("", "10.7554/eLife.10001.1", reason="")],
+        [("possible retraction on 2023-07-03, of the version doi:10.7554/elife.10001.1", "doi")],
+        ("possible notice", "other_version"),
+    ),
+    "a repository's DOI": (cited(doi="10.5281/zenodo.12345"), [], [], ("not checked", "repository")),
+    "a qualifier": (
+        cited(doi="10.5555/a15"),
+        [notice("", "10.5555/a15", "Partial retraction", reason="")],
+        [("partial retraction on 2023-07-03", "doi")],
+        ("has a notice", None),
+    ),
+    "an addendum": (cited(doi="10.5555/a16"), [notice("", "10.5555/a16", "Addendum")], [], ("checked", None)),
+    "a DOI that clears its title": (cited(CORALS, doi="10.5555/a17"), [], [], ("checked", None)),
+    "that title alone": (cited(CORALS), [], [], ("checked through another reference", "title_only")),
+    "a plain title in the row's year": (
+        cited("Cavity optomechanics"),
+        [notice("Cavity optomechanics", "10.5555/a18", reason="")],
+        [("possible retraction on 2023-07-03", "title")],
+        ("possible notice", "title_only"),
+    ),
+    "a plain title in no year": (cited("Cavity optomechanics", None), [], [], ("not checked", "title_only")),
     "nothing to look up": (cited(), [], [], ("not checked", "unavailable")),
 }
 
