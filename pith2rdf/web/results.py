@@ -7,9 +7,9 @@ from pith2rdf.documents.identifiers import parse_arxiv_id
 from pith2rdf.facts.vocabulary import BASES, PARTIAL_CHECKS, REFERENCE_STANDINGS, word_for
 from pith2rdf.mapping.description import RESOLUTION_STATES
 from pith2rdf.mapping.iris import is_iri
+from pith2rdf.stores.local import LocalStore
 from pith2rdf.web.model.labels import Badges, Label, Labels, badges_among
-from pith2rdf.web.model.nodes import Nodes
-from pith2rdf.web.stored import Row, iri_of
+from pith2rdf.web.stored import Row, iri_of, labels_in
 from pith2rdf.writers.tables import Cell, Table
 
 # The questions print papers in these columns as bare arXiv ids.
@@ -60,12 +60,12 @@ class Grid(NamedTuple):
         return badges_among(values("basis"), values("status"), values("standing"), labels)
 
 
-def grid_of(labels: Labels, table: Table, arguments: Mapping[str, str], fold_titles: bool) -> Grid:
+def grid_of(store: LocalStore, table: Table, arguments: Mapping[str, str], fold_titles: bool) -> Grid:
     """`arguments` are a question's. With `fold_titles`, a column that only repeats the labels is left out."""
-    rows, needed = [], set()
+    labels, rows, needed = labels_in(store), [], set()
     for row in table:
         works = {column: some for column, cell in row.items() if (some := _works_in(labels, column, cell))}
-        rows.append(dict(_cells(labels, row, works, arguments)))
+        rows.append(dict(_cells(store, row, works, arguments)))
         titles = {label.title for some in works.values() for label in some}
         needed |= {column for column, cell in row.items() if cell is not None and cell not in titles}
     folded = set(_TITLE_COLUMNS) - needed if fold_titles else set()
@@ -84,7 +84,7 @@ def _works_in(labels: Labels, column: str, cell: Cell) -> list[Label]:
 
 
 def _cells(
-    labels: Labels, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
+    store: LocalStore, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
 ) -> Iterator[tuple[str, ShownCell]]:
     named = (label for some in works.values() for label in some)
     notices = {notice.text: (notice, label.iri) for label in named for notice in label.notices}
@@ -96,7 +96,7 @@ def _cells(
         elif cell in notices:
             shown = ShownCell("notice", *notices[cell])
         elif column == "basis" and cell in _BASES:
-            shown = ShownCell("basis", cell, _evidence(labels.nodes, row, works, arguments))
+            shown = ShownCell("basis", cell, _evidence(store, row, works, arguments))
         elif column == "reason" and cell in _REASONS and "work" in works:
             shown = ShownCell("reason", (cell, bool(works["work"][0].identifier)))
         elif column == "status" and cell in RESOLUTION_STATES:
@@ -109,16 +109,19 @@ def _cells(
 
 
 def _evidence(
-    nodes: Nodes, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
+    store: LocalStore, row: Row, works: Mapping[str, list[Label]], arguments: Mapping[str, str]
 ) -> str | None:
     """The link of the row's own reference, or else the page of its work, which has the notices and links."""
     if row["basis"] == "stated":
         return None
     paper = works["paper"][0].iri if "paper" in works else arguments.get("PAPER")
     index = row.get("own_index", row.get("reference_index"))
-    for seen in nodes.having("citing", paper) if paper else ():
-        if seen.get("referenceIndex") == index and word_for(seen.get("citationBasis", "")) == row["basis"]:
-            return nodes.iris.link(seen["cited"])
+    if paper and isinstance(index, int):
+        query = f"""SELECT ?named ?word WHERE {{
+            ?seen cito:hasCitingEntity <{paper}> ; p2r:referenceIndex {index:d} ;
+            cito:hasCitedEntity ?named ; p2r:citationBasis/skos:notation ?word }}"""
+        if linked := [named for named, word in store.rows(query) if word == row["basis"]]:
+            return store.iris.link(min(linked))
     if "ASKED" in arguments:
-        return nodes.iris.link(arguments["ASKED"])
+        return store.iris.link(arguments["ASKED"])
     return works["work"][0].iri if "work" in works else None

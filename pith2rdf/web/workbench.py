@@ -78,7 +78,7 @@ def _advice(question: Question, form: Form, refusal: PastLimit) -> str:
     if question.takes_min:
         changes.append("raise “Least count”")
     # Other questions find all their rows before they cut them.
-    if is_open or refusal.kind == "size":
+    if (is_open and counts_all_pairs(question, ())) or refusal.kind == "size":
         changes.append("lower “Most rows”")
     advice = ", or ".join([*changes, f"run `pith2rdf ask {question.name}` on a copy of the data."])
     return advice[0].upper() + advice[1:]
@@ -112,12 +112,11 @@ def _answer_question(store: LocalStore, site: Site, form: Form, question: Questi
         return _download(site, form.download, question.name, table.columns, table.rows, table.preface)
     shown = Table(table.columns, table.rows[:_MOST_SHOWN])
     works = [arguments[name] for name in question.parameters if name in arguments]
-    labels = labels_in(store)
     return form_page(
         site,
         form,
-        grid=grid_of(labels, shown, arguments, fold_titles=True),
-        subjects=list(map(labels.of, works)),
+        grid=grid_of(store, shown, arguments, fold_titles=True),
+        subjects=list(map(labels_in(store).of, works)),
         is_guess=bool(on_titles),
         total=len(table),
         is_exact=not (is_uncounted and len(table) == limit),
@@ -145,13 +144,15 @@ def _answer_sparql(store: LocalStore, site: Site, form: Form) -> Reply:
     with evaluated(store, site, form.sparql, form.graphs) as result:
         columns, rows = _as_rows(result)
         notes, warnings = remarks_on(form.sparql, store, site.shows_facts_to(form.sparql))
+        if site.links and WITHOUT_LINKS.strip() in form.sparql:
+            warnings.append("this query is meant to run without links, but this server answers it with them")
         if form.download:
             notes = [*notes_on_data(site.summary, site.links), *notes]
             preface = Preface("A SPARQL query", [*site.warnings, *warnings], notes)
             return _download(site, form.download, "query", columns, rows, preface)
         shown = Table(columns, list(islice(rows, _MOST_SHOWN)))
         more, is_exact = _count(rows, min(_COUNTING_SECONDS, site.limits.time / 4))
-    grid, total = grid_of(labels_in(store), shown, {}, fold_titles=False), len(shown) + more
+    grid, total = grid_of(store, shown, {}, fold_titles=False), len(shown) + more
     return form_page(site, form, grid=grid, total=total, is_exact=is_exact, warnings=warnings, notes=notes)
 
 

@@ -45,6 +45,7 @@ def work(site: Site, pipe: "Connection", scratch: str) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
         with open_embedded(site.folder) as store:
+            store.has_joins = site.links
             pipe.send(None)
             while True:
                 pipe.send(outcome_of(pipe.recv(), store, site))

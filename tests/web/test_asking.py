@@ -9,7 +9,7 @@ import pytest
 from lxml import html
 
 import pith2rdf
-from pith2rdf.questions.catalogue import QUESTIONS
+from pith2rdf.questions.catalogue import QUESTIONS, WITHOUT_LINKS
 from tests.conftest import run
 from tests.web import sites
 from tests.web.browsing import BOXES, KPERFIR, NOVA, PHONE, TVM, downloaded, follow, is_in_view, texts
@@ -215,6 +215,7 @@ def test_the_first_query_sees_every_citer_and_one_on_stated_citations_says_that_
         ("SELECT ?papr { ?paper p2r:citesWork ?work }", "?papr is selected"),
         ("SELECT * { ?work skos:preflabel ?title }", "the nearest is skos:prefLabel"),
         ("SELECT * { ?work p2r:standing ?standing }", "never checked"),
+        (f"{WITHOUT_LINKS}ASK {{}}", "this server answers it with them"),
     ],
 )
 def test_a_query_gets_its_warning_on_the_page_and_in_its_workbook(site, query, warning):

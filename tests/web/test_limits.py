@@ -6,7 +6,6 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
-from pathlib import Path
 from urllib.parse import quote
 
 import httpx
@@ -14,9 +13,8 @@ import psutil
 import pytest
 
 from examples.build import RECORDS
-from pith2rdf.mapping.iris import Iris
 from pith2rdf.questions.catalogue import QUESTIONS
-from pith2rdf.stores.summary import Capped, Summary
+from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.web.asking import Form
 from pith2rdf.web.limits import MOST_WAITING, Limits
 from pith2rdf.web.replies import PastLimit, too_large
@@ -131,14 +129,9 @@ def test_the_editor_keeps_a_query_that_was_stopped(patient):
     assert f"{PAIRS}</textarea>" in patient.post("/query", data={"query": PAIRS, "format": "csv"}).text
 
 
-def test_a_limit_on_a_question_names_what_its_form_can_change():
-    site = Site(
-        Path(),
-        Iris(),
-        Summary(1, 0, 1, 0, "", "", *[Capped(0, [])] * 2, "current"),
-        True,
-        Limits(1, 2, 1, 200),
-    )
+def test_a_limit_on_a_question_names_what_its_form_can_change(examples):
+    with open_embedded(examples) as store:
+        site = Site(examples, store.iris, store.summary(), True, Limits(1, 2, 1, 200))
 
     def message(name, refusal):
         page = refusal_page(site, Form(QUESTIONS[name], ("",)), refusal).body.decode()
@@ -146,7 +139,7 @@ def test_a_limit_on_a_question_names_what_its_form_can_change():
 
     slow, large = PastLimit("time", "2 s"), too_large(1)
     assert "2 s. Name a work, or raise “Least count”, or lower “Most rows”" in message("co-citation", slow)
-    assert "1 MiB. Lower “Most rows”" in message("unchecked", large) and "LIMIT" not in message(
+    assert "Name a paper, or lower “Most rows”" in message("unchecked", large) and "LIMIT" not in message(
         "unchecked", large
     )
     assert "2 s. Run <code>pith2rdf ask unchecked</code> on a copy" in message("unchecked", slow)
