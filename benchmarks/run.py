@@ -7,7 +7,17 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.measuring import BenchmarkError
-from benchmarks.rows import asking, cataloguing, converting, exporting, growing, loading, released, validating
+from benchmarks.rows import (
+    asking,
+    cataloguing,
+    converting,
+    exporting,
+    growing,
+    loading,
+    publishing,
+    released,
+    validating,
+)
 from benchmarks.table import Row, markdown
 from benchmarks.workspace import Bench
 
@@ -17,6 +27,7 @@ ROWS = {
     "convert-memory": growing.convert_memory,
     "validate": loading.validating,
     "dump": loading.dump,
+    "publish": publishing.publish,
     "formats": converting.formats,
     "jobs": converting.jobs,
     "pyshacl": validating.pyshacl,

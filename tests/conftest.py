@@ -47,6 +47,8 @@ _SLOW_FILES = (
     "tests/pipeline/test_dumps_as_input.py",
     "tests/publishing/test_auditing.py",
     "tests/publishing/test_data.py",
+    "tests/publishing/test_notices.py",
+    "tests/publishing/test_readers.py",
     "tests/publishing/test_series.py",
     "tests/questions/test_answers.py",
     "tests/released/",
