@@ -21,7 +21,7 @@ from pith2rdf.publishing.folder import output_folder
 from pith2rdf.publishing.releasing import Order, Release, make_release, warn_of_lapses
 from pith2rdf.publishing.rendering import render
 from pith2rdf.publishing.series import count_changes
-from pith2rdf.publishing.site_folder import SiteFolder, open_site
+from pith2rdf.publishing.site_folder import SiteFolder, noting, open_site
 from pith2rdf.scratch import open_scratch
 from pith2rdf.web.published.pages import ListedRelease, ListedSeries, site_pages
 
@@ -97,10 +97,12 @@ def publish(
             warn_of_lapses(order)
             release = replace(made, folder=folder / RELEASES / made.version)
         with open_scratch(site.workshop.scratch) as scratch:
-            written = scratch.shelf()
-            site.write_pages(site_pages(newest, url, _series(site, url, details, release)), written)
+            pages, names = site_pages(newest, url, _series(site, url, details, release)), scratch.shelf()
+            has_pages = (folder / _IDS).exists()
+            site.write_pages(noting(pages, names) if has_pages else pages)
             site.commit(packing, release.version if release else None)
-            site.remove_other_pages(written)
+            if has_pages:
+                site.remove_other_pages(names)
     return Publication(folder, url, versions_in(folder)[-1], release)
 
 

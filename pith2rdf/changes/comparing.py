@@ -111,7 +111,8 @@ def _side(summaries: Iterable[DocumentSummary]) -> _Side:
 
 def _between_sides(paper: str, old: _Side, new: _Side) -> Iterator[Change]:
     if old.record and new.record:
-        yield from between_records(paper, new.title, old.record, new.record)
+        if old.record._replace(as_of=new.record.as_of) != new.record:
+            yield from between_records(paper, new.title, old.record, new.record)
     elif new.record:
         yield Change("record_added", title=new.title)
         yield from events_in(paper, new.title, new.record)

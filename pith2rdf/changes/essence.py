@@ -10,7 +10,7 @@ from pith2rdf.linking.workspace import open_workspace
 # Pith issues these anew without any news, and a list that says the same may have another name.
 _PASSING = [*map(term_of, ("referenceIndex", "workId", "signatureValue", "noticeSource", "graphsVersion"))]
 _DATES_OF_PAPERS = [*map(term_of, ("submitted", "issued"))]
-_MINTED = f"{CLOCK_OR_DIGEST.pattern}|[0-9a-f-]{{32,}}|[0-9]{{8}}T[0-9.]+Z|/(work|unidentified)/"
+_MINTED = f"{CLOCK_OR_DIGEST.pattern}|[0-9a-f-]{{32,}}|[0-9]{{8}}T[0-9.]+Z"
 
 
 def say_the_same(one: Dump, other: Dump, scratch: Path) -> bool:
@@ -22,6 +22,10 @@ def say_the_same(one: Dump, other: Dump, scratch: Path) -> bool:
 
 
 def _essence(paths: list[Path]) -> str:
-    value = "triple[length(split_part(triple, ' ', 1)) + 2:]"
-    lasting = f"if(predicate IN {_DATES_OF_PAPERS}, {value}, regexp_replace({value}, '{_MINTED}', '', 'g'))"
-    return f"SELECT sum(hash({lasting})) FROM {triples_in(paths)} WHERE predicate NOT IN {_PASSING}"
+    """A minted IRI or a time counts only as being there. A text counts without them."""
+    return f"""
+        SELECT sum(hash(predicate, CASE
+            WHEN predicate IN {_DATES_OF_PAPERS} OR NOT regexp_matches(object, '{_MINTED}') THEN object
+            WHEN object ^@ '"' AND NOT ends_with(object, '#dateTime>')
+            THEN regexp_replace(object, '{_MINTED}', '', 'g') END))
+        FROM {triples_in(paths)} WHERE predicate NOT IN {_PASSING}"""

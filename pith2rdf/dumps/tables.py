@@ -20,11 +20,13 @@ def term_of(name: str) -> str:
 
 
 def triples_in(files: Iterable[Path], longest_line: int = LONGEST_LINE, has_graphs: bool = True) -> str:
-    """A table `(triple, predicate)` of text as it stands in the files, for a FROM clause."""
+    """A table `(triple, subject, predicate, object)` of text as it stands in the files, for a FROM clause."""
     paths = ", ".join(sql_text(glob.escape(str(path))) for path in files)
     room, graph = max(longest_line, 2**22), "length(split_part(line, ' ', -2)) + 1" if has_graphs else 0
     return f"""(
-        SELECT left(line, -({graph}) - 2) AS triple, split_part(line, ' ', 2) AS predicate
+        SELECT left(line, -({graph}) - 2) AS triple, split_part(line, ' ', 1) AS subject,
+               split_part(line, ' ', 2) AS predicate,
+               triple[length(subject) + length(predicate) + 3:] AS object
         FROM read_csv([{paths}], columns = {{line: 'VARCHAR'}}, delim = '\t', quote = '', escape = '',
             header = false, auto_detect = false, hive_partitioning = false,
             max_line_size = {room}, buffer_size = {room}))"""
@@ -36,6 +38,4 @@ def statements_in(triples: str, names: Iterable[str]) -> str:
     return f"""(
         SELECT subject[2:-2] AS subject, name,
                if(object ^@ '<', object[2:-2], regexp_extract(object, '^".*"') ->> '$') AS value
-        FROM (SELECT split_part(triple, ' ', 1) AS subject, name,
-                     triple[length(subject) + length(predicate) + 3:] AS object
-              FROM {triples} JOIN (VALUES {terms}) AS terms (name, predicate) USING (predicate)))"""
+        FROM {triples} JOIN (VALUES {terms}) AS terms (name, predicate) USING (predicate))"""

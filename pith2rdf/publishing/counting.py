@@ -9,7 +9,7 @@ from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, compact, expand
 
 # A triple is counted under its class if it gives a type, and otherwise under its property.
-_TERM = f"if(predicate = '<{expand('rdf:type')}>', split_part(triple, ' ', 3), predicate)"
+_TERM = f"if(predicate = '<{expand('rdf:type')}>', object, predicate)"
 _IN_CITATIONS = [*map(term_of, ("cites", "arxivId", "doi", "sameAs"))]
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -21,6 +22,7 @@ from pith2rdf.scratch import Shelf
 _PAGE, _TURTLE = "index.html", "index.ttl"
 _PACKING = f"{RELEASES}/PACKING"
 _OURS = (_PAGE, _TURTLE, "id", "latest", RELEASES, "sitemap.xml", "static/icon.svg", "static/style.css")
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _MARK = b'<meta name="generator" content="pith2rdf">'
 _NAMES_RELEASES = re.compile(r"(?:latest/|id/dataset/.*)?index\.\w+|sitemap[\d-]*\.xml").fullmatch
 
@@ -43,46 +45,40 @@ class SiteFolder:
         except msgspec.DecodeError as error:
             raise InputError([Problem(str(path), f"is damaged ({error}); delete it")]) from error
 
-    def write_pages(self, pages: Iterable[tuple[str, bytes]], names: Shelf[bool]) -> None:
-        """Only those that differ are written. `names` gets what `remove_other_pages` must keep."""
+    def write_pages(self, pages: Iterable[tuple[str, bytes]]) -> None:
+        """Only those that differ are written. There are so many that pathlib would double the time."""
         (self.folder / RELEASES).mkdir(exist_ok=True)
         # From here on, the next run must know the folder as ours.
         (self.folder / VERSIONS).open("a").close()
-        for some in batched(pages, 100):
-            for name, content in some:
-                self._write(name, content)
-            names.extend((name, True) for name, _ in some if not name.endswith(_TURTLE))
+        root = f"{self.folder}/"
+        for folder, files in groupby(pages, lambda page: page[0].rpartition("/")[0]):
+            is_new = _make_folder(root + folder)
+            for name, content in files:
+                if is_new and not _NAMES_RELEASES(name):
+                    _create(root + name, content)
+                else:
+                    self._renew(name, content)
 
-    def _write(self, name: str, content: bytes) -> None:
-        # There are so many pages that pathlib would take longer than the writing.
-        path, must_wait = f"{self.folder}/{name}", _NAMES_RELEASES(name)
-        try:
-            with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-                if (old := file.read()) == content:
-                    return
-        except FileNotFoundError:
-            if not must_wait:
-                _create(path, content)
+    def _renew(self, name: str, content: bytes) -> None:
+        path = f"{self.folder}/{name}"
+        with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            # Our `.nojekyll` is empty, and any other serves as well.
+            if (old := file.read()) == content or not content:
                 return
-        else:
             # A full disk may have left only the start of a page.
             if name.endswith(_PAGE) and _MARK not in old and not content.startswith(old):
                 log.warning("%s is no page of pith2rdf's, so it is left as it is", path)
                 return
-            if not content:
-                return
         draft = self._work / f"page-{len(self._waiting)}"
         draft.write_bytes(content)
-        if must_wait:
+        if _NAMES_RELEASES(name):
             self._waiting.append(name)
         else:
             draft.replace(path)
 
     def commit(self, packing: Packing, version: str | None) -> None:
         """With a `version`, the draft becomes the newest release. Every byte is written before any moves."""
-        self._write(_PACKING, msgspec.json.encode(packing) + b"\n")
-        for name in self._waiting:
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        self._renew(_PACKING, msgspec.json.encode(packing) + b"\n")
         if version:
             listed = "".join(f"{one}\n" for one in (*versions_in(self.folder), version))
             (self._work / VERSIONS).parent.mkdir()
@@ -95,7 +91,7 @@ class SiteFolder:
             (self._work / f"page-{place}").replace(self.folder / name)
 
     def remove_other_pages(self, names: Shelf[bool]) -> None:
-        """A page that stayed would go on showing a standing that nothing keeps up to date."""
+        """Ours that are not in `names`. They would go on showing a standing that nothing keeps up to date."""
         for path in self.folder.glob("sitemap-*.xml"):
             if _NAMES_RELEASES(path.name) and not names[path.name] and b"/id/" in path.read_bytes():
                 path.unlink()
@@ -119,15 +115,31 @@ class SiteFolder:
             path.unlink(missing_ok=True)
 
 
-def _create(path: str, content: bytes) -> None:
-    folder = path.rpartition("/")[0]
+def _make_folder(path: str) -> bool:
+    """Returns whether it is new."""
     try:
-        file = open(path, "xb")  # noqa: PTH123, SIM115
+        os.mkdir(path)  # noqa: PTH102
+    except FileExistsError:
+        return False
     except FileNotFoundError:
-        os.makedirs(folder)  # noqa: PTH103
-        file = open(path, "xb")  # noqa: PTH123, SIM115
-    with file:
-        file.write(content)
+        Path(path).mkdir(parents=True)
+    return True
+
+
+def _create(path: str, content: bytes) -> None:
+    file = os.open(path, _NEW_FILE, 0o666)
+    try:
+        while content:
+            content = content[os.write(file, content) :]
+    finally:
+        os.close(file)
+
+
+def noting(pages: Iterable[tuple[str, bytes]], names: Shelf[bool]) -> Iterator[tuple[str, bytes]]:
+    """The same pages. `names` gets what `remove_other_pages` must keep."""
+    for some in batched(pages, 100):
+        names.extend((name, True) for name, _ in some if not name.endswith(_TURTLE))
+        yield from some
 
 
 @contextmanager
@@ -135,6 +147,8 @@ def open_site(folder: Path) -> Iterator[SiteFolder]:
     """The work is done in a hidden folder within the site, so that the next run clears what a kill left."""
     if folder.exists() and not (folder / VERSIONS).exists():
         _refuse_taking(folder)
+    elif folder.exists() and (folder / VERSIONS).read_bytes() and not versions_in(folder):
+        raise InputError([Problem(str(folder / VERSIONS), "is damaged; give it a line for each release")])
     is_new, site = not folder.exists(), SiteFolder(folder, folder / ".pith2rdf-draft")
     try:
         folder.mkdir(exist_ok=True)

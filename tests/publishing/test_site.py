@@ -194,6 +194,8 @@ def test_what_would_spoil_a_site_is_refused(site, tmp_path, keys):
             pith2rdf.publish(SECOND, site, **options)
     (site / "lab.key").unlink()
     assert snapshot(site) == before
+    (site / "releases/VERSIONS").write_text("<<<<<<< HEAD\n1\n")
+    assert "VERSIONS: is damaged" in run("publish", "any", "-o", site, "--url", URL, expect=1).stderr
     assert "give --url" in run("publish", "any", "-o", tmp_path / "new", expect=2).stderr
     assert not (tmp_path / "new").exists()
     (tmp_path / "index.html").write_text("A home page")
