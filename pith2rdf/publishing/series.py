@@ -70,7 +70,7 @@ def changes_since(previous: Dump, stage: Stage, links: Path, space: Workspace) -
 def count_changes(folder: Path) -> Counter[str]:
     """The rows of a dump's list of changes, by their kind in words."""
     with (folder / CHANGES).open(encoding="utf-8", newline="") as file:
-        csv.field_size_limit(LONGEST_LINE)
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
         return Counter(
             row["change"].replace("_", " ").capitalize() + " (may not be real)" * (row["certain"] != "true")
             for row in csv.DictReader(file)
