@@ -142,7 +142,7 @@ def test_a_limit_on_a_question_names_what_its_form_can_change(examples):
     assert "Name a paper, or lower “Most rows”" in message("unchecked", large) and "LIMIT" not in message(
         "unchecked", large
     )
-    assert "2 s. Run <code>pith2rdf ask unchecked</code> on a copy" in message("unchecked", slow)
+    assert "2 s. Name a paper, or run <code>pith2rdf ask unchecked</code>" in message("unchecked", slow)
 
 
 def test_memory(patient):
