@@ -10,6 +10,7 @@ from pith2rdf.dumps.checksums import SIGNATURE
 from pith2rdf.dumps.layout import FOLDERS, Dump
 from pith2rdf.dumps.signing import SecretKey
 from pith2rdf.errors import UsageError
+from pith2rdf.linking.workspace import memory_setting
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.pipeline.entries import Recipe
 from pith2rdf.pipeline.request import Request
@@ -84,6 +85,8 @@ def make_release(order: Order, workshop: Workshop) -> Release:
     """The folder of the result is the draft."""
     request, base, details, packing, previous, key, scheduler = order
     given, report = request.given, ValidationReport(choose_engine())
+    # A wrong setting would otherwise be met only after every document was read.
+    memory_setting()
     with (
         open_scratch(workshop.scratch) as scratch,
         cluster_runner(scheduler, scratch.folder) if scheduler else nullcontext() as runner,
