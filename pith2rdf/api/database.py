@@ -16,7 +16,7 @@ from pith2rdf.interrupts import interruptibly
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.output import Destination
 from pith2rdf.pipeline.request import Request, Source
-from pith2rdf.pipeline.temporary import with_facts
+from pith2rdf.pipeline.temporary import has_facts, with_facts
 from pith2rdf.questions.answering import answer, bind, prepare
 from pith2rdf.questions.bindings import with_bindings
 from pith2rdf.questions.catalogue import WITHOUT_LINKS
@@ -25,6 +25,7 @@ from pith2rdf.questions.proofreading import uses_links
 from pith2rdf.questions.remarks import remarks_on
 from pith2rdf.reporting import log
 from pith2rdf.stores.embedded import EmbeddedStore
+from pith2rdf.stores.holdings import stored_snapshots
 from pith2rdf.stores.results import write_result
 from pith2rdf.stores.sparql_text import syntax_fault
 from pith2rdf.stores.store import Result, Store, columns_of, rows_of
@@ -51,7 +52,8 @@ class Database:
         self._held = ExitStack()
         self._closing = weakref.finalize(self, self._held.close)
         self._opened: Store | None = None
-        self._copies: dict[tuple[bool, bool], Store] = {}
+        self._copies: dict[tuple[bool, bool], tuple[Store, object, ExitStack]] = {}
+        """Each with what it was made from, and what removes it."""
 
     def __enter__(self) -> Self:
         return self
@@ -73,13 +75,24 @@ class Database:
 
     def _with_facts(self, links: bool, whole: bool = False) -> Store:
         store = self._store()
-        if (links, whole) not in self._copies:
-            found = self._held.enter_context(with_facts(store, links, whole))
-            # A server may change while it is open, so it is looked at again each time.
-            if found is store:
-                return store
-            self._copies[links, whole] = found
-        return self._copies[links, whole]
+        if (links, whole) in self._copies:
+            copy, state, holding = self._copies[links, whole]
+            if state == self._state_of(store):
+                return copy
+            del self._copies[links, whole]
+            holding.close()
+        if has_facts(store, links):
+            return store
+        state, holding = self._state_of(store), self._held.enter_context(ExitStack())
+        copy = holding.enter_context(with_facts(store, links, whole))
+        self._copies[links, whole] = copy, state, holding
+        return copy
+
+    def _state_of(self, store: Store) -> object:
+        """Only a server can change while it is open."""
+        if not self._request.endpoint:
+            return None
+        return hash(tuple(stored_snapshots(store))), store.brought_digests(), store.summary()
 
     def ask(
         self, question: str, /, *arguments: str, limit: int | None = None, min: int | None = None

@@ -1,6 +1,6 @@
 """The links alone, as RDF or as a sheet for review."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
 from typing import Unpack
 
 from pith2rdf.brought.state import Brought
@@ -12,9 +12,11 @@ from pith2rdf.pipeline.links_graph import linking
 from pith2rdf.pipeline.loading import take_in
 from pith2rdf.pipeline.request import Bringing, Request
 from pith2rdf.pipeline.stage import staging
+from pith2rdf.reporting import log
 from pith2rdf.scratch import open_scratch
 from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.holdings import stored_brought, stored_link_set, stored_snapshots
+from pith2rdf.stores.summary import Sample, on_unfinished
 from pith2rdf.writers import RDF_BY_SUFFIX, writer_for
 from pith2rdf.writers.tables import write_rows
 
@@ -35,19 +37,21 @@ def link(
     request = Request(inputs, options, Bringing)
     format = format or format_by_extension(output, RDF_BY_SUFFIX | {".csv": "csv"}, "turtle")
     request.find_store()
-    with (
-        request.open(output, is_sheet=format == "csv") as stream,
-        open_scratch() as scratch,
-        open_embedded(request.store) if request.store else nullcontext() as store,
-    ):
-        given, held = request.given, stored_brought(store, stored_link_set(store)) if store else Brought()
-        with staging(scratch, request.inputs, store.iris.base if store else base, request.reading) as stage:
+    with ExitStack() as stack:
+        store, given, held = None, request.given, Brought()
+        if request.store:
+            store = stack.enter_context(open_embedded(request.store, None if base == DEFAULT_BASE else base))
+            held, base = stored_brought(store, stored_link_set(store)), store.iris.base
+            if store.may_be_partial():
+                log.warning("%s", on_unfinished(Sample.of_notes(store.unfinished())))
+        stream = stack.enter_context(request.open(output, held.decisions if format == "csv" else None))
+        with staging(stack.enter_context(open_scratch()), request.inputs, base, request.reading) as stage:
             writer = None if format == "csv" else writer_for(format, stage.iris, links=True)
             if store:
                 stage.held.extend(stored_snapshots(store))
                 take_in(store, stage, store.link_state() == "current")
             stage.gather_evidence()
-            with linking(stage, given, given.applied_to(stage.adding_dumps(held))) as linked:
+            with linking(stage, given, held=held) as linked:
                 if writer:
                     parts = linked.written(Recipe(stage.iris, (format,)))
                     writer.write(stream, (rdf.texts[0].read() for _, rdf in parts))

@@ -1,4 +1,4 @@
-"""A catalogue's entry as an item of CSL-JSON, which is how it is stored. docs/loading.md shows the form."""
+"""A catalogue's entry as an item of CSL-JSON, which is how it is stored. docs/stores.md shows the form."""
 
 from typing import Any
 

@@ -102,24 +102,30 @@ def refuse_contradictions(
                     reached[other] = first, work, step
                     queue.append(other)
 
-    def lines_to_first(work: Hashable) -> set[int]:
-        lines = set()
+    def steps_to_first(work: Hashable) -> set[Decision]:
+        steps = set()
         while work in reached and (step := reached[work][2]):
-            lines.add(step.line or 0)
+            steps.add(step)
             work = reached[work][1]
-        return lines
+        return steps
 
     problems: list[Problem] = []
     for decision in decisions:
         for pair in product(works(decision.work), works(decision.other)):
             firsts = {reached[work][0] if work in reached else work for work in pair}
             if decision.verdict == "different" and len(firsts) == 1 and len(problems) < _MOST_CONTRADICTIONS:
-                steps = (lines_to_first(pair[0]) ^ lines_to_first(pair[1])) - {0}
-                lines = ", ".join(map(str, sorted(steps)))
-                cause = f"'same' on line {lines} joins them" if lines else "they are one work"
+                cause = _cause(decision, steps_to_first(pair[0]) ^ steps_to_first(pair[1]))
                 problems.append(
                     decision.problem(f"{decision.work} and {decision.other} are 'different', but {cause}")
                 )
                 break
     if problems:
         raise InputError(problems, "Change or clear one of the decisions that contradict each other.")
+
+
+def _cause(different: Decision, steps: set[Decision]) -> str:
+    """A step in the same sheet is named by its line, and any other by its works and where it is."""
+    near = {step for step in steps if step.line and step.file == different.file}
+    places = [f"on line {', '.join(map(str, sorted(step.line or 0 for step in near)))}"] if near else []
+    places += sorted(f"for {step.work} and {step.other} in {step.file}" for step in steps - near)
+    return f"'same' {' and '.join(places)} joins them" if places else "they are one work"

@@ -36,12 +36,15 @@ def brought_nodes(brought: Brought, iris: Iris) -> list[Node]:
 
 
 def _nodes(brought: Brought, iris: Iris) -> Iterator[Node]:
-    named = {iris.by_content("brought", *_in_words(one)): one for one in brought.dumps}
+    named = {
+        iris.by_content("brought", *sorted(one.origin.graphs)): one for one in brought.dumps if one.origin
+    }
     for iri, one in sorted({f"{iris.brought}/own": brought.own, **named}.items()):
         files = sorted(file_iri(iris, found.file) for found in one.catalogs)
         files += sorted(file_iri(iris, found.file) for found in one.lists)
         overrides = decisions_to_json(one.decisions) if one.decisions else None
-        yield from [{"id": iri, "overrides": overrides, "broughtFile": files or None}] if one else []
+        if one:
+            yield {"id": iri, "overrides": overrides, "broughtFile": files or None}
         if one.origin:
             yield {"id": iri, "broughtBy": iris.series, "issued": [timestamp(one.origin.newest)]}
             yield from _sets(iri, "covers", one.origin.graphs)
@@ -53,10 +56,6 @@ def _nodes(brought: Brought, iris: Iris) -> Iterator[Node]:
         as_of = found.as_of and found.as_of.isoformat()
         yield from _file_nodes(iris, found, {"type": ("NoticeList",), "newestNotice": as_of})
         yield from _sets(file_iri(iris, found.file), "lookedUp", found.looked_up)
-
-
-def _in_words(dump: Contribution) -> list[str]:
-    return sorted(dump.origin.graphs) if dump.origin else []
 
 
 def _sets(subject: str, name: str, values: Iterable[str]) -> Iterator[Node]:
@@ -90,16 +89,17 @@ def brought_in(subjects: Mapping[str, Values], read_entry: Callable[[Any], Catal
     """The inverse of `brought_nodes`. Other subjects are passed over."""
     named = {iri for values in subjects.values() for iri in values["p2r:broughtFile"]}
     files = files_in(subjects, named, read_entry)
-    own, dumps = Contribution(), set()
+    own, dumps = Contribution(), {}
     for values in subjects.values():
         if values["p2r:overrides"] or values["p2r:broughtFile"]:
             one = contribution_of(values["p2r:overrides"], map(files.get, values["p2r:broughtFile"]))
             if times := values["dcterms:issued"]:
                 origin = Origin(frozenset(values["p2r:covers"]), max(map(datetime.fromisoformat, times)))
-                dumps.add(msgspec.structs.replace(one, origin=origin))
+                dumps[origin] = msgspec.structs.replace(one, origin=origin)
             else:
                 own = Brought(own, frozenset([one])).as_one()
-    return Brought(own, frozenset(dumps))
+    # A bulk loader that is given a dump's next release leaves the earlier one's statements beside it.
+    return Brought(own, frozenset(one for origin, one in dumps.items() if not origin.precedes(dumps)))
 
 
 def contribution_of(decisions: Iterable[str], files: Iterable[object]) -> Contribution:

@@ -21,9 +21,14 @@ class Origin(Struct, frozen=True):
     newest: datetime
     """The time of its newest document."""
 
-    def is_in_series_with(self, new: "Origin") -> bool:
-        """Whether at least half of its papers are in the new dump."""
-        return 2 * len(self.graphs & new.graphs) >= len(self.graphs)
+    def is_in_series_with(self, other: "Origin") -> bool:
+        """Whether the later of the two has at least half the documents of the earlier."""
+        earlier = other if other.newest < self.newest else self
+        return 2 * len(self.graphs & other.graphs) >= len(earlier.graphs)
+
+    def precedes(self, others: Iterable["Origin"]) -> bool:
+        """Whether one of the others is a later release of this dump."""
+        return any(self.newest < other.newest and self.is_in_series_with(other) for other in others)
 
 
 class Contribution(Struct, frozen=True):
@@ -83,21 +88,17 @@ class Brought(NamedTuple):
         )
         return Brought(own, frozenset(filter(None, dumps)))
 
-    def with_dump(self, new: Contribution, force: bool = False) -> "Brought":
-        """A dump takes the place of its earlier release.
+    @property
+    def origins(self) -> list[Origin]:
+        return [dump.origin for dump in self.dumps if dump.origin]
 
-        An earlier release changes nothing, unless it is forced.
-        """
+    def with_dump(self, new: Contribution) -> "Brought":
+        """A dump takes the place of any other release of it, and of other dumps' decisions on its pairs."""
         assert new.origin
-        rivals = {
-            old: old.origin.newest
-            for old in self.dumps
-            if old.origin and old.origin.is_in_series_with(new.origin)
-        }
-        if not force and any(newest > new.origin.newest for newest in rivals.values()):
-            return self
-        others = (old.without(new.decisions) for old in self.dumps - rivals.keys())
-        return self._replace(dumps=frozenset(filter(None, (*others, new))))
+        others = (old for old in self.dumps if not (old.origin and old.origin.is_in_series_with(new.origin)))
+        return self._replace(
+            dumps=frozenset(filter(None, (*(old.without(new.decisions) for old in others), new)))
+        )
 
 
 def _by_file(found: Iterable[Found]) -> list[Found]:

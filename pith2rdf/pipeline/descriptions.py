@@ -25,16 +25,17 @@ class Descriptions(NamedTuple):
     going: list[str]
 
 
-def plan_descriptions(stage: Stage, store: Store | None, prune: bool, force: bool) -> Descriptions:
+def plan_descriptions(
+    stage: Stage, store: Store | None, held: dict[str, Origin], prune: bool
+) -> Descriptions:
     """A dump's description takes the place of its earlier release's, as what its publisher brought does."""
-    held = dict(_held(store)) if store and (stage.dumps or prune) else {}
-    kept, texts = {} if prune else dict(held), {}
-    for dump, origin in stage.origins():
-        rivals = {name: old for name, old in kept.items() if old.is_in_series_with(origin)}
-        if force or all(old.newest <= origin.newest for old in rivals.values()):
-            name, text, _ = described(dump, origin, stage.iris)
-            texts[name] = text
-            kept = {other: old for other, old in kept.items() if other not in rivals} | {name: origin}
+    kept, texts = {} if prune else held, {}
+    for dump, origin in stage.origins:
+        name, text, _ = described(dump, origin, stage.iris)
+        texts[name] = text
+        kept = {other: old for other, old in kept.items() if not old.is_in_series_with(origin)} | {
+            name: origin
+        }
     # A server may hold the start of a graph and lack the rest.
     sizes = dict(store.doubtful_sizes(texts)) if store else {}
     coming = [
@@ -76,7 +77,8 @@ def _harmless(triples: Iterable[Triple], iris: Iris) -> Iterator[Triple]:
             yield triple
 
 
-def _held(store: Store) -> Iterator[tuple[str, Origin]]:
+def stored_descriptions(store: Store) -> Iterator[tuple[str, Origin]]:
+    """The origin of each dump that was loaded, by the graph of its description."""
     pattern = f"?dataset <{URI_SPACE}> ?base ; dcterms:temporal ?period . ?period <{END_DATE}> ?end"
     for graph, end in store.select(f"SELECT DISTINCT ?graph ?end WHERE {{ GRAPH ?graph {{ {pattern} }} }}"):
         if graph.startswith(store.iris.descriptions):

@@ -53,13 +53,21 @@ class Linked:
 
 
 @contextmanager
-def linking(stage: Stage, given: Given, kept: Brought | None = None) -> Iterator[Linked]:
-    """`kept` is all that was brought, less the findings of the given files. By default no store is asked."""
-    kept = given.applied_to(stage.adding_dumps(Brought())) if kept is None else kept
+def linking(
+    stage: Stage,
+    given: Given,
+    kept: Brought | None = None,
+    held: Brought = Brought(),  # noqa: B008
+) -> Iterator[Linked]:
+    """`kept` is all that was brought, less the findings of the given files.
+
+    By default it is what is `held` in a store or a file that is only read, with the dumps' and what is given.
+    """
+    kept = given.applied_to(stage.adding_dumps(held)) if kept is None else kept
     decisions, outside = given.placed(kept.decisions), given.outside(kept)
     with find_links(stage.evidence, stage.iris, decisions, outside, stage.workers.jobs, stage.run) as links:
         linked = Linked(stage, links, given.with_findings(kept, links.findings, _searched(stage, kept)))
-        for warning in linked.unsearched:
+        for warning in (*linked.unsearched, *given.losses(held, linked.brought, "this run")):
             log.warning("%s", warning)
         yield linked
 

@@ -10,7 +10,7 @@ from pith2rdf.brought.state import Brought
 from pith2rdf.errors import InputError, StoreError
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.pipeline.choosing import Action, Terms
-from pith2rdf.pipeline.descriptions import Descriptions, plan_descriptions
+from pith2rdf.pipeline.descriptions import Descriptions, plan_descriptions, stored_descriptions
 from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.held import stored_evidence
 from pith2rdf.pipeline.links_graph import linking
@@ -54,6 +54,8 @@ class Delivery:
         self._brought: bytes | None = None
         self._digests: list[str] = []
         """Of what had been brought to the store when the plan was made."""
+        self._notes: set[str] = set()
+        """Those of unfinished loads that this one knows of, its own included."""
         self._undone: set[str] = set()
         self._is_trusted = False
 
@@ -70,14 +72,19 @@ class Delivery:
         self._is_trusted = is_current and not force
         self.prepare_graphs()
         self._removed = removals.graphs(store, stage, {graph for some in graphs.values() for graph in some})
-        self._descriptions = plan_descriptions(stage, store, removals.prune, force)
+        described = dict(stored_descriptions(store)) if store and (stage.dumps or removals.prune) else {}
+        if not (force or removals.prune):
+            # A release that brought nothing has left only its description, and a bulk loader leaves none.
+            stage.pass_over_earlier_releases([*described.values(), *held.origins])
+        self._descriptions = plan_descriptions(stage, store, described, removals.prune)
+        self._notes = set(store.unfinished()) if store else set()
         if store and not removals.prune:
             unwanted = {*self._removed, *(stage.iris.graph(f"record/{one}") for one in removals.arxiv_ids)}
-            self._undone = still_undone(store, stage, self._offered, unwanted)
+            self._undone = still_undone(self._notes, store, stage, self._offered, unwanted)
 
         # A store that is pruned mirrors its inputs, so no other dump has a say in it any longer.
         kept = given.applied_to(
-            stage.adding_dumps(Brought(held.own) if removals.prune and stage.dumps else held, force)
+            stage.adding_dumps(Brought(held.own) if removals.prune and stage.dumps else held)
         )
         is_by_older = ordinal(links_release(link_set)) < ordinal(VERSION)
         # A file that is given again may match references that came after it was last read.
@@ -152,10 +159,12 @@ class Delivery:
                 held=len(self._stage.held),
                 is_trusted=self._is_trusted,
             )
+            self._notes.update(revision.intended)
             store.revise(revision)
             if store.link_state() != "current":
                 raise store.unseen()
-        store.settle(self._undone)
+        # On a server, another load may have begun since the plan was made, and its notes must stay.
+        store.settle(self._undone | (store.unfinished() - self._notes))
         if self._undone:
             log.warning("%s", on_unfinished(Sample.of_notes(self._undone)))
 

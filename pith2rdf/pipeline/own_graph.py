@@ -56,5 +56,5 @@ def _ntriples(rdf: RdfFile, iris: Iris) -> bytes:
 def term_of_ours(triple: Triple, iris: Iris) -> str | None:
     subject, predicate, value = (getattr(term, "value", "") for term in triple)
     term = value if predicate == _TYPE else predicate
-    is_read = term in READ_BY_US and subject.startswith((iris.base, _OURS))
+    is_read = subject == iris.link_set or (term in READ_BY_US and subject.startswith((iris.base, _OURS)))
     return term if is_read or term.startswith(_OURS) else None

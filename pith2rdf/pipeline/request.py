@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, TypedDict, cast
@@ -93,12 +94,13 @@ class Request:
         self._cleared = [kind for key, kind in _CLEARED.items() if options.get(key)]
         self.public_key: StrPath | None = options.get("public_key")
         self._others = [path for path in (*others, self.public_key) if path]
-        if self.public_key is not None and (self.store or self.endpoint):
-            raise UsageError("--public-key checks who signed a dump, so a store takes it with `load`")
+        self._refuse_unused_key()
 
     @classmethod
     def of_source(cls, source: Mapping[str, Any], *others: StrPath | None) -> "Request":
-        return cls(source.get("data") or None, source, Source, *others)
+        request = cls(source.get("data") or None, source, Source, *others)
+        request.find_store()
+        return request
 
     def find_store(self) -> None:
         """Take an input that is an embedded store as `store`."""
@@ -107,6 +109,11 @@ class Request:
             if len(self.inputs) > 1 or self.store:
                 raise UsageError(f"{stores[0]} is a store, which cannot be read together with other data")
             self.store, self.inputs = stores[0], []
+            self._refuse_unused_key()
+
+    def _refuse_unused_key(self) -> None:
+        if self.public_key is not None and (self.store or self.endpoint):
+            raise UsageError("--public-key checks who signed a dump, so a store takes it with `load`")
 
     @property
     def names_data(self) -> bool:
@@ -128,14 +135,17 @@ class Request:
             self._cleared,
         )
 
-    def open(self, output: Destination, is_sheet: bool = False) -> AbstractContextManager[BinaryIO]:
-        self.protect(output, is_sheet)
+    def open(
+        self, output: Destination, kept: list[Decision] | None = None
+    ) -> AbstractContextManager[BinaryIO]:
+        self.protect(output, kept)
         return open_output(output)
 
-    def protect(self, output: Destination, is_sheet: bool = False) -> None:
+    def protect(self, output: Destination, kept: list[Decision] | None = None) -> None:
         """Refuse an output that would destroy an input, a store, a dump or decisions.
 
-        A review sheet is written with the decisions in force, so it may replace one that it was given.
+        With `kept`, the output is a review sheet that will list those decisions and the given ones, so it may
+        replace a sheet that has no others.
         """
         if not (target := path_of(output)):
             return
@@ -150,10 +160,11 @@ class Request:
         if not target.is_file():
             return
         added = other_columns(target)
-        is_renewed = is_sheet and added == []
+        is_renewed = kept is not None and added == []
         if any(_is_same(target, path) for path in self._files(with_sheets=not is_renewed)):
             raise UsageError(f"{target} is also an input and would be lost; name another output")
-        if added is not None and _lost(read_overrides(target), self.given.sheets if is_renewed else ()):
+        listed = chain(kept or (), *self.given.sheets) if is_renewed else ()
+        if added is not None and set(map(canonical, read_overrides(target))) - set(map(canonical, listed)):
             raise UsageError(
                 f"{target} holds decisions that would be lost; give it as --overrides, or name another output"
             )
@@ -170,7 +181,3 @@ class Request:
 
 def _is_same(one: Path, other: Path) -> bool:
     return other.exists() and one.samefile(other)
-
-
-def _lost(decisions: list[Decision], sheets: Iterable[list[Decision]]) -> set[Decision]:
-    return set(map(canonical, decisions)) - {canonical(one) for sheet in sheets for one in sheet}

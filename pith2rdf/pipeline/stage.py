@@ -23,7 +23,7 @@ from pith2rdf.pipeline.entries import Entry, Recipe
 from pith2rdf.pipeline.inputs import common_base, split_dumps
 from pith2rdf.pipeline.releases import graphs_release
 from pith2rdf.pipeline.request import Reading
-from pith2rdf.reporting import progress
+from pith2rdf.reporting import log, progress
 from pith2rdf.resources import VERSION, ordinal
 from pith2rdf.scratch import Scratch, Shelf
 from pith2rdf.stores.holdings import Snapshot
@@ -68,8 +68,9 @@ class Stage:
         self.release = VERSION
         """The oldest that made any of the graphs that are linked."""
         self.dumps: Sequence[Dump] = ()
+        self.origins: list[tuple[Dump, Origin]] = []
+        """The dumps whose descriptions and contributions count, the oldest first."""
         self.size = self.bytes = 0
-        self._slots: defaultdict[Path, set[str]] = defaultdict(set)
         self._large_bytes, self._is_rerun = LARGE_BYTES, False
 
     def offer(self, documents: Iterable[Input | InputFile], dumps: Sequence[Dump]) -> None:
@@ -78,16 +79,18 @@ class Stage:
         self.release = min([VERSION, *releases], key=ordinal)
         self._candidates.extend(self._pieces(documents))
         shards = {shard.file: dump.folder for dump in dumps for shard in dump.shards}
-        split = partial(split_shard, self.scratch.folder)
+        split, slots = partial(split_shard, self.scratch.folder), defaultdict[Path, set[str]](set)
         with progress("Indexing shards", len(shards)) as advance:
             for folder, graphs in zip(
                 shards.values(), self.workers.map(split, shards, large=len(shards) > 1), strict=True
             ):
-                self._slots[folder].update(self.iris.slot(graph.graph) for graph in graphs)
+                slots[folder].update(self.iris.slot(graph.graph) for graph in graphs)
                 self._candidates.extend((self.iris.slot(graph.graph), graph) for graph in graphs)
                 self.size += len(graphs)
                 self.bytes += sum(graph.size for graph in graphs)
                 advance(1)
+        by_age = sorted(dumps, key=lambda dump: dump.newest)
+        self.origins = [(dump, Origin(frozenset(slots[dump.folder]), dump.newest)) for dump in by_age]
 
     def _pieces(self, documents: Iterable[Input | InputFile]) -> Iterator[tuple[str, Candidate]]:
         files = find_files(documents, self.scratch.folder, self.tally.problems.append)
@@ -157,16 +160,21 @@ class Stage:
     def gather_evidence(self) -> None:
         deque(self.entries(Recipe(self.iris, evidence=True), "Reading"), maxlen=0)
 
-    def adding_dumps(self, brought: Brought, force: bool = False) -> Brought:
-        """With what the dumps brought, each in the place of its earlier release."""
-        for dump, origin in self.origins():
-            brought = brought.with_dump(dump.brought().as_one(origin), force)
-        return brought
+    def pass_over_earlier_releases(self, held: Sequence[Origin]) -> None:
+        """Their documents still compete, but they must not bring back what a later release withdrew."""
+        for dump in (dump for dump, origin in self.origins if origin.precedes(held)):
+            log.warning(
+                "%s: the store has a later release, so this one's decisions, catalogues and lists are left "
+                "out; --force takes them",
+                dump.name,
+            )
+        self.origins = [(dump, origin) for dump, origin in self.origins if not origin.precedes(held)]
 
-    def origins(self) -> Iterator[tuple[Dump, Origin]]:
-        """The oldest dump first."""
-        for dump in sorted(self.dumps, key=lambda dump: dump.newest):
-            yield dump, Origin(frozenset(self._slots[dump.folder]), dump.newest)
+    def adding_dumps(self, brought: Brought) -> Brought:
+        """With what the dumps brought, each in the place of its earlier release."""
+        for dump, origin in self.origins:
+            brought = brought.with_dump(dump.brought().as_one(origin))
+        return brought
 
     def origin(self, newest: datetime) -> Origin:
         """That of a dump of the graphs that are linked here."""

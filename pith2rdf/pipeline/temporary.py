@@ -113,8 +113,8 @@ def _complete(store: LocalStore, stage: Stage, given: Given, links: bool, has_rd
     else:
         (delivery := Delivery(stage, engine=None)).prepare_graphs()
         store.put(delivery.named_graphs())
-        store.put(described(*one, store.iris, links) for one in stage.origins())
-    _derive(store, stage, given, given.applied_to(stage.adding_dumps(held)) if links else None)
+        store.put(described(*one, store.iris, links) for one in stage.origins)
+    _derive(store, stage, given, held if links else None)
     store.settle(set())
 
 
@@ -124,12 +124,12 @@ def _in_columns(winners: Winners) -> tuple[list[tuple[str, bytes]], dict[str, by
     return evidence, pack_columns(node for graph in graphs for node in graph.nodes)
 
 
-def _derive(store: LocalStore, stage: Stage, given: Given, kept: Brought | None) -> None:
-    """Without `kept`, the store gets the facts of what Pith states."""
-    if kept is None:
+def _derive(store: LocalStore, stage: Stage, given: Given, held: Brought | None) -> None:
+    """Without `held`, the store gets the facts of what Pith states."""
+    if held is None:
         _put(store, stage, [], stated_graph(stage))
     else:
-        with linking(stage, given, kept) as linked:
+        with linking(stage, given, held=held) as linked:
             _put(store, stage, linked.brought_graph(), linked.links_graph())
 
 
@@ -145,22 +145,28 @@ def _put(store: LocalStore, stage: Stage, brought: list[Node], links: Batches) -
         store.put_links(map(NTriples(store.iris).graph, links))
 
 
+def has_facts(store: Store, links: bool) -> bool:
+    """Whether its facts are current, and with or without `links` as is wanted."""
+    summary = store.summary()
+    return not summary.documents or (summary.links == "current" and store.has_joins == links)
+
+
 @contextmanager
 def with_facts(store: Store, links: bool, whole: bool = False) -> Iterator[Store]:
-    """The store if it has current facts, with or without `links` as is wanted, and else a copy that has them.
+    """The store if it has the facts that are wanted, and else a copy that has them.
 
     The copy is linked as a load would link the store, which migrates an older format. Only an embedded store
     can be copied `whole`; any other copy serves only our own queries.
     """
-    summary = store.summary()
-    if not summary.documents or (summary.links == "current" and store.has_joins == links):
+    if has_facts(store, links):
         yield store
         return
+    summary = store.summary()
     with open_scratch() as scratch, ExitStack() as reading:
         folder = scratch.folder / "store"
         with open_stage(scratch, (), (), store.iris, {}) as stage, ExitStack() as filling:
             filling.enter_context(needing_room(scratch.folder))
-            kept = stored_brought(store, stored_link_set(store)) if links else None
+            held = stored_brought(store, stored_link_set(store)) if links else None
             stage.held.extend(stored_snapshots(store))
             take_in(store, stage, summary.links == "current")
             copy: LocalStore
@@ -176,7 +182,7 @@ def with_facts(store: Store, links: bool, whole: bool = False) -> Iterator[Store
                 # The documents have no graph each. This query makes the copy take in everything.
                 copy.holds("?s ?p ?o")
                 stage.evidence.extend(merged_evidence(copy))
-            _derive(copy, stage, Given(), kept)
+            _derive(copy, stage, Given(), held)
             copy.settle(set())
         copy = reading.enter_context(open_embedded(folder)) if whole else copy
         copy.name, copy.has_joins = store.name, links

@@ -15,10 +15,10 @@ def note_of(slot: str, as_of: datetime | None = None) -> str:
 
 
 def still_undone(
-    store: Store, stage: Stage, offered: dict[str, datetime], removed: Container[str]
+    noted: set[str], store: Store, stage: Stage, offered: dict[str, datetime], removed: Container[str]
 ) -> set[str]:
     """The store's notes that stay after a load which offers these snapshots and removes these graphs."""
-    notes = {note: stage.iris.graph(note.partition(" ")[0]) for note in store.unfinished()}
+    notes = {note: stage.iris.graph(note.partition(" ")[0]) for note in noted}
     # A server may hold the start of such a graph and lack the rest.
     doubtful = dict(store.doubtful_sizes(set(notes.values())))
 

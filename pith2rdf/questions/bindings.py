@@ -1,7 +1,6 @@
 """Values for a query's variables. They go in as VALUES blocks of terms, which every store takes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 
 from pyoxigraph import Literal, NamedNode
@@ -25,24 +24,38 @@ def with_bindings(query: str, bindings: Mapping[str, object]) -> str:
     blocks = {name: f" VALUES ?{name} {{ {term} }}" for name, term in terms.items()}
     # Strings, IRIs and comments are blanked, since they may hold braces.
     bare = TOKEN.sub(
-        lambda token: token[0] if token["word"] or token[0][0] in "?${}" else " " * len(token[0]), query
+        lambda token: token[0] if token["word"] or token[0][0] in "?${}()" else " " * len(token[0]), query
     )
-    groups, places = [len(query)], defaultdict[str, set[int]](set)
-    for found in re.finditer(r"[{}]|[?$](\w+)", bare):
+    # Each open brace has the place where its group starts, if it is one, and its count of open parentheses.
+    starts: list[int | None] = [None]
+    depths, end = [0], len(query)
+    edits: set[tuple[int, int, str]] = set()
+    named, in_groups = set(), set()
+    for found in re.finditer(r"[{}()]|[?$](\w+)", bare):
         if found[0] == "{":
             is_group = not (_TEMPLATE.search(bare, 0, found.start()) or _SUBQUERY.match(bare, found.end()))
-            groups.append(found.end() if is_group else len(query))
-        elif found[0] == "}":
-            del groups[max(len(groups) - 1, 1) :]
-        elif found[1] in blocks:
-            places[found[1]].add(groups[-1])
-    if missing := blocks.keys() - places.keys():
+            starts.append(found.end() if is_group else None)
+            depths.append(0)
+        elif found[0] == "}" and len(starts) > 1:
+            del starts[-1], depths[-1]
+        elif found[0] in "()":
+            depths[-1] += 1 if found[0] == "(" else -1
+        elif (name := found[1]) in terms:
+            named.add(name)
+            if (start := starts[-1]) is not None:
+                edits.add((start, start, blocks[name]))
+                in_groups.add(name)
+            elif depths[-1]:
+                # An aggregate or HAVING would not see VALUES, so the term takes the variable's place there.
+                edits.add((*found.span(), str(terms[name])))
+    if missing := terms.keys() - named:
         raise UsageError(f"the query has no variable ?{min(missing)} to bind")
-    end = len(query)
-    # Only a variable that no group names is bound after the query.
-    insertions = [(place, name) for name in blocks for place in places[name] - {end} or {end}]
-    for place, name in sorted(insertions, reverse=True):
-        query = query[:place] + "\n" * (place == end) + blocks[name] + query[place:]
+    # One VALUES block may follow the query, for the variables that no group names.
+    if rest := sorted(terms.keys() - in_groups):
+        names, values = " ".join(f"?{name}" for name in rest), " ".join(str(terms[name]) for name in rest)
+        edits.add((end, end, f"\nVALUES ({names}) {{ ({values}) }}"))
+    for start, stop, text in sorted(edits, reverse=True):
+        query = query[:start] + text + query[stop:]
     return query
 
 

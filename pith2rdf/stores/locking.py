@@ -23,7 +23,9 @@ class InUseError(StoreError):
 
 
 def in_use(folder: Path) -> InUseError:
-    return InUseError(f"{folder}: the store is in use by another process; wait for it to end, or stop it")
+    return InUseError(
+        f"{folder}: the store is in use by another process or by `connect`; wait for it, or close it"
+    )
 
 
 @contextmanager

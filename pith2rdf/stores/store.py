@@ -133,6 +133,15 @@ class Store(ABC):
         return None
 
     def unseen(self) -> StoreError:
+        """The error for a store that does not show what a load has just written."""
+        graphs = self.select(
+            f"SELECT DISTINCT ?graph WHERE {{ GRAPH ?graph {{ <{self.iris.link_set}> ?p ?o }} }}"
+        )
+        if others := sorted(graph for (graph,) in graphs if graph != self.iris.links_graph):
+            return StoreError(
+                f"{self.name}: the graph {others[0]} holds links too, which would change the answers; "
+                f"clear it by loading an empty .ttl file with --graph {others[0]}"
+            )
         return StoreError(
             f"{self.name}: does not show all that was sent; check that --endpoint and --graph-store "
             "name one dataset and that no other load is running, then run again"

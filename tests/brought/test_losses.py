@@ -1,19 +1,24 @@
 """What users bring outlasts failures, later loads, later dumps and careless outputs."""
 
 import csv
+import gzip
 import io
 import json
 from itertools import count
 from random import Random
 
+import httpx
+import pyoxigraph
 import pytest
 
 import pith2rdf
 from pith2rdf import UsageError, dump, link, load, query
+from pith2rdf.pipeline.loading import Delivery
 from tests.brought.failing import load_failing_at
 from tests.conftest import run
 from tests.factory import write
 from tests.outside.files import MOONS, QUEUES, SLEEP, catalog, cells, cited, citing, notice, watch
+from tests.servers import Oxigraph
 from tests.stores.test_loading import BASE, source
 
 FIRST = citing(cited(MOONS), cited(QUEUES, doi="10.5555/b1"))
@@ -267,3 +272,87 @@ def test_any_sequence_answers_as_a_fresh_load_or_says_what_was_not_looked_up(eit
         assert answers[0] == answers[1] or has_gaps, step
         compared += not has_gaps
     assert compared >= 8
+
+
+def later(*numbers):
+    return [citing(number=number, as_of="2026-09-01T00:00:00Z") for number in numbers]
+
+
+@pytest.mark.parametrize("brings", [False, True])
+def test_an_earlier_release_brings_nothing_back_however_the_dump_has_grown(tmp_path, files, brings, caplog):
+    dump(FIRST, tmp_path / "1", **files)
+    dump([FIRST, *later(4, 5)], tmp_path / "2", catalogs=files["catalogs"] if brings else None)
+    for name in "121":
+        load(tmp_path / name, store=tmp_path / "store")
+    assert flagged(store=tmp_path / "store") == [] and "the store has a later release" in caplog.text
+    load(tmp_path / "1", store=tmp_path / "store", force=True)
+    assert flagged(store=tmp_path / "store") == [("2601.00001", "retraction")]
+
+
+def test_of_two_releases_that_a_bulk_loader_was_given_the_later_counts(tmp_path, files, servers):
+    server = servers(Oxigraph)
+    same = sheet(tmp_path / "same.csv", ("same", *QUEUES_APART[1:]))
+    dump([FIRST, SECOND], tmp_path / "1", overrides=sheet(tmp_path / "apart.csv", QUEUES_APART), **files)
+    dump([FIRST, SECOND, *later(4)], tmp_path / "2", overrides=same)
+    text = b"".join(gzip.decompress(file.read_bytes()) for file in tmp_path.glob("?/data/*.nq.gz"))
+    httpx.post(server.graph_store, content=text, headers={"Content-Type": "application/n-quads"})
+    load([], endpoint=server.endpoint, graph_store=server.graph_store)
+    assert flagged(endpoint=server.endpoint) == [] and QUEUES in twice_cited(endpoint=server.endpoint)
+
+
+def test_a_load_leaves_the_warning_of_another_that_failed_meanwhile(servers, monkeypatch):
+    server, send = servers(Oxigraph), Delivery.send
+    where = {"endpoint": server.endpoint, "graph_store": server.graph_store}
+    load(FIRST, **where)
+
+    def overtaken(delivery, store):
+        monkeypatch.setattr(Delivery, "send", send)
+        assert load_failing_at(1, SECOND, **where)
+        send(delivery, store)
+
+    monkeypatch.setattr(Delivery, "send", overtaken)
+    load(FIRST, **where)
+    assert "(record/2601.00002)" in notes(**where)
+
+
+def test_a_stores_review_sheet_can_be_written_again_and_warns_of_an_unfinished_load(tmp_path, caplog):
+    store, review = tmp_path / "store", tmp_path / "review.csv"
+    load([FIRST, SECOND], store=store, overrides=sheet(review, MOONS_APART))
+    assert load_failing_at(1, THIRD, store=store)
+    link(store, review)
+    assert "different" in review.read_text() and "did not end" in caplog.text
+    with pytest.raises(UsageError, match="holds decisions"):
+        link(store, sheet(review, QUEUES_APART))
+    with pytest.raises(pith2rdf.StoreError, match="under the base"):
+        link(store, io.BytesIO(), base="https://example.org/")
+
+
+def test_a_contradiction_names_the_kept_decision(tmp_path):
+    chain = [("same", 1, 1, MOONS, "", 3, 1, SLEEP), ("same", 2, 2, QUEUES, "", 3, 1, SLEEP)]
+    load([FIRST, SECOND, THIRD], store=tmp_path / "store", overrides=sheet(tmp_path / "one.csv", *chain))
+    apart = sheet(tmp_path / "two.csv", ("different", 1, 1, MOONS, "", 2, 2, QUEUES))
+    with pytest.raises(pith2rdf.InputError, match=r"'same' for .*2601.00003.* in the stored link decisions"):
+        load([], store=tmp_path / "store", overrides=apart)
+
+
+def test_a_list_that_takes_the_place_of_one_in_a_file_with_links_is_warned_of(tmp_path, files, caplog):
+    pith2rdf.convert(FIRST, tmp_path / "all.ttl", links=True, **files)
+    other = watch(tmp_path / "other.csv", notice(SLEEP, "10.5555/c1"))
+    assert not pith2rdf.ask("flagged", data=tmp_path / "all.ttl", notices=other).rows
+    assert "this run loses 1 notice from list.csv" in caplog.text
+
+
+def test_links_in_a_graph_of_ones_own_are_refused_or_named(tmp_path):
+    store, mine, name = tmp_path / "store", tmp_path / "mine.ttl", "https://example.org/mine"
+    load(FIRST, store=store)
+    mine.write_text(f"<{BASE}links> <http://www.w3.org/ns/prov#wasDerivedFrom> <{BASE}other> .")
+    with pytest.raises(pith2rdf.InputError, match="would change the answers"):
+        load(mine, store=store, graph=name)
+    # Format 1 accepted it.
+    pyoxigraph.Store(store).update(
+        f"INSERT DATA {{ GRAPH <{name}> {{ {mine.read_text()} }} }} ; ADD <{name}> TO DEFAULT"
+    )
+    with pytest.raises(pith2rdf.StoreError, match=f"--graph {name}"):
+        load([], store=store)
+    mine.write_text("")
+    assert load(mine, store=store, graph=name).relinked

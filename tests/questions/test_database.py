@@ -8,6 +8,7 @@ import rdflib
 import pith2rdf
 from examples.build import RECORDS
 from pith2rdf.pipeline import links_graph
+from tests.outside.files import MOONS, SLEEP, cited, citing
 from tests.servers import Oxigraph
 
 TVM = rdflib.URIRef("https://w3id.org/pith2rdf/id/arxiv/1802.04799")
@@ -71,3 +72,35 @@ def test_without_a_block_it_frees_the_store_when_it_is_closed_or_dropped(tmp_pat
     pith2rdf.connect(store=tmp_path).ask("most-cited")
     gc.collect()
     assert not pith2rdf.load([], store=tmp_path).relinked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SELECT ?w { ?p p2r:citesWork ?w } GROUP BY ?w HAVING (COUNT(DISTINCT ?p) >= ?least)",
+        "SELECT ?w (SUM(IF(?n >= ?least, 1, 0)) AS ?often) { ?w p2r:citerCount ?n } GROUP BY ?w",
+        "SELECT ?w { { SELECT ?w { ?w p2r:citerCount ?n } GROUP BY ?w HAVING (MAX(?n) >= ?least) } }",
+    ],
+)
+def test_a_binding_holds_in_aggregates_and_having(database, text):
+    expected = set(database.query(text.replace("?least", "3")).rows)
+    assert expected and set(database.query(text, bindings={"least": rdflib.Literal(3)}).rows) == expected
+
+
+def test_several_variables_that_no_group_names_are_bound(database):
+    bindings = {"a": rdflib.Literal(1), "b": TVM}
+    assert database.query("SELECT ?a ?b {}", bindings=bindings).rows == [(1, str(TVM))]
+
+
+def test_a_store_may_be_given_as_data(tmp_path):
+    pith2rdf.load(citing(), store=tmp_path)
+    assert pith2rdf.ask("most-cited", data=tmp_path) == pith2rdf.ask("most-cited", store=tmp_path)
+
+
+def test_a_copy_without_links_follows_its_server(servers):
+    server = servers(Oxigraph)
+    with pith2rdf.connect(endpoint=server.endpoint, links=False) as database:
+        for hour, title in enumerate((MOONS, SLEEP)):
+            record = citing(cited(title), as_of=f"2026-08-01T0{hour}:00:00Z")
+            pith2rdf.load(record, endpoint=server.endpoint, graph_store=server.graph_store)
+            assert title in database.ask("most-cited").rows[0]
