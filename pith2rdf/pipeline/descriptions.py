@@ -30,7 +30,7 @@ def plan_descriptions(
 ) -> Descriptions:
     """A dump's description takes the place of its earlier release's, as what its publisher brought does."""
     kept, texts = {} if prune else held, {}
-    for dump, origin in stage.origins:
+    for dump, origin in stage.origins():
         name, text, _ = described(dump, origin, stage.iris)
         texts[name] = text
         kept = {other: old for other, old in kept.items() if not old.is_in_series_with(origin)} | {

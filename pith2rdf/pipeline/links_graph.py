@@ -54,20 +54,22 @@ class Linked:
 
 @contextmanager
 def linking(
-    stage: Stage,
-    given: Given,
-    kept: Brought | None = None,
-    held: Brought = Brought(),  # noqa: B008
+    stage: Stage, given: Given, kept: Brought | None = None, held: Brought | None = None
 ) -> Iterator[Linked]:
-    """`kept` is all that was brought, less the findings of the given files.
+    """`held` is what had been brought before, and `kept` is what counts now, less the given files.
 
-    By default it is what is `held` in a store or a file that is only read, with the dumps' and what is given.
+    A caller that works out `kept` itself also warns of what it has lost.
     """
+    held, warns = held or Brought(), kept is None
     kept = given.applied_to(stage.adding_dumps(held)) if kept is None else kept
     decisions, outside = given.placed(kept.decisions), given.outside(kept)
-    with find_links(stage.evidence, stage.iris, decisions, outside, stage.workers.jobs, stage.run) as links:
+    known = [row for one in held.findings.lists for row in one.entries]
+    with find_links(
+        stage.evidence, stage.iris, decisions, outside, stage.workers.jobs, stage.run, known=known
+    ) as links:
         linked = Linked(stage, links, given.with_findings(kept, links.findings, _searched(stage, kept)))
-        for warning in (*linked.unsearched, *given.losses(held, linked.brought, "this run")):
+        losses = given.losses(held, linked.brought, "this run") if warns else ()
+        for warning in (*linked.unsearched, *losses):
             log.warning("%s", warning)
         yield linked
 

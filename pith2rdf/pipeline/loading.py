@@ -127,7 +127,7 @@ class Delivery:
 
     def _link(self, given: Given, held: Brought, kept: Brought, is_current: bool) -> None:
         iris, parts = self._stage.iris, defaultdict[str, list[Blob]](list)
-        with linking(self._stage, given, kept) as linked:
+        with linking(self._stage, given, kept, held) as linked:
             for name, rdf in linked.written(self._recipe._replace(engine=None)):
                 parts[name] += [text for text in rdf.texts if rdf.size and isinstance(text, Blob)]
         self._links = parts[iris.links_graph]

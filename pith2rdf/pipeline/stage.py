@@ -68,8 +68,7 @@ class Stage:
         self.release = VERSION
         """The oldest that made any of the graphs that are linked."""
         self.dumps: Sequence[Dump] = ()
-        self.origins: list[tuple[Dump, Origin]] = []
-        """The dumps whose descriptions and contributions count, the oldest first."""
+        self._origins: list[tuple[Dump, Origin]] = []
         self.size = self.bytes = 0
         self._large_bytes, self._is_rerun = LARGE_BYTES, False
 
@@ -90,7 +89,7 @@ class Stage:
                 self.bytes += sum(graph.size for graph in graphs)
                 advance(1)
         by_age = sorted(dumps, key=lambda dump: dump.newest)
-        self.origins = [(dump, Origin(frozenset(slots[dump.folder]), dump.newest)) for dump in by_age]
+        self._origins = [(dump, Origin(frozenset(slots[dump.folder]), dump.newest)) for dump in by_age]
 
     def _pieces(self, documents: Iterable[Input | InputFile]) -> Iterator[tuple[str, Candidate]]:
         files = find_files(documents, self.scratch.folder, self.tally.problems.append)
@@ -162,19 +161,23 @@ class Stage:
 
     def pass_over_earlier_releases(self, held: Sequence[Origin]) -> None:
         """Their documents still compete, but they must not bring back what a later release withdrew."""
-        for dump in (dump for dump, origin in self.origins if origin.precedes(held)):
+        for dump in (dump for dump, origin in self._origins if origin.precedes(held)):
             log.warning(
                 "%s: the store has a later release, so this one's decisions, catalogues and lists are left "
                 "out; --force takes them",
                 dump.name,
             )
-        self.origins = [(dump, origin) for dump, origin in self.origins if not origin.precedes(held)]
+        self._origins = [(dump, origin) for dump, origin in self._origins if not origin.precedes(held)]
 
     def adding_dumps(self, brought: Brought) -> Brought:
         """With what the dumps brought, each in the place of its earlier release."""
-        for dump, origin in self.origins:
+        for dump, origin in self._origins:
             brought = brought.with_dump(dump.brought().as_one(origin))
         return brought
+
+    def origins(self) -> list[tuple[Dump, Origin]]:
+        """The dumps whose descriptions and contributions count, the oldest first."""
+        return self._origins
 
     def origin(self, newest: datetime) -> Origin:
         """That of a dump of the graphs that are linked here."""

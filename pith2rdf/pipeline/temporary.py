@@ -113,7 +113,7 @@ def _complete(store: LocalStore, stage: Stage, given: Given, links: bool, has_rd
     else:
         (delivery := Delivery(stage, engine=None)).prepare_graphs()
         store.put(delivery.named_graphs())
-        store.put(described(*one, store.iris, links) for one in stage.origins)
+        store.put(described(*one, store.iris, links) for one in stage.origins())
     _derive(store, stage, given, held if links else None)
     store.settle(set())
 

@@ -49,7 +49,8 @@ def test_a_later_load_keeps_what_matched_and_says_what_is_not_checked(tmp_path, 
 
     done = run("load", "--store", store, "--notices", *files["notices"])
     assert "loses" not in done.stderr
-    assert "read 2 entries of old.csv: 2 works gained a notice, 0 a possible one, and 2 more" in done.stderr
+    assert "read 2 entries of old.csv: 1 work gained a notice, 0 a possible one, and 2 more" in done.stderr
+    assert "0 works gained a notice" in run("load", "--store", store, "--notices", *files["notices"]).stderr
     assert len(_flagged(store=store)) == 3 and cells("unchecked", "paper", store=store) == []
 
 
