@@ -54,11 +54,12 @@ class Linked:
 
 @contextmanager
 def linking(
-    stage: Stage, given: Given, kept: Brought | None = None, held: Brought | None = None
+    stage: Stage, given: Given, kept: Brought | None = None, held: Brought | None = None, *, tells_gaps: bool = True
 ) -> Iterator[Linked]:
     """`held` is what had been brought before, and `kept` is what counts now, less the given files.
 
-    A caller that works out `kept` itself also warns of what it has lost.
+    A caller that works out `kept` itself also warns of what it has lost. One that fills a store for its
+    own use turns off `tells_gaps`, since each answer says what was not looked up.
     """
     held, warns = held or Brought(), kept is None
     kept = given.applied_to(stage.adding_dumps(held)) if kept is None else kept
@@ -69,7 +70,7 @@ def linking(
     ) as links:
         linked = Linked(stage, links, given.with_findings(kept, links.findings, _searched(stage, kept)))
         losses = given.losses(held, linked.brought, "this run") if warns else ()
-        for warning in (*linked.unsearched, *losses):
+        for warning in (*(linked.unsearched if tells_gaps else ()), *losses):
             log.warning("%s", warning)
         yield linked
 

@@ -129,7 +129,7 @@ def _derive(store: LocalStore, stage: Stage, given: Given, held: Brought | None)
     if held is None:
         _put(store, stage, [], stated_graph(stage))
     else:
-        with linking(stage, given, held=held) as linked:
+        with linking(stage, given, held=held, tells_gaps=False) as linked:
             _put(store, stage, linked.brought_graph(), linked.links_graph())
 
 

@@ -6,7 +6,7 @@ from pyoxigraph import DefaultGraph, Quad
 
 from pith2rdf.batches import batched
 from pith2rdf.documents.rdf_files import RdfFile
-from pith2rdf.mapping.vocabulary import FACT_PROPERTIES, PROPERTIES
+from pith2rdf.mapping.vocabulary import FACT_PROPERTIES, PROPERTIES, compact
 from pith2rdf.reporting import log
 from pith2rdf.stores.local import LocalStore
 
@@ -24,6 +24,7 @@ _OF_LINKS = (
 _PROPERTIES = [PROPERTIES[name].curie for name in ("sameWorkAs", "citesWork", *_OF_LINKS, *FACT_PROPERTIES)]
 DERIVED = {*_CLASSES, *_PROPERTIES}
 """The CURIEs of the terms that no document uses."""
+_DESCRIBING = [one for one in _PROPERTIES if not one.startswith(("p2r:", "dcterms:isReplacedBy"))]
 
 # The last three are the concepts' words, the brought graph's own nodes, and the works that were minted for a
 # clean identifier.
@@ -58,3 +59,12 @@ def add_rdf(store: LocalStore, files: Sequence[RdfFile], named_graphs: bool) -> 
 def drop_links(store: LocalStore) -> None:
     """Links belong to one corpus, so those that came in RDF files do not hold for the merged data."""
     store.engine.update(f"DELETE {{ ?s ?p ?o }} WHERE {{ {_INFERRED} }}", prefixes=store.prefixes)
+    # What is left of these properties is a user's own, and would stand beside ours in the answers.
+    strays = f"""VALUES ?p {{ {" ".join(_DESCRIBING)} }} ?s ?p ?o
+        FILTER (STRSTARTS(STR(?s), "{store.iris.base}") && !STRSTARTS(STR(?s), "{store.iris.series}"))"""
+    if terms := sorted(compact(term) for (term,) in store.select(f"SELECT DISTINCT ?p WHERE {{ {strays} }}")):
+        log.warning(
+            "left out what the files say of works with %s, which would change the answers; use terms of your own",
+            ", ".join(terms),
+        )
+        store.engine.update(f"DELETE {{ ?s ?p ?o }} WHERE {{ {strays} }}", prefixes=store.prefixes)

@@ -133,3 +133,10 @@ def test_a_file_with_links_conforms_and_keeps_its_findings(tmp_path, files, name
 
 def test_the_invented_record_is_what_its_builder_writes():
     assert invented.RECORD.read_bytes() == invented.content(), "run python -m examples.invented"
+
+
+def test_what_was_not_looked_up_is_said_once(tmp_path, files):
+    convert(FIRST, tmp_path / "all.ttl", links=True, **files)
+    later = write(tmp_path / "later.json", citing(cited(SLEEP), number=2))
+    done = run("ask", "flagged", "-d", tmp_path / "all.ttl", "-d", later)
+    assert done.stderr.count("give that catalogue again") == 1

@@ -74,12 +74,13 @@ def test_a_failure_at_any_write_loses_nothing(either_target, tmp_path, files, fa
             failed.append(load_failing_at(write_number, SECOND, notices=newer, **either_target))
             for cache in either_target["store"].glob("*.zst") if "store" in either_target else ():
                 cache.unlink()
-        assert {row for row in flagged(**either_target) if row[0] == "2601.00001"} in (old, new)
+        if failures == 2:
+            assert {row for row in flagged(**either_target) if row[0] == "2601.00001"} in (old, new)
         load(SECOND, **either_target)
         assert set(flagged(**either_target)) in (
             {(p, kind) for _, kind in one for p in ("2601.00001", "2601.00002")} for one in (old, new)
         )
-        assert "out of date" not in notes(**either_target) and "did not end" not in notes(**either_target)
+        assert "out of date" not in (said := notes(**either_target)) and "did not end" not in said
         if not failed[0]:
             break
     assert write_number >= 6

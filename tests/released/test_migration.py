@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from functools import cache
 
 import httpx
 import pyoxigraph
@@ -37,6 +38,7 @@ def answers(name, **source):
         }
 
 
+@cache
 def as_new(release, name):
     if name != "checked":
         return answers(name, data=STORED, base=BASE, overrides=RELEASED / release / "overrides.csv")
@@ -66,13 +68,13 @@ def test_a_reader_changes_nothing_and_a_load_migrates_in_place(release, name, tm
     assert {quad for quad in before[0] if not str(quad.graph_name).endswith("links>")} <= quads(store)
 
 
-@pytest.mark.parametrize("write", range(5))
-def test_a_migration_that_fails_loses_nothing(write, tmp_path):
-    store = unpacked("0.2.0", "checked", tmp_path)
-    expected = pith2rdf.ask("flagged", store=store).rows
-    assert load_failing_at(write, [], store=store) and expected
-    pith2rdf.load([], store=store)
-    assert pith2rdf.ask("flagged", store=store).rows == expected
+def test_a_migration_that_fails_loses_nothing(tmp_path):
+    expected = as_new("0.2.0", "checked")["flagged"]
+    for write in range(5):
+        store = unpacked("0.2.0", "checked", tmp_path / str(write))
+        assert load_failing_at(write, [], store=store) and expected
+        pith2rdf.load([], store=store)
+        assert pith2rdf.ask("flagged", store=store).rows == expected
 
 
 @pytest.mark.parametrize(("release", "name"), OLD_STORES)

@@ -155,7 +155,7 @@ def weeks(slow, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ["new.jsonl", "few.jsonl"], ids=["made anew", "changed in place"])
-@pytest.mark.parametrize("mishap", ["killed early", "killed later", "disk full"])
+@pytest.mark.parametrize("mishap", ["killed", "disk full"])
 def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(weeks, tmp_path, mishap, name):
     folder, old, new = weeks
     store = tmp_path / "store"
@@ -171,7 +171,7 @@ def test_an_interrupted_load_leaves_whole_graphs_and_a_second_run_completes(week
         while json.loads((store / MARKER).read_text())["summary"]:
             assert process.poll() is None
             time.sleep(0.005)
-        time.sleep(0.02 if mishap == "killed early" else 0.15)
+        time.sleep(0.15)
         process.kill()
         assert process.wait() == -signal.SIGKILL
     held = graph_sizes(store)

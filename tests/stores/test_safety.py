@@ -11,7 +11,7 @@ from pith2rdf.pipeline.loading import Delivery
 from pith2rdf.pipeline.own_graph import READ_BY_US
 from pith2rdf.questions.proofreading import iris_in
 from tests.conftest import ROOT, run
-from tests.outside.files import notice, watch
+from tests.outside.files import cited, citing, notice, watch
 from tests.servers import Oxigraph
 from tests.stores.qlever import TOKEN, QLever
 from tests.stores.test_loading import BASE, OLD, SECOND, source
@@ -128,3 +128,10 @@ def test_text_and_flat_triple_terms_are_not_taken_for_nesting(tmp_path):
     flat = "".join(f"<urn:s> <urn:p> <<( <urn:s> <urn:p> <urn:{n}>)>>, '<<(' ." for n in range(200))
     (tmp_path / "flat.ttl").write_text(flat)
     assert len(pith2rdf.query("SELECT ?o { <urn:s> <urn:p> ?o }", data=tmp_path / "flat.ttl")) == 201
+
+
+def test_a_file_of_ones_own_changes_no_answer_either(tmp_path, caplog):
+    record, mine = citing(cited(doi="10.5555/b1")), tmp_path / "mine.ttl"
+    mine.write_text(f'<{BASE}doi/10.5555/b1> <http://www.w3.org/2004/02/skos/core#prefLabel> "Mine" .')
+    assert pith2rdf.ask("most-cited", data=[record, mine]).rows == pith2rdf.ask("most-cited", data=record).rows
+    assert "left out what the files say of works with skos:prefLabel" in caplog.text
