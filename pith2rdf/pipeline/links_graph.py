@@ -54,7 +54,12 @@ class Linked:
 
 @contextmanager
 def linking(
-    stage: Stage, given: Given, kept: Brought | None = None, held: Brought | None = None, *, tells_gaps: bool = True
+    stage: Stage,
+    given: Given,
+    kept: Brought | None = None,
+    held: Brought | None = None,
+    *,
+    tells_gaps: bool = True,
 ) -> Iterator[Linked]:
     """`held` is what had been brought before, and `kept` is what counts now, less the given files.
 

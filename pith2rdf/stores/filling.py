@@ -64,7 +64,7 @@ def drop_links(store: LocalStore) -> None:
         FILTER (STRSTARTS(STR(?s), "{store.iris.base}") && !STRSTARTS(STR(?s), "{store.iris.series}"))"""
     if terms := sorted(compact(term) for (term,) in store.select(f"SELECT DISTINCT ?p WHERE {{ {strays} }}")):
         log.warning(
-            "left out what the files say of works with %s, which would change the answers; use terms of your own",
+            "left out what the files say of works with %s, which changes answers; use terms of your own",
             ", ".join(terms),
         )
         store.engine.update(f"DELETE {{ ?s ?p ?o }} WHERE {{ {strays} }}", prefixes=store.prefixes)

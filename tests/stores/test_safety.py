@@ -133,5 +133,7 @@ def test_text_and_flat_triple_terms_are_not_taken_for_nesting(tmp_path):
 def test_a_file_of_ones_own_changes_no_answer_either(tmp_path, caplog):
     record, mine = citing(cited(doi="10.5555/b1")), tmp_path / "mine.ttl"
     mine.write_text(f'<{BASE}doi/10.5555/b1> <http://www.w3.org/2004/02/skos/core#prefLabel> "Mine" .')
-    assert pith2rdf.ask("most-cited", data=[record, mine]).rows == pith2rdf.ask("most-cited", data=record).rows
+    assert (
+        pith2rdf.ask("most-cited", data=[record, mine]).rows == pith2rdf.ask("most-cited", data=record).rows
+    )
     assert "left out what the files say of works with skos:prefLabel" in caplog.text
