@@ -11,7 +11,7 @@ from pith2rdf.mapping.vocabulary import Node
 _SEEN = """
 CREATE TABLE seen AS
 SELECT target, citing, position, observation, doubt, work, is_inbound, as_of, state, unchecked, problems,
-       cited_year, is_body_text, mentions.doi, identifier IS NOT NULL AS has_identifier,
+       cited_year, is_body_text, doi, doi IS NOT NULL AS has_doi, identifier IS NOT NULL AS has_identifier,
        NOT is_trusted AND coalesce(identifier, meant) IS NOT NULL AS is_doubted,
        (is_inbound AND listed > as_of) IS TRUE AS is_outranked
 FROM mentions JOIN members USING (work) LEFT JOIN (
@@ -30,17 +30,23 @@ DELETE FROM seen WHERE is_outranked AND NOT EXISTS (
 # Whether a reference was looked up is decided by the citing paper's own record, and then by a check that was
 # made.
 _REFS = """
-INSERT INTO refs BY NAME
+CREATE TABLE repeated AS SELECT citing, position FROM seen GROUP BY ALL HAVING count(*) > 1;
+
+CREATE TABLE chosen AS
+SELECT target, citing, position, observation, doubt, has_identifier, has_doi, unchecked, is_doubted,
+       true AS decides
+FROM seen ANTI JOIN repeated USING (citing, position);
+
+INSERT INTO chosen
 SELECT * EXCLUDE (is_inbound),
-       row_number() OVER (PARTITION BY citing, target ORDER BY doubt > 0, position) = 1 AS is_chosen,
        row_number() OVER (
            PARTITION BY citing, position ORDER BY is_inbound, unchecked NULLS FIRST, target
-       ) = 1 AS decides
+       ) = 1
 FROM (
-    SELECT target, citing, position, observation, doubt, has_identifier, doi IS NOT NULL AS has_doi,
-           first(is_inbound) OVER own AS is_inbound, first(unchecked) OVER own AS unchecked,
-           first(is_doubted) OVER own AS is_doubted
-    FROM seen
+    SELECT target, citing, position, observation, doubt, has_identifier, has_doi,
+           first(unchecked) OVER own AS unchecked, first(is_doubted) OVER own AS is_doubted,
+           first(is_inbound) OVER own AS is_inbound
+    FROM seen SEMI JOIN repeated USING (citing, position)
     WINDOW own AS (
         PARTITION BY citing, position, target ORDER BY is_inbound, is_doubted, unchecked NULLS FIRST
     )
@@ -48,6 +54,10 @@ FROM (
         PARTITION BY citing, position, target ORDER BY doubt > 0, is_inbound, state, doubt, observation
     ) = 1
 );
+
+INSERT INTO refs BY NAME
+SELECT *, row_number() OVER (PARTITION BY citing, target ORDER BY doubt > 0, position) = 1 AS is_chosen
+FROM chosen;
 """
 
 # A work is cited twice within one record, because an index may move between two downloads.

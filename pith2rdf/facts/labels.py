@@ -37,7 +37,10 @@ CREATE TABLE broken AS SELECT target, label FROM best WHERE contains(label, '- '
 INSERT INTO labels SELECT target, label FROM best ANTI JOIN broken USING (target);
 """
 _WHOLE_WORDS = r"""
-SELECT DISTINCT word FROM (SELECT unnest(regexp_extract_all(lower(text), '\pL+')) AS word FROM titles)
+SELECT DISTINCT word FROM (
+    SELECT unnest(regexp_extract_all(lower(piece), '\pL+')) AS word
+    FROM (SELECT DISTINCT unnest(string_split(text, ' ')) AS piece FROM titles)
+)
 SEMI JOIN (
     SELECT replace(unnest(regexp_extract_all(lower(label), '\pL+- \pL+')), '- ', '') AS word FROM broken
 ) USING (word)

@@ -53,6 +53,8 @@ class _Work(NamedTuple):
     """A catalogue or a person names it."""
     identifiers: dict[str, int]
     """Each with the doubt of the link to the member that has it."""
+    stated: set[str]
+    """The identifiers that the data gives, and not only a catalogue or a person."""
     has_shared_doi: bool
     titles: list[Row]
     """Each a text, its key and its words."""
@@ -90,13 +92,15 @@ class Search:
         has_arxiv_id = any(identifier.startswith("arXiv:") for identifier in work.identifiers)
         for row in by_title:
             # A resolver that goes by titles often gives a work the DOI of its notice.
+            has_other_doi = row.doi and publishers and f"doi:{row.notice_doi}" not in publishers
             names_another = (
-                (row.doi and publishers and f"doi:{row.notice_doi}" not in publishers)
+                (has_other_doi and publishers & work.stated)
                 or (row.arxiv_id and has_arxiv_id)
                 or not work.different_from.isdisjoint(identifiers_of(row))
             )
             if row in self.found.entries and not names_another:
-                hits.setdefault(row, _Hit(row, _BY_TITLE, "title_only"))
+                # A catalogue's DOI may be that of a copy in some repository.
+                hits.setdefault(row, _Hit(row, _BY_TITLE, "doubtful_doi" if has_other_doi else "title_only"))
         if hits:
             self._hits_of_works.append(list(hits.values()))
         return list(hits.values())
@@ -192,7 +196,8 @@ def listed_notices(
             identifiers = identifiers_in(target)
             work = _Work(
                 *(is_cited, is_doubted, is_brought),
-                identifiers={identifier: doubt for identifier, doubt, _ in identifiers},
+                identifiers={identifier: doubt for identifier, doubt, *_ in identifiers},
+                stated={identifier for identifier, _, is_in_data, _ in identifiers if is_in_data},
                 has_shared_doi=any(is_shared for *_, is_shared in identifiers),
                 titles=list(titles_in(target)),
                 different_from={identifier for (identifier,) in different_from(target)},

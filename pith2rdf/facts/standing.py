@@ -42,7 +42,8 @@ UNION ALL SELECT iri, citing, observation FROM named ANTI JOIN carriers USING (i
 WHERE is_chosen AND NOT is_lifted;
 """
 
-# A possible notice that came by an identifier, such as a withdrawal, leaves a work unchecked.
+# A possible notice that came by an identifier, such as a withdrawal, leaves a work unchecked. So does a
+# broken row for it in any list.
 _STANDINGS = f"""
 INSERT INTO standings
 SELECT target, CASE WHEN bool_or(is_certain) THEN 'has_notice'
@@ -52,6 +53,7 @@ FROM (
     SELECT target, NOT is_possible AS is_certain, NOT is_lifted AND doubt < {_BY_TITLE} AS bars_check
     FROM named
     UNION ALL BY NAME SELECT target, true AS is_checked FROM lookups WHERE reason IS NULL
+    UNION ALL BY NAME SELECT target, true AS bars_check FROM lookups WHERE reason = 'unread_row'
     UNION ALL BY NAME SELECT target, true AS is_checked FROM mentions JOIN members USING (work)
     WHERE source = 'reference' AND is_trusted AND unchecked IS NULL
 ) GROUP BY target;
@@ -73,7 +75,9 @@ CASE WHEN standing = 'has_notice' THEN standing
 """
 _BEST_LOOKUPS = """
 SELECT target, reason, reason IS NULL AS is_cleared, doubt AS doubt_of_doi FROM lookups
-QUALIFY row_number() OVER (PARTITION BY target ORDER BY reason NULLS FIRST, doubt NULLS FIRST) = 1
+QUALIFY row_number() OVER (
+    PARTITION BY target ORDER BY reason IS DISTINCT FROM 'unread_row', reason NULLS FIRST, doubt NULLS FIRST
+) = 1
 """
 _NOTICES = "SELECT iri, notice, doubt FROM notices ORDER BY iri"
 _FLAGGED = "FROM flags WHERE observation IS NOT NULL ORDER BY iri, citing"

@@ -18,9 +18,9 @@ from pith2rdf.titles.markup import plain_text
 
 _IDENTIFIERS = """
 INSERT INTO identifiers
-SELECT target, identifier, min(doubt) FROM (
-    SELECT work, identifier FROM works WHERE is_clean
-    UNION SELECT work, doi FROM mentions ANTI JOIN shared_dois USING (doi)
+SELECT target, identifier, min(doubt), bool_or(is_in_data) FROM (
+    SELECT work, identifier, source < 'named'::source AS is_in_data FROM works WHERE is_clean
+    UNION SELECT work, doi, source < 'named'::source FROM mentions ANTI JOIN shared_dois USING (doi)
     WHERE is_trusted AND doi IS NOT NULL AND entry IS NULL
 ) JOIN members USING (work) GROUP BY ALL;
 """

@@ -30,7 +30,7 @@ _iris, _word_of = lru_cache(Iris), lru_cache(word_of)
 _LINE_END, _TABLE_END = b"\t", b"\x1f"
 
 
-class Reference(Struct):
+class Reference(Struct, gc=False):
     """One observation."""
 
     citing: str
@@ -60,7 +60,7 @@ class Reference(Struct):
     citing_submitted: str | None = None
 
 
-class KnownPaper(Struct):
+class KnownPaper(Struct, gc=False):
     """One of an arXiv paper's own titles, and the year of its submission."""
 
     paper: str

@@ -89,7 +89,7 @@ CREATE TABLE refs (
 CREATE TABLE labels (work INTEGER, label VARCHAR);
 
 -- Those of each group, with the doubt of the link to the member that has it.
-CREATE TABLE identifiers (target INTEGER, identifier VARCHAR, doubt INTEGER);
+CREATE TABLE identifiers (target INTEGER, identifier VARCHAR, doubt INTEGER, is_in_data BOOLEAN);
 
 -- Each notice about a group, as JSON, and the observation that it flags in each citing paper.
 CREATE TABLE notices (target INTEGER, iri VARCHAR, notice VARCHAR, doubt INTEGER, is_possible BOOLEAN);

@@ -207,6 +207,24 @@ def test_linking_again_without_the_files_gives_the_same_answers(store, answers):
     assert _answers(store) == answers
 
 
+def test_a_broken_row_in_one_list_keeps_another_from_clearing_its_doi(tmp_path):
+    rows = notice("", "10.5555/a1", "Retracton"), notice("", "10.5555/b1")
+    lists = [watch(tmp_path / "a.csv", *rows), watch(tmp_path / "b.csv", rows[1])]
+    source = {"data": citing(cited(doi="10.5555/a1")), "notices": lists}
+    assert cells("unchecked", "reason", **source) == [("unread_row",)]
+    assert cells("most-cited", "standing", **source) == [("not checked",)]
+
+
+def test_a_doi_that_only_a_catalogue_gives_does_not_dismiss_a_notice_for_the_title(tmp_path):
+    source = {
+        "data": citing(cited(MOONS)),
+        "catalogs": catalog(tmp_path / "a.jsonl", (MOONS, 2020, "10.5167/uzh-12345")),
+        "notices": watch(tmp_path / "a.csv", notice(MOONS, "10.5555/a1", reason="")),
+    }
+    assert cells("flagged", "event", **source) == [("possible retraction on 2023-07-03",)]
+    assert cells("unchecked", "reason", **source) == [("doubtful_doi",)]
+
+
 def test_a_person_can_dismiss_a_possible_notice(tmp_path):
     source = {"data": citing(cited(MOONS)), "notices": watch(tmp_path / "a.csv", notice(MOONS, "10.5555/a1"))}
     (sheet := tmp_path / "review.csv").write_text(
