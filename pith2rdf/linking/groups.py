@@ -328,7 +328,7 @@ def _outcome(kind: str, voters: dict[Group, int]) -> tuple[Values, int] | None:
         camp = next((camp for camp in camps if not _differ(kind, camp, values, reach)), values)
         camps[camp] = camps.get(camp, 0) + votes[values]
     leader, *rivals = sorted(camps, key=camps.__getitem__, reverse=True)
-    if not rivals:
+    if not rivals and kind != _YEAR:
         return None
     if prevails(camps[leader], [camps[rival] for rival in rivals]):
         return leader, 0

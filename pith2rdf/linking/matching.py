@@ -41,7 +41,8 @@ def title_matches(spellings: Sequence[Spelling]) -> Iterator[Candidates]:
         members = [one for one in spellings if one.year == year]
         papers = sum(one.papers for one in members)
         # The best-attested year takes in the references that give none, and the few that are one off.
-        if place == 0 and prevails(papers, [count for other, count in years.items() if other != year]):
+        others = [count for other, count in years.items() if other != year]
+        if place == 0 and (prevails(papers, others) or papers >= max(PEAK, 2 * sum(others))):
             members += [
                 one
                 for one in spellings
