@@ -1,7 +1,7 @@
 """People's names, as catalogues write them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -31,21 +31,14 @@ OTHERS = Author(literal="others")
 """Stands last in a list that leaves authors out, as in BibTeX."""
 
 
-def authors_in(names: str | Iterable[str | Author]) -> tuple[Author, ...]:
+def authors_in(*texts: str) -> tuple[Author, ...]:
     """The authors in one text that lists them all, or in a text for each.
 
     >>> [one.family or one.literal for one in authors_in("Roy, A. and Jan van Dam and {Moss and Co}")]
     ['Roy', 'van Dam', 'Moss and Co']
     """
-    if not names:
-        return ()
-    each = _names_in(one_line(names)) if isinstance(names, str) else names
-    found = (_author(one_line(name)) if isinstance(name, str) else name for name in each)
-    return tuple(author for author in found if author.family or author.given or author.literal)
-
-
-def author_of(family: str, given: str) -> Author:
-    return Author(one_line(family) or None, one_line(given) or None)
+    names = _names_in(one_line(texts[0])) if len(texts) == 1 else map(one_line, texts)
+    return tuple(author for author in map(_author, names) if author != Author())
 
 
 def _split(separator: re.Pattern[str], text: str) -> list[str]:
@@ -81,12 +74,16 @@ def _author(name: str) -> Author:
         return Author(literal=name)
     if len(parts := _split(_COMMA, name)) > 1:
         # BibTeX writes "Family, Jr., Given".
-        return author_of(" ".join(parts[:-1]), parts[-1])
+        return _person(parts[:-1], parts[-1:])
     words = _split(_SPACE, name.strip(", "))
     if len(words) > 1 and _INITIALS.fullmatch(words[-1]) and not _INITIALS.fullmatch(words[0]):
         # PubMed and Scopus write "Roy AB".
         first = next(place for place, word in enumerate(words) if _INITIALS.fullmatch(word))
-        return author_of(" ".join(words[:first]), " ".join(words[first:]))
+        return _person(words[:first], words[first:])
     last = len(words) - 1 - (len(words) > 2 and words[-1].rstrip(".") in ("Jr", "Sr"))
     family = next((place for place, word in enumerate(words[:last]) if word[0].islower()), last)
-    return author_of(" ".join(words[family:]), " ".join(words[:family]))
+    return _person(words[family:], words[:family])
+
+
+def _person(family: list[str], given: list[str]) -> Author:
+    return Author(" ".join(family) or None, " ".join(given) or None)

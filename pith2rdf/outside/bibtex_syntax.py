@@ -6,7 +6,6 @@ commented out or has no key, or values joined by `#`.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 ENTRY_START = re.compile(r"^[\ufeff \t]*+@ ?\w++[ \t]*+(?:[{(]|$)", re.MULTILINE)
 """No value runs past such a line, so a missing brace spoils one entry alone."""
@@ -17,7 +16,9 @@ _BETWEEN_ENTRIES = re.compile(
 )
 _GAP = r"(?:\s++|%.*+)*+"
 _KEY = re.compile(rf"{_GAP}([^,=\n{{}}%]*+){_GAP}(?=[,}}]|\n?\s*+[\w-]++\s*+=)|")
-_NEXT_FIELD = re.compile(rf"(?:[\s,]++|%.*+)*+(?:(?P<name>[^\s,={{}}()\"%#@]++){_GAP}={_GAP}|[}})])")
+_NEXT_FIELD = re.compile(
+    rf"(?:[\s,]++|(?:[%#]|//).*+)*+(?:(?P<name>[^\s,={{}}()\"%#@]++){_GAP}={_GAP}|[}})])"
+)
 _JOIN = re.compile(rf"{_GAP}#{_GAP}")
 _BARE = re.compile(r'[^\s,={}()"%#]++|(?=[,}])')
 _DELIMITER = re.compile(r'[{}]|(?<!\\)"')
@@ -26,11 +27,8 @@ _NO_ENTRIES = ("comment", "preamble")
 _TELLING = ("title", "doi", "eprint")
 _INVALID = "not valid BibTeX; look for a missing brace, quote or comma"
 
-
-class BibtexEntry(NamedTuple):
-    type: str
-    key: str
-    fields: dict[str, str]
+BibtexEntry = dict[str, str]
+"""The fields by their lower-case names, with "@type" and "@key"."""
 
 
 class BibtexParser:
@@ -65,14 +63,14 @@ class BibtexParser:
                 continue
             is_reported = False
             if kind == "string":
-                self._strings |= entry.fields
+                self._strings |= entry
             else:
                 yield found.start(), entry
 
     def _entry(self, kind: str, text: str, at: int, limit: int) -> tuple[BibtexEntry, int]:
         key = _KEY.match(text, at, limit)
         assert key
-        at, fields = key.end(), dict[str, str]()
+        at, fields = key.end(), {"@type": kind, "@key": key[1] or ""}
         while (field := _NEXT_FIELD.match(text, at, limit)) and field["name"]:
             name = field["name"].lower()
             value, at = self._value(text, field.end(), limit)
@@ -80,7 +78,7 @@ class BibtexParser:
                 raise ValueError(f"it has two values for {name}")
         if not field:
             raise ValueError(_INVALID)
-        return BibtexEntry(kind, (key[1] or "").strip(), fields), field.end()
+        return fields, field.end()
 
     def _value(self, text: str, at: int, limit: int) -> tuple[str, int]:
         value = ""

@@ -1,10 +1,9 @@
 """Catalogues in CSV: Zotero's, OpenAlex's, Web of Science's, or any with a title and a DOI or arXiv id."""
 
 from collections.abc import Iterator
-from functools import partial
 from operator import itemgetter
 
-from pith2rdf.outside.entries import Block, Written, page_range, whole_title
+from pith2rdf.outside.entries import Block, Written
 from pith2rdf.outside.files import OutsideFile
 from pith2rdf.outside.sheets import Header, Rows, Sheet, find_header
 
@@ -45,47 +44,19 @@ def _fits(header: Header) -> bool:
     return bool(header.places(TITLE) and header.places(f"{DOI} {ARXIV_ID}"))
 
 
-class CsvCatalog:
-    def __init__(self, file: OutsideFile) -> None:
-        wanted = "a catalogue in CSV needs a title column, and a DOI or arXiv column"
-        header = find_header(file, _fits, wanted)
-        self._places = {field: header.places(names) for field, names in _COLUMNS.items()}
-        identifiers = self._places["doi"] + self._places["arxiv_id"]
-        self._sifted = (self._places["title"][0], *identifiers, *self._places["elsewhere"])
-        self._sheet = Sheet(file, header, 1 + max(self._sifted[0], min(identifiers)))
+def csv_blocks(file: OutsideFile) -> Iterator[Block]:
+    header = find_header(file, _fits, "a catalogue in CSV needs a title column, and a DOI or arXiv column")
+    places = {field: header.places(names) for field, names in _COLUMNS.items()}
+    title, identifiers = places["title"][0], places["doi"] + places["arxiv_id"]
 
-    def __iter__(self) -> Iterator[Block]:
-        for rows in self._sheet:
-            titles, *columns = (list(map(itemgetter(place), rows.cells)) for place in self._sifted)
-            if self._places["subtitle"] or not all(titles):
-                titles = list(map(self._title, rows.cells))
-            yield Block(titles, columns, partial(self._written, rows))
+    def block(rows: Rows) -> Block:
+        def written(index: int) -> Written:
+            return Written(rows.lines[index], places, rows.cells[index].__getitem__)
 
-    def _first(self, cells: list[str], field: str) -> str:
-        for place in self._places[field]:
-            if cells[place].strip():
-                return cells[place]
-        return ""
+        sifted = (title, *identifiers, *places["elsewhere"])
+        titles, *columns = (list(map(itemgetter(place), rows.cells)) for place in sifted)
+        if places["subtitle"] or not all(titles):
+            titles = [written(index).title() for index in range(len(titles))]
+        return Block(titles, columns, written)
 
-    def _title(self, cells: list[str]) -> str:
-        return whole_title(self._first(cells, "title"), self._first(cells, "subtitle"))
-
-    def _written(self, rows: Rows, index: int) -> Written:
-        cells = rows.cells[index]
-        first = partial(self._first, cells)
-        return Written(
-            rows.lines[index],
-            first("key"),
-            self._title(cells),
-            first("date"),
-            "|".join(cells[place] for place in self._places["doi"]),
-            first("arxiv_id"),
-            [cells[place] for place in self._places["elsewhere"]],
-            first("authors"),
-            first("venue"),
-            first("type"),
-            first("volume"),
-            page_range(first("pages"), first("last_page")),
-            first("is_retracted"),
-            first("comments"),
-        )
+    return map(block, Sheet(file, header, 1 + max(title, min(identifiers))))

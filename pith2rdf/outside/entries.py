@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
 from pith2rdf.outside.authors import Author as Author
@@ -28,7 +28,8 @@ _WHOLE_ARXIV_ID = re.compile(rf"{ARXIV_ID}(?:v\d+)?")
 _POINT_ZERO = re.compile(r"(?<=\d)\.0\b")
 _DASH = re.compile(r" ?[-‐–—]+ ?")
 _NOT_LETTERS = re.compile(r"[^a-z;]")
-_TRUE = ("true", "1", "1.0", "yes", "t", "y")
+# A spreadsheet saves "true" in its own language.
+_TRUE = re.compile("true|t|yes|y|1|1.0|wahr|vrai|vero|waar|verdadero|verdadeiro|sant|prawda|истина")
 # What BibTeX, RIS, Crossref, OpenAlex, Zotero, Scopus and Web of Science call each of CSL's types
 _CSL_TYPES = {
     name: csl_type
@@ -75,23 +76,35 @@ class CatalogEntry(Struct, frozen=True, omit_defaults=True):
 
 
 class Written(NamedTuple):
-    """An entry's fields as its file has them, with "" for none."""
+    """An entry as its file has it. A field is looked up only when it is asked for."""
 
     line: int
-    key: str
-    title: str
-    date: str
-    doi: str
-    arxiv_id: str
-    elsewhere: Sequence[str]
-    """Addresses and notes, in which an identifier may hide. The most telling comes first."""
-    authors: str | Sequence[str | Author] = ""
-    venue: str = ""
-    type: str = ""
-    volume: str = ""
-    pages: str = ""
-    is_retracted: str = ""
-    comments: str = ""
+    places: Mapping[str, Sequence[Any]]
+    """Where the format may keep each field, in order of preference."""
+    at: Callable[[Any], str | list[str] | None]
+
+    def every(self, field: str) -> list[str]:
+        return [text for texts in self._found(field) for text in texts]
+
+    def preferred(self, field: str) -> list[str]:
+        """The texts in the first place that has any."""
+        return next(self._found(field), [])
+
+    def first(self, field: str) -> str:
+        return one_line(texts[0]) if (texts := self.preferred(field)) else ""
+
+    def title(self) -> str:
+        return whole_title(self.first("title"), self.first("subtitle"))
+
+    def _found(self, field: str) -> Iterator[list[str]]:
+        for found in filter(None, map(self.at, self.places.get(field, ()))):
+            if texts := list(filter(str.strip, [found] if isinstance(found, str) else found)):
+                yield texts
+
+
+def places_of(**fields: str) -> dict[str, list[str]]:
+    """`elsewhere` is for addresses and notes, in which an identifier may hide. The most telling is first."""
+    return {field: names.split() for field, names in fields.items()}
 
 
 class Block(NamedTuple):
@@ -104,11 +117,9 @@ class Block(NamedTuple):
 
 
 def block_of(entries: list[Written]) -> Block:
-    return Block(
-        [entry.title for entry in entries],
-        [[" ".join((entry.doi, entry.arxiv_id, *entry.elsewhere)).strip() for entry in entries]],
-        entries.__getitem__,
-    )
+    fields = ("doi", "arxiv_id", "elsewhere")
+    texts = [" ".join(chain.from_iterable(map(entry.every, fields))) for entry in entries]
+    return Block([entry.title() for entry in entries], [texts], entries.__getitem__)
 
 
 def whole_title(title: str, subtitle: str) -> str:
@@ -117,10 +128,6 @@ def whole_title(title: str, subtitle: str) -> str:
     if not subtitle or title.lower().rstrip().endswith(subtitle.lower()):
         return title
     return f"{title.rstrip(': ')}: {subtitle}".removeprefix(": ")
-
-
-def page_range(first: str, last: str) -> str:
-    return f"{first}-{last}" if first and last and first != last else first
 
 
 def year_in(text: str) -> int | None:
@@ -175,29 +182,32 @@ def _mentioned(text: str) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-def entry_of(written: Written, part: str | None = None) -> CatalogEntry:
-    """Raises ValueError, with the cause, if the entry is broken."""
-    if "\ufffd" in written.title:
+def entry_of(written: Written, part: str | None) -> CatalogEntry:
+    """Its title and identifiers. Raises ValueError, with the cause, if the entry is broken."""
+    title, dois = written.title(), "|".join(written.every("doi"))
+    if "\ufffd" in title:
         raise ValueError("its title is not UTF-8 text")
-    doi, arxiv_id = identifiers_in(written.doi, written.arxiv_id, written.elsewhere)
-    title, comments = one_line(written.title), one_line(written.comments)
+    doi, arxiv_id = identifiers_in(dois, written.first("arxiv_id"), written.every("elsewhere"))
     if not (title or doi or arxiv_id):
         raise ValueError("it has no title, DOI or arXiv id")
+    return CatalogEntry(written.line, title=title or None, doi=doi, arxiv_id=arxiv_id, part=part)
+
+
+def completed(entry: CatalogEntry, written: Written) -> CatalogEntry:
+    """With the other fields, which take longer to read."""
+    first = written.first
     # Web of Science gives several types, as in "Article; Retracted Publication".
-    types = _NOT_LETTERS.sub("", written.type.lower()).split(";")
-    return CatalogEntry(
-        written.line,
-        one_line(written.key) or None,
-        title or None,
-        year_in(written.date),
-        doi,
-        arxiv_id,
-        authors_in(written.authors),
-        one_line(written.venue) or None,
-        next(filter(None, map(_CSL_TYPES.get, reversed(types))), None),
-        _POINT_ZERO.sub("", one_line(written.volume)) or None,
-        _DASH.sub("-", _POINT_ZERO.sub("", one_line(written.pages))).strip("-") or None,
-        written.is_retracted.strip().lower() in _TRUE or "retractedpublication" in types,
-        comments if arxiv_id and may_say_withdrawn(comments) else None,
-        part=part,
+    types = _NOT_LETTERS.sub("", first("type").lower()).split(";")
+    pages = "-".join(dict.fromkeys((first("pages"), first("last_page")))) if first("pages") else ""
+    return structs.replace(
+        entry,
+        key=first("key") or None,
+        year=year_in(first("date")),
+        authors=authors_in(*written.preferred("authors")),
+        venue=first("venue") or None,
+        type=next(filter(None, map(_CSL_TYPES.get, reversed(types))), None),
+        volume=_POINT_ZERO.sub("", first("volume")) or None,
+        pages=_DASH.sub("-", _POINT_ZERO.sub("", pages)).strip("-") or None,
+        is_retracted=bool(_TRUE.fullmatch(first("is_retracted").lower())) or "retractedpublication" in types,
+        withdrawal=first("comments") if entry.arxiv_id and may_say_withdrawn(first("comments")) else None,
     )

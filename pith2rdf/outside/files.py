@@ -6,6 +6,8 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import IO, AnyStr, BinaryIO, TextIO
@@ -34,11 +36,12 @@ def one_line(text: str) -> str:
     return XML_FORBIDDEN.sub("\ufffd", " ".join(text.split()))
 
 
-def files_in(path: str | PathLike[str]) -> list[Path]:
-    """The files that are read for a catalogue or list: itself, or the parts in its folder."""
-    if not Path(path).is_dir():
-        return [Path(path)]
-    return [file for file in _contents(Path(path)) if _PART_SUFFIX.fullmatch(content_suffix(file))]
+def _listed(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
+
+
+def _is_part(path: Path) -> bool:
+    return bool(_PART_SUFFIX.fullmatch(content_suffix(path)))
 
 
 def _contents(folder: Path) -> Iterator[Path]:
@@ -74,35 +77,34 @@ class OutsideFile:
         if self.path.exists() and not (self.path.is_file() or (self.path.is_dir() and not part)):
             raise self.refusal("is a pipe, a device or a link to a folder; name a file or a folder")
 
-    def parts(self) -> list["OutsideFile"]:
-        """The files to read. An empty part, which parallel programs often write, is left out."""
+    def parts(self) -> Iterator["OutsideFile"]:
+        """The files to read. A part's counts are added to the folder's when the next is asked for."""
         if not self.path.is_dir():
-            return [self]
-        if parts := [part for part in self._parts() if not part._is_empty()]:
-            return parts
-        raise self.refusal("is a folder with no CSV, JSON, BibTeX or RIS file to read")
-
-    def _parts(self) -> Iterator["OutsideFile"]:
-        return (OutsideFile(path, path.relative_to(self.path).as_posix()) for path in files_in(self.path))
-
-    def _is_empty(self) -> bool:
-        with self.binary() as stream:
-            return not stream.read(1)
-
-    def warn_of_unread(self) -> bool:
-        """Name a folder's files that are of no format that we read, and say whether it has any."""
-        unread = sorted({*_contents(self.path)} - {*files_in(self.path)}) if self.path.is_dir() else []
-        if unread:
-            names = ", ".join(path.name for path in unread[:3]) + (", …" if len(unread) > 3 else "")
-            self.warn(f"did not read {counted(len(unread), 'file')} of another format: {names}")
-        return bool(unread)
-
-    def add_counts(self, part: "OutsideFile") -> None:
-        """Count a part that has been read as the folder's."""
-        if part is not self:
+            yield self
+            return
+        # Parallel programs often write an empty part.
+        if not (parts := [part for part in self._parts() if part._start()]):
+            raise self.refusal("is a folder with no CSV, JSON, BibTeX or RIS file to read")
+        for part in parts:
+            yield part
             self.entries += part.entries
             self.broken += part.broken
             self.problems = (self.problems + part.problems)[:MOST_SHOWN]
+
+    def _parts(self) -> Iterator["OutsideFile"]:
+        for path in filter(_is_part, _contents(self.path)):
+            yield OutsideFile(path, path.relative_to(self.path).as_posix())
+
+    def _start(self) -> bytes:
+        with self.binary() as stream:
+            return stream.read(4)
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """The names of a folder's files that are of no format that we read."""
+        return (
+            [path.name for path in _contents(self.path) if not _is_part(path)] if self.path.is_dir() else []
+        )
 
     def warn(self, message: str, line: int | None = None) -> None:
         log.warning("%s", Problem(str(self.path), message, line))
@@ -112,8 +114,7 @@ class OutsideFile:
 
     def lacking(self, wanted: str, noun: str, found: Iterable[str]) -> InputError:
         names = [name[:40] for name in map(str.strip, found) if name]
-        listed = ", ".join(names[:100]) + (", …" if len(names) > 100 else "")
-        return self.refusal(f"{wanted}; the {noun} found are: {listed or 'none'}")
+        return self.refusal(f"{wanted}; the {noun} found are: {_listed(names, 100) or 'none'}")
 
     def skip(self, line: int, cause: object) -> None:
         self.broken += 1
@@ -123,13 +124,15 @@ class OutsideFile:
             message = f"most of its entries are broken, and over {MOST_BROKEN:,}, which is the limit"
             raise InputError([*self.problems[:3], Problem(str(self.path), message)])
 
-    def warn_of_broken(self) -> None:
+    def warn_of_losses(self) -> None:
         for problem in sorted(self.problems, key=lambda problem: (problem.file, problem.line or 0)):
             log.warning("%s", Problem(problem.file, f"skipped: {problem.message}", problem.line))
         if self.broken:
             shown = f", of which {MOST_SHOWN} are shown" if self.broken > MOST_SHOWN else ""
-            count = counted(self.broken, "broken entry", "broken entries")
-            self.warn(f"skipped {count}{shown}")
+            self.warn(f"skipped {counted(self.broken, 'broken entry', 'broken entries')}{shown}")
+        if self.unread:
+            names = _listed(self.unread, 3)
+            self.warn(f"did not read {counted(len(self.unread), 'file')} of another format: {names}")
 
     def credit(self) -> Credit:
         if self._credit is None:
@@ -146,9 +149,7 @@ class OutsideFile:
 
     def opening(self) -> str:
         """The first characters, by which the format is told."""
-        with self.binary() as stream:
-            start = stream.read(4)
-        if start.startswith(SIGNATURES):
+        if (start := self._start()).startswith(SIGNATURES):
             if compression_of(self.path):
                 raise self.refusal("is compressed twice; decompress it once")
             raise self.refusal("is compressed, so its name must end in .gz or .zst")
@@ -182,6 +183,18 @@ class OutsideFile:
         with self.text() as stream:
             yield from self._blocks(stream, "\n", BLOCK)
 
+    def pieces(self, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """Whole entries, a few hundred at a time, after the line on which they start."""
+        first, length, lines = 1, 0, list[str]()
+        for line in chain.from_iterable(self.blocks_of_lines()):
+            if length > BLOCK and start.match(line):
+                yield first, "\n".join(lines)
+                first, length, lines = first + len(lines), 0, []
+            lines.append(line)
+            if (length := length + len(line) + 1) > LONGEST_ENTRY:
+                raise self._too_long(first + len(lines) - 1)
+        yield first, "\n".join(lines)
+
     def blocks_of_raw_lines(self) -> Iterator[list[bytes]]:
         """For JSON, whose decoder skips most of a line faster than that could be made text."""
         with self.binary() as stream:
@@ -195,12 +208,12 @@ class OutsideFile:
             if start := lines.pop():
                 rest = stream.readline(LONGEST_ENTRY)
                 if len(rest) == LONGEST_ENTRY:
-                    raise self.too_long()
+                    raise self._too_long()
                 self.ends_within_line = not rest.endswith(end)
                 lines.append(start + rest.removesuffix(end))
             yield lines
 
-    def too_long(self, line: int | None = None) -> InputError:
+    def _too_long(self, line: int | None = None) -> InputError:
         return self.refusal(f"has an entry of over {LONGEST_ENTRY >> 20} MiB, which is the limit", line)
 
     @contextmanager

@@ -8,7 +8,8 @@ from pith2rdf.outside.entries import doi_words, dois_in
 MOST_DAMAGED = 1000
 """A list with more damaged DOIs than this clears no work."""
 
-_DOI_IN_TEXT = re.compile(r"10\.\d{4,9}/[^\s,\"|]+")
+# The "10." may itself be damaged.
+_DOI_IN_TEXT = re.compile(r"\d{4,9}/[^\s,\"|]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ADDRESS = re.compile(r"^(?:https?)?(?:dx|www)?doi(?:org)?")
 # What a spreadsheet leaves of a value that it failed to compute, or took for a number
@@ -38,9 +39,9 @@ class Gaps:
         """The letters and digits of damaged cells."""
 
     def add_text(self, text: str) -> None:
-        """Note the DOIs in text that could not be read."""
+        """Note the DOIs in text that was not read as the name of a work."""
         for found in _DOI_IN_TEXT.findall(text):
-            self._dois.update(dois_in(f"{found} {found.replace(';', ' ')}"))
+            self._dois.update(dois_in(f"10.{found} 10.{found.replace(';', ' ')}"))
 
     def add_damaged(self, cell: str) -> None:
         self.add_text(cell)

@@ -12,7 +12,8 @@ from pith2rdf.outside.sheets import Header, Sheet, find_header, is_identifier
 # Crossref calls the work that a notice is about its `update-to`.
 _OF_THE_WORK = "(original|retracted|updateto)(?!.*notice)"
 _WORKS_DOI = f"{_OF_THE_WORK}.*doi doi(of)?(the)?{_OF_THE_WORK}.*"
-_NOTICES_DOI = "(?=.*doi).*(retraction|notice|update|correction|errat).*"
+_OF_THE_NOTICE = "(retraction|notice|note|updated?(by)?|correction|erratum)+"
+_NOTICES_DOI = f".*{_OF_THE_NOTICE}doi(url|link)? doi(of)?(the)?{_OF_THE_NOTICE}"
 _COLUMNS = {
     "key": "recordid id key",
     "arxiv_id": ARXIV_ID,
@@ -32,10 +33,10 @@ class NoticeColumns(NamedTuple):
     header: Header
     places: dict[str, int]
     """By the names of a row's fields."""
-    other_dois: list[int]
-    """Columns that may hold the work's DOI as well as that under "doi" does."""
     has_notices_titles: bool
     """Whether each row describes the notice, and only points to the work."""
+    is_doi_certain: bool
+    """Whether one column alone is named as that of the work's DOI."""
 
 
 def columns_of(file: OutsideFile) -> NoticeColumns:
@@ -50,19 +51,14 @@ def columns_of(file: OutsideFile) -> NoticeColumns:
     works = header.places(_WORKS_DOI) + [p for p in header.places(f"{_OF_THE_WORK}.*") if p in with_dois]
     notices = [place for place in header.places(_NOTICES_DOI) if place not in works]
     notices += [place for place in header.places("(retraction|notice)(url|link)?") if place in with_dois]
-    plain = dict.fromkeys([*header.places(DOI), *with_dois, *header.places(".*doi.*")])
-    candidates = [place for place in dict.fromkeys([*works, *plain]) if place not in notices]
+    plain = [p for p in (*header.places(DOI), *with_dois, *header.places(".*doi.*")) if p not in notices]
     # Beside a column that is plainly the work's, one that is only called "DOI" is the notice's.
-    is_about_notices = bool(works and not notices and header.places("doi"))
-    if is_about_notices:
-        notices = header.places("doi")
-    for name, found in (("doi", candidates), ("notice_doi", notices)):
+    implied = header.places("doi") if works and not notices else []
+    for name, found in (("doi", works + plain), ("notice_doi", notices + implied)):
         if found:
             places[name] = found[0]
-    others = list(dict.fromkeys(works))[1:] if works else candidates[1:]
-    return NoticeColumns(
-        header, places, others, is_about_notices and not header.places(f"{_OF_THE_WORK}.*title")
-    )
+    has_notices_titles = bool(implied) and not header.places(f"{_OF_THE_WORK}.*title")
+    return NoticeColumns(header, places, has_notices_titles, len(set(works)) == 1)
 
 
 def _holds_dois(place: int, sample: list[list[str]]) -> bool:

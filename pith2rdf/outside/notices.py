@@ -22,6 +22,9 @@ from pith2rdf.reporting import counted, log
 MOST_ROWS = 1_000_000
 _EARLIEST_YEAR = 1901
 """Databases and spreadsheets write an unknown date as their first, in 1753 or 1900."""
+_SECOND_COLUMN = (
+    'is in a second column of DOIs, and is not cleared; call the columns "original DOI" and "notice DOI"'
+)
 
 Cells = defaultdict[str, str]
 
@@ -53,9 +56,8 @@ class NoticeList:
         self.rows: list[NoticeRow] = []
         for part in self.file.parts():
             self.rows += _Reading(part, self._gaps).notices()
-            self.file.add_counts(part)
-        self.file.warn_of_broken()
-        self._gaps.is_total |= self.file.warn_of_unread()
+        self.file.warn_of_losses()
+        self._gaps.is_total |= bool(self.file.unread)
         if not self.file.entries:
             self.file.warn("holds no notice, so it checks nothing")
         elif self._gaps.is_total:
@@ -102,33 +104,24 @@ class _Reading:
             others = f"; so too in {counted(len(more), 'later row')}" if more else ""
             self._file.warn(f"{cell[:100]!r} {doubt}{others}", line)
         if self._harmless:
-            count = counted(self._harmless, "row")
-            log.info(
-                "%s: passed over %s of a kind that casts no doubt, such as an addendum",
-                self._file.path,
-                count,
-            )
+            harmless = f"{counted(self._harmless, 'row')} of a kind that casts no doubt, such as an addendum"
+            log.info("%s: passed over %s", self._file.path, harmless)
         return notices
 
     def _rows(self) -> Iterator[tuple[int, Cells]]:
-        header, places, others, _ = self._columns
+        header, places, *_ = self._columns
         narrowest = 1 + max(places["kind"], places.get("doi", 0))
         sheet = Sheet(self._file, header, narrowest, self._gaps.add_text, self._is_telling)
-        wanted = [*places.values(), *others]
-        rows = []
         for block in sheet:
-            rows += [(line, [cells[place] for place in wanted]) for line, cells in zip(*block, strict=True)]
             if self._file.entries > MOST_ROWS:
-                raise self._file.refusal(
-                    f"has over {MOST_ROWS:,} rows, which is the limit for a list of notices"
-                )
+                raise self._file.refusal(f"has over {MOST_ROWS:,} rows, which is the limit for a list")
+            for line, cells in zip(*block, strict=True):
+                row = defaultdict(str, {name: one_line(cells[place]) for name, place in places.items()})
+                row["any_dois"] = "|".join(cell for cell in cells if "10." in cell and is_identifier(cell))
+                yield line, row
         if sheet.ends_broken and self._file.ends_within_line:
             self._file.warn("ends in the middle of a row, so it seems to be cut off")
             self._gaps.is_total = True
-        for line, cells in rows:
-            row = defaultdict(str, zip(places, map(one_line, cells), strict=False))
-            row["other_dois"] = "|".join(cells[len(places) :])
-            yield line, row
 
     def _is_telling(self, cell: str) -> bool:
         return is_identifier(cell) or all(meanings_in(cell))
@@ -186,17 +179,13 @@ class _Reading:
         if not in_place_of_doi and is_damaged(cell):
             self._doubts["is a damaged DOI, so no work that it may name is cleared"].append((line, cell))
             self._gaps.add_damaged(cell)
-        if rivals := sorted(set(dois_in(row["other_dois"])).difference(found)):
-            name = self._columns.header.cells[self._columns.places["doi"]]
-            doubt = (
-                f"is in a second column of DOIs, and is not cleared; {name!r} is "
-                'read as the work\'s, so call the columns "original DOI" and "notice DOI"'
-            )
-            self._doubts[doubt].append((line, rivals[0]))
-            self._gaps.add_text(" ".join(rivals))
+        others = set(dois_in(row["any_dois"])).difference(found)
         if not found:
-            # A publisher that replaces a work with its notice keeps the DOI.
-            self._gaps.add_text(row["notice_doi"])
+            # The DOI may be in the wrong cell. And a publisher that replaces a work with its notice keeps it.
+            self._gaps.add_text(" ".join(others))
+        if not self._columns.is_doi_certain and (rivals := others.difference(dois_in(row["notice_doi"]))):
+            self._doubts[_SECOND_COLUMN].append((line, min(rivals)))
+            self._gaps.add_text(" ".join(rivals))
         arxivs = [doi for doi in found if doi.startswith(ARXIV_DOI_PREFIX)]
         arxiv_id = identifiers_in(" ".join(arxivs), row["arxiv_id"])[1] or in_place_of_doi
         return [doi for doi in dict.fromkeys(found) if doi not in arxivs], arxiv_id

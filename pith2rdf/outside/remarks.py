@@ -22,12 +22,14 @@ _LABELLED_DOI = re.compile(
     re.VERBOSE,
 )
 _WITHDRAWN = re.compile(
-    r"\bwithdr[ae]w|\bretract(?:ed|ing)\b|\bretract (?:this|the|our|it)\b|\bremoved by (?:the )?arxiv"
+    r"\bwithdr[ae]w|\bretract(?:ed|ing)\b(?! (?:paper|article|publication)s)"
+    r"|\bretract (?:this|the|our|it)\b|\bremoved by (?:the )?arxiv"
 )
 # A remark may tell of the withdrawal of an earlier version, of another paper or of one claim.
 _OTHER_WITHDRAWAL = re.compile(
     r"""\b(?: not | no\ longer | (?:replaces|supersedes|corrects|version\ of)(?:\ [\w:./]+){0,3}
-      | (?:previous|earlier|prior|older|former)(?:ly)?(?:\ (?:version|submission|paper|preprint)s?)? | v\d
+      | (?:previous|earlier|prior|older|former)(?:ly)?(?:\ (?:version|submission|paper|preprint)s?)?
+      | v1 | v\d(?=\ was)
       | (?:claim|conjecture|theorem|lemma|proposition|corollary|section|appendix)s?(?:\ \w+(?:\.\d+)*)? )
     (?:\ (?:is|was|are|were|has|have|had|been|now))* \ (?:withdrawn|retracted)""",
     re.VERBOSE,

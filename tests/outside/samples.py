@@ -65,6 +65,8 @@ https://openalex.org/W2,{QUEUES},2019,,https://example.org/2|https://arxiv.org/a
 {{
   title = "{MOONS[:5]}" # {{{MOONS[5:]}}}, % the title, as printed}}
   % doi = {{10.5555/old3}},
+  // checked
+  # twice
   year = 2020 % or so
   , abstract = {{Up to 5
   % of them}}, doi = pre # "a_1"

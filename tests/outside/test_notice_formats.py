@@ -98,6 +98,14 @@ def test_the_works_doi_is_told_from_the_notices(tmp_path, caplog, header):
     [
         ("DOI,Target,kind\n10.5555/n1,10.5555/work7,retraction\n", "in a second column of DOIs"),
         ("doi,doi,kind\n10.5555/n1,10.5555/work7,retraction\n", "in a second column of DOIs"),
+        ("DOI,Retraction target DOI,kind\n10.5555/n1,10.5555/work7,retraction\n", "in a second column"),
+        ("title,doi,kind\nA,10.5555/a1,retraction\n10.5555/work7,,retraction\n", "in a second column"),
+        pytest.param(
+            "doi,paper,kind\n" + "10.5555/a1,,retraction\n" * 300 + "10.5555/n1,10.5555/work7,retraction\n",
+            "in a second column",
+            id="a column that is empty at first",
+        ),
+        ("doi,kind\n10.5555/a1,retraction\n10,5555/work7,retraction\n", "this row 3"),
         ("doi,kind\n10.5555/work7,Correction; Retracton\n", "unknown"),
         ('doi,kind,reason\n10.5555/work7,retraction,"Copied\n10.5555/a1,retraction,Gels"\n', "swallows"),
         *(
@@ -134,6 +142,11 @@ def test_a_folder_is_one_list_if_all_of_it_can_be_read(tmp_path):
     assert found.speaks_for("10.5555/a3")
     (tmp_path / "c.xlsx").write_bytes(b"PK")
     assert not NoticeList(tmp_path).speaks_for("10.5555/a3")
+
+
+def test_a_doi_in_retraction_watchs_notes_casts_no_doubt(tmp_path, caplog):
+    row = notice(MOONS, "10.5555/a1") | {"Notes": "https://doi.org/10.5555/original2"}
+    assert NoticeList(watch(tmp_path / "list.csv", row)).speaks_for("10.5555/original2") and not caplog.text
 
 
 def test_a_list_does_not_speak_for_the_doi_of_a_broken_row(tmp_path, caplog):
