@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
-import msgspec
-
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
 from pith2rdf.exporting.tex import Preamble, tex, tex_name
@@ -60,14 +58,10 @@ def _title(work: Vertex) -> str | None:
     return work.title if work.address else work.label
 
 
-def _authors(work: Vertex) -> list[Author]:
-    return msgspec.json.decode(work.authors or "[]", type=list[Author])
-
-
 def _entry(work: Vertex, network: Network) -> str:
-    arxiv_id, key = next(iter(work.arxiv_ids), None), network.key_of(work.iri, work.own_key)
+    arxiv_id, key = next(iter(work.arxiv_ids), None), network.key_of(work.iri)
     kind, venue_field = _TYPES.get(work.type or "", ("misc", "howpublished"))
-    authors = " and ".join(map(_name, _authors(work)))
+    authors = " and ".join(map(_name, work.author_list))
     fields = present(
         author=authors or None,
         # Without an author, a style sorts and labels the entry by this.
@@ -85,7 +79,7 @@ def _entry(work: Vertex, network: Network) -> str:
         url=work.address,
         note=work.notices and tex(work.notices),
         # BibLaTeX takes this for the key too.
-        ids=work.own_key and network.key_of(work.iri),
+        ids=network.minted_key(work.iri) if work.iri in network.own_keys else None,
         work=network.name_of(work.iri),
     )
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
@@ -114,9 +108,9 @@ def _item(work: Vertex, network: Network) -> dict[str, Any]:
     arxiv_id = next(iter(work.arxiv_ids), None)
     is_published_alone = work.type in ("book", "thesis", "report")
     return present(
-        id=network.key_of(work.iri, work.own_key),
+        id=network.key_of(work.iri),
         type=work.type or ("article" if arxiv_id else "document"),
-        author=[author for author in _authors(work) if author != OTHERS] or None,
+        author=[author for author in work.author_list if author != OTHERS] or None,
         title=_title(work),
         **{"publisher" if is_published_alone else "container-title": work.venue},
         volume=work.volume,

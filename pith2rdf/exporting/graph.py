@@ -1,19 +1,19 @@
 """The works and their citations, in scratch tables, whether the linker or a store gave the facts."""
 
-import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
+
+import msgspec
 
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX
 from pith2rdf.facts.fresh import Facts
 from pith2rdf.facts.vocabulary import BASES, NOTICE_KINDS, word_for
-from pith2rdf.linking.workspace import Row, Workspace, open_workspace
+from pith2rdf.linking.workspace import Workspace, open_workspace
 from pith2rdf.mapping.iris import Iris, arxiv_page, doi_org
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.outside.authors import Author
 
 
 class Vertex(NamedTuple):
@@ -42,12 +42,16 @@ class Vertex(NamedTuple):
     is_body_text: bool
     submitted: str | None
     """The day, for an arXiv paper. Only a store gives it."""
-    notices: str | None = None
+    notices: str | None
     """In words."""
-    mark: str | None = None
+    mark: str | None
     """What a publisher would put before the title, such as "RETRACTED"."""
-    retracted: str | None = None
+    retracted: str | None
     """The day of the notice that gave the mark."""
+
+    @property
+    def author_list(self) -> list[Author]:
+        return msgspec.json.decode(self.authors or "[]", type=list[Author])
 
     @property
     def address(self) -> str | None:
@@ -56,10 +60,8 @@ class Vertex(NamedTuple):
         )
 
 
-_DESCRIBED = dict.fromkeys(Vertex._fields[:-3], "VARCHAR") | {
-    **{"year": "INTEGER", "citers": "INTEGER", "is_body_text": "BOOLEAN"},
-    **{"arxiv_ids": "VARCHAR[]", "dois": "VARCHAR[]"},
-}
+_SQL_TYPES = {int: "INTEGER", int | None: "INTEGER", bool: "BOOLEAN", list[str]: "VARCHAR[]"}
+_COLUMNS = {name: _SQL_TYPES.get(kind, "VARCHAR") for name, kind in get_type_hints(Vertex).items()}
 _DOUBTS = {basis: doubt for doubt, basis in enumerate(BASES)}
 # By a notice's kind or qualifier. The gravest come first.
 _MARKS = {
@@ -69,15 +71,6 @@ _MARKS = {
     "partial retraction": "PARTIALLY RETRACTED",
     "temporary removal": "TEMPORARY REMOVAL",
 }
-# BibTeX, LaTeX and pandoc's @key all take these. An address, an identifier or a row's number is no key.
-_USABLE_KEY = re.compile(
-    r"(?!(?:arxiv|doi|work):|[a-z-]+/\d{7}$|[\d.]+(?:/|$))\w+(?:[:./+-]\w+)*", re.ASCII | re.IGNORECASE
-)
-
-_NOTICES_IN_ORDER = """
-SELECT DISTINCT iri, date, words, mark FROM noticed JOIN notices USING (notice)
-ORDER BY iri, date NULLS FIRST, words
-"""
 # A citing paper need not represent its group. Its citations go to the representative, on the weaker basis.
 _ONE_NODE_EACH = """
 CREATE TABLE works AS
@@ -85,8 +78,8 @@ WITH stand_ins AS (
     SELECT representative, min(work) AS iri FROM members
     SEMI JOIN described ON work = iri ANTI JOIN described ON representative = iri GROUP BY representative
 )
-SELECT coalesce(representative, iri) AS iri, described.* EXCLUDE (iri), notices, mark, retracted
-FROM described LEFT JOIN remarks USING (iri) LEFT JOIN stand_ins USING (iri)
+SELECT coalesce(representative, iri) AS iri, described.* EXCLUDE (iri)
+FROM described LEFT JOIN stand_ins USING (iri)
 WHERE representative IS NOT NULL OR iri NOT IN (SELECT work FROM members);
 
 CREATE TABLE citations AS
@@ -94,7 +87,7 @@ SELECT coalesce(representative, citing) AS citing, cited,
        min(greatest(given.doubt, coalesce(members.doubt, 0))) AS doubt
 FROM given LEFT JOIN members ON work = citing GROUP BY ALL;
 
-DROP TABLE described; DROP TABLE given; DROP TABLE noticed; DROP TABLE notices; DROP TABLE remarks;
+DROP TABLE described; DROP TABLE given;
 """
 
 
@@ -112,37 +105,35 @@ def open_graph(
     with open_workspace(scratch) as space:
         # The tables are made when the source has closed, so that the two do not take memory at once.
         with (
-            space.filling("described", **_DESCRIBED) as describe,
-            space.filling("noticed", iri="VARCHAR", notice="VARCHAR") as flag,
-            space.filling("notices", **dict.fromkeys(("notice", "date", "words", "mark"), "VARCHAR")) as tell,
+            space.filling("described", **_COLUMNS) as describe,
             space.filling("given", citing="VARCHAR", cited="VARCHAR", doubt="INTEGER") as cite,
             space.filling("members", work="VARCHAR", representative="VARCHAR", doubt="INTEGER") as join,
             source as facts,
         ):
+            notices = {node["id"]: _notice(node) for node in facts.notices()}
             for node in facts.works():
-                describe(_vertex(node)[: len(_DESCRIBED)])
-                for notice in node.get("notice") or ():
-                    flag((node["id"], notice))
-            for node in facts.notices():
-                tell(_notice(node))
+                describe(_vertex(node, sorted({notices[iri] for iri in node.get("notice") or ()})))
             for citing, cited, basis in facts.citations():
                 cite((citing, cited, _DOUBTS[basis]))
             for work, representative, basis in facts.links():
                 join((work, representative, _DOUBTS[basis]))
-        space.fill("remarks", _remarks(space), **dict.fromkeys(("iri", *Vertex._fields[-3:]), "VARCHAR"))
         space.run(_ONE_NODE_EACH)
         yield CitationGraph(space, iris)
 
 
-def _vertex(node: Node) -> Vertex:
-    year, arxiv_ids, dois = (
-        node.get("year"),
-        sorted(node.get("knownArxivId") or ()),
-        node.get("knownDoi") or (),
-    )
+class _Notice(NamedTuple):
+    date: str
+    words: str
+    mark: str | None
+
+
+def _vertex(node: Node, notices: list[_Notice]) -> Vertex:
+    year, arxiv_ids = node.get("year"), sorted(node.get("knownArxivId") or ())
+    dois = node.get("knownDoi") or ()
     dois = sorted([doi for doi in dois if not doi.startswith(ARXIV_DOI_PREFIX)] or dois)
     dois.sort(key=lambda doi: doi != node.get("preferredDoi"))
-    key = node.get("citationKey")
+    marked = [one for one in notices if one.mark]
+    gravest = min(marked, key=lambda one: [*_MARKS.values()].index(one.mark or "")) if marked else None
     return Vertex(
         node["id"],
         node.get("prefLabel"),
@@ -158,13 +149,16 @@ def _vertex(node: Node) -> Vertex:
         node.get("workType"),
         node.get("volume"),
         node.get("pages"),
-        key if key and _USABLE_KEY.fullmatch(key) else None,
+        node.get("citationKey"),
         bool(node.get("isBodyText")),
         min(node.get("submitted") or [""])[:10] or None,
+        " ".join(one.words for one in notices) or None,
+        gravest and gravest.mark,
+        (gravest and gravest.date) or None,
     )
 
 
-def _notice(node: Node) -> Row:
+def _notice(node: Node) -> _Notice:
     kind, basis, date = NOTICE_KINDS[node["noticeKind"]], node["noticeBasis"], node.get("noticeDate")
     name = node.get("noticeQualifier") or kind
     remarks = [
@@ -173,17 +167,8 @@ def _notice(node: Node) -> Row:
         None if basis in ("stated", "by_identifier") else f"matched by {word_for(basis)}",
         "since lifted" if node.get("lifted") else None,
     ]
-    heading = ", ".join(
-        filter(None, [(f"possible {name}" if node.get("onlyPossible") else name).capitalize(), date])
-    )
+    heading = (f"possible {name}" if node.get("onlyPossible") else name).capitalize()
+    heading += f", {date}" if date else ""
     stands = not (node.get("onlyPossible") or node.get("lifted"))
     mark = _MARKS.get(name, _MARKS[kind]) if stands and kind in _MARKS else None
-    return node["id"], date, f"{heading} ({'; '.join(filter(None, remarks))}).", mark
-
-
-def _remarks(space: Workspace) -> Iterator[Row]:
-    """For each work with notices, the last three fields of its vertex."""
-    for iri, rows in groupby(space.rows(_NOTICES_IN_ORDER), itemgetter(0)):
-        _, dates, words, marks = zip(*rows, strict=True)
-        mark = next((mark for mark in _MARKS.values() if mark in marks), None)
-        yield iri, " ".join(words), mark, mark and dates[marks.index(mark)]
+    return _Notice(date or "", f"{heading} ({'; '.join(filter(None, remarks))}).", mark)

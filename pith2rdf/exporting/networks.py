@@ -1,15 +1,17 @@
 """The part of the citation graph that was asked for, or the pairs that it gives."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pith2rdf.errors import QueryError, UsageError
 from pith2rdf.exporting.graph import CitationGraph, Vertex
 from pith2rdf.exporting.pairs import count_pairs
-from pith2rdf.facts.vocabulary import BASES
+from pith2rdf.facts.vocabulary import BASES, word_for
 from pith2rdf.questions.works import name_of
 from pith2rdf.writers.prefaces import NO_PREFACE
 
@@ -28,22 +30,17 @@ _SHARING_SEVERAL = """
 SELECT other.item FROM (FROM candidates SEMI JOIN reached ON item = iri) AS one
 JOIN candidates AS other USING (set) GROUP BY one.item, other.item HAVING count(*) >= {}
 """
-# Two works may have one key in two catalogues, and then neither keeps it. BibTeX ignores case, and GraphML's
-# ids have "_" for "/" and "+".
-_VERTICES = """
-CREATE VIEW chosen AS FROM works WHERE iri IN ({ends});
-CREATE TABLE sole_keys AS SELECT iri, own_key FROM chosen WHERE own_key IS NOT NULL
-QUALIFY count(*) OVER (PARTITION BY translate(lower(own_key), '/+', '__')) = 1;
-CREATE VIEW vertices AS
-SELECT chosen.* REPLACE (sole_keys.own_key AS own_key) FROM chosen LEFT JOIN sole_keys USING (iri)
-"""
-_EDGES_WITH = """
-SELECT source, target, value, one.{field}, other.{field}
-FROM edges LEFT JOIN vertices AS one ON one.iri = source LEFT JOIN vertices AS other ON other.iri = target
+_LABELLED_EDGES = """
+SELECT source, target, value, one.label, other.label
+FROM edges LEFT JOIN works AS one ON one.iri = source LEFT JOIN works AS other ON other.iri = target
 ORDER BY source, target
 """
 # BibTeX, LaTeX and pandoc's @key all take these, and BibTeX ignores case.
 _PLAIN_NAME = re.compile(r"[a-z0-9]+(?:[./-][a-z0-9]+)*")
+# An address, an identifier or a row's number is no key.
+_USABLE_KEY = re.compile(
+    r"(?!(?:arxiv|doi|work):|[a-z-]+/\d{7}$|[\d.]+(?:/|$))\w+(?:[:./+-]\w+)*", re.ASCII | re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +77,11 @@ class Edge(NamedTuple):
     value: Any
     """A citation's basis, as the name of the concept, or a pair's weight."""
 
+    @property
+    def measure(self) -> str | int:
+        """The value as people read it."""
+        return word_for(self.value) if isinstance(self.value, str) else int(self.value)
+
 
 class Network:
     """Vertices and edges come in the order of their IRIs, until the graph is closed."""
@@ -87,6 +89,7 @@ class Network:
     def __init__(self, graph: CitationGraph, selection: Selection) -> None:
         self._space, self.iris = graph
         self.name, self.is_directed = selection.network, selection.is_directed
+        self.direction, self.measure = ("directed", "basis") if self.is_directed else ("undirected", "weight")
         self.preface = NO_PREFACE
         """What the data rests on, for the formats that can say so."""
         self._only_cited = bool(selection.cited_by)
@@ -112,23 +115,37 @@ class Network:
         for source, target, value in self._space.rows("FROM edges ORDER BY source, target"):
             yield Edge(source, target, BASES[value] if self.is_directed else value)
 
-    def edges_with(self, field: str) -> Iterator[tuple[Edge, Any, Any]]:
-        """Each edge, with this field of its source's vertex and of its target's."""
-        for source, target, value, *ends in self._space.rows(_EDGES_WITH.format(field=field)):
-            yield Edge(source, target, BASES[value] if self.is_directed else value), ends[0], ends[1]
+    def labelled_edges(self) -> Iterator[tuple[Edge, str, str]]:
+        for source, target, value, *labels in self._space.rows(_LABELLED_EDGES):
+            yield Edge(source, target, BASES[value] if self.is_directed else value), labels[0], labels[1]
 
     def name_of(self, work: str) -> str:
         """The id that `ask` prints, by which any two exports or answers can be joined."""
         return name_of(work, self.iris)
 
-    def key_of(self, work: str, own_key: str | None = None) -> str:
-        """The key in a bibliography. Without the work's own, it depends on its IRI alone, not on the base."""
-        if own_key:
-            return own_key
+    @cached_property
+    def own_keys(self) -> dict[str, str]:
+        """The keys that catalogues gave. Where two works have one key, neither keeps it."""
+        given = self._space.rows("SELECT iri, own_key FROM vertices WHERE own_key IS NOT NULL")
+        keys = {work: key for work, key in given if _USABLE_KEY.fullmatch(key)}
+        uses = Counter(as_token(key).lower() for key in keys.values())
+        return {work: key for work, key in keys.items() if uses[as_token(key).lower()] == 1}
+
+    def key_of(self, work: str) -> str:
+        """The key in a bibliography."""
+        return self.own_keys.get(work) or self.minted_key(work)
+
+    def minted_key(self, work: str) -> str:
+        """It depends on the work's IRI alone, and not on the base."""
         kind, _, name = work.removeprefix(self.iris.base).partition("/")
         if kind in ("arxiv", "doi") and _PLAIN_NAME.fullmatch(name):
             return f"{kind}:{name.replace('/', '_')}"
         return f"{'doi' if kind == 'doi' else 'work'}:{sha256(f'{kind}/{name}'.encode()).hexdigest()[:16]}"
+
+
+def as_token(key: str) -> str:
+    """GraphML's schema wants an id to be an NMTOKEN."""
+    return key.replace("/", "_").replace("+", "_")
 
 
 def select(graph: CitationGraph, selection: Selection) -> Network:
@@ -138,7 +155,8 @@ def select(graph: CitationGraph, selection: Selection) -> Network:
         SELECT DISTINCT coalesce(representative, work) AS iri FROM named LEFT JOIN members USING (work)""")
     (_choose_citations if selection.is_directed else _choose_pairs)(graph, selection)
     ends = "SELECT source FROM edges UNION SELECT target FROM edges"
-    space.run(_VERTICES.format(ends=f"{ends} UNION FROM reached" if selection.around else ends))
+    ends += " UNION FROM reached" if selection.around else ""
+    space.run(f"CREATE VIEW vertices AS FROM works WHERE iri IN ({ends})")
     return Network(graph, selection)
 
 

@@ -1,14 +1,14 @@
 """A network as Python's objects, keyed by the `work` that `ask` prints."""
 
-import json
 from typing import TYPE_CHECKING
+
+from msgspec.structs import astuple
 
 from pith2rdf.errors import MissingLibrary
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
 from pith2rdf.exporting.sheets import ATTRIBUTES, attributes_of
 from pith2rdf.exporting.text import present
-from pith2rdf.facts.vocabulary import word_for
 from pith2rdf.writers.tables import Cell, Table
 
 if TYPE_CHECKING:
@@ -26,43 +26,29 @@ def to_networkx(network: Network) -> "networkx.Graph":
     graph = networkx.DiGraph() if network.is_directed else networkx.Graph()
     graph.graph["notes"] = "\n".join([*network.preface.notes, *network.preface.warnings])
     for work in network.vertices():
-        facts = dict(zip(ATTRIBUTES, attributes_of(work, network), strict=True))
-        graph.add_node(facts["work"], **present(label=work.label, **facts, iri=work.iri))
-    for source, target, value in network.edges():
-        measure = {"basis": word_for(value)} if network.is_directed else {"weight": value}
-        graph.add_edge(network.name_of(source), network.name_of(target), **measure)
+        facts = present(label=work.label, **attributes_of(work, network), iri=work.iri)
+        graph.add_node(facts["work"], **facts)
+    for edge in network.edges():
+        graph.add_edge(*map(network.name_of, edge[:2]), **{network.measure: edge.measure})
     return graph
 
 
 def works_table(network: Network) -> Table:
     def row(work: Vertex) -> tuple[Cell, ...]:
-        *facts, name = attributes_of(work, network)
-        return name, work.title, *facts, _authors(work), work.venue, work.submitted, work.retracted, work.iri
+        *facts, name = attributes_of(work, network).values()
+        authors = "; ".join(", ".join(filter(None, astuple(one))) for one in work.author_list) or None
+        return name, work.title, *facts, authors, work.venue, work.submitted, work.retracted, work.iri
 
     columns = ("work", "title", *list(ATTRIBUTES)[:-1], "authors", "venue", *_DATES, "iri")
-    return _table(network, "Works", columns, list(map(row, network.all_works())), _DATES)
+    return Table(columns, list(map(row, network.all_works())), *_remarks(network), "Works", _DATES)
 
 
 def citations_table(network: Network) -> Table:
-    rows: list[tuple[Cell, ...]] = [
-        (network.name_of(paper), network.name_of(work), word_for(basis))
-        for paper, work, basis in network.edges()
-    ]
-    return _table(network, "Citations", ("paper", "work", "basis"), rows)
+    rows: list[tuple[Cell, ...]] = [(*map(network.name_of, one[:2]), one.measure) for one in network.edges()]
+    return Table(("paper", "work", "basis"), rows, *_remarks(network), "Citations")
 
 
-def _authors(work: Vertex) -> str | None:
-    names = json.loads(work.authors or "[]")
-    parts = (filter(None, map(name.get, ("literal", "family", "given"))) for name in names)
-    return "; ".join(map(", ".join, parts)) or None
-
-
-def _table(
-    network: Network,
-    title: str,
-    columns: tuple[str, ...],
-    rows: list[tuple[Cell, ...]],
-    dates: tuple[str, ...] = (),
-) -> Table:
+def _remarks(network: Network) -> tuple[list[str], list[str]]:
+    """A table's notes and warnings."""
     _, warnings, notes = network.preface
-    return Table(columns, rows, [*notes, *warnings], list(warnings), title, dates)
+    return [*notes, *warnings], list(warnings)

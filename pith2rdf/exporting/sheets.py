@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
-from pith2rdf.facts.vocabulary import STANDINGS, word_for
+from pith2rdf.facts.vocabulary import STANDINGS
 from pith2rdf.writers.tables import write_rows
 
 ATTRIBUTES: dict[str, type] = {
@@ -18,32 +18,22 @@ ATTRIBUTES: dict[str, type] = {
 }
 
 
-def attributes_of(work: Vertex, network: Network) -> tuple[str | int | None, ...]:
-    arxiv_ids, dois = (" ".join(some) or None for some in (work.arxiv_ids, work.dois))
-    standing = STANDINGS[work.standing]
-    return work.year, arxiv_ids, dois, work.citers, standing, work.notices, network.name_of(work.iri)
+def attributes_of(work: Vertex, network: Network) -> dict[str, str | int | None]:
+    arxiv_ids, dois = " ".join(work.arxiv_ids) or None, " ".join(work.dois) or None
+    values = work.year, arxiv_ids, dois, work.citers, STANDINGS[work.standing], work.notices
+    return dict(zip(ATTRIBUTES, (*values, network.name_of(work.iri)), strict=True))
 
 
 def write_vertices(format: str, network: Network, stream: BinaryIO) -> None:
-    rows = ((work.iri, work.label, *attributes_of(work, network)) for work in network.vertices())
+    rows = ((work.iri, work.label, *attributes_of(work, network).values()) for work in network.vertices())
     write_rows(("id", "label", *ATTRIBUTES), rows, stream, format, network.preface)
 
 
 def write_edges(format: str, network: Network, stream: BinaryIO) -> None:
     """Gephi knows the columns `source`, `target`, `type` and `weight` by name."""
-    measure, kind = ("basis", "Directed") if network.is_directed else ("weight", "Undirected")
-    columns = (
-        "source",
-        "target",
-        "source_label",
-        "target_label",
-        measure,
-        "type",
-        "source_work",
-        "target_work",
-    )
+    columns = f"source target source_label target_label {network.measure} type source_work target_work"
     rows = (
-        (*ends, *labels, word_for(value) if network.is_directed else value, kind, *map(network.name_of, ends))
-        for (*ends, value), *labels in network.edges_with("label")
+        (*edge[:2], *labels, edge.measure, network.direction.title(), *map(network.name_of, edge[:2]))
+        for edge, *labels in network.labelled_edges()
     )
-    write_rows(columns, rows, stream, format, network.preface)
+    write_rows(columns.split(), rows, stream, format, network.preface)

@@ -7,9 +7,8 @@ from typing import Any, BinaryIO
 from pith2rdf.errors import QueryError
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
-from pith2rdf.exporting.sheets import ATTRIBUTES, attributes_of
+from pith2rdf.exporting.sheets import attributes_of
 from pith2rdf.exporting.text import json_array, present, write_pieces
-from pith2rdf.facts.vocabulary import word_for
 
 _FEWEST_ITEMS = 3
 
@@ -21,20 +20,25 @@ def write_vosviewer(network: Network, stream: BinaryIO) -> None:
             "lower --min, raise --hops or choose another format"
         )
     links = (
-        {"source_id": source, "target_id": target}
-        | ({"strength": 1, "description": word_for(value)} if network.is_directed else {"strength": value})
-        for source, target, value in network.edges()
+        {"source_id": edge.source, "target_id": edge.target}
+        | (
+            {"strength": 1, "description": edge.measure}
+            if network.is_directed
+            else {"strength": edge.measure}
+        )
+        for edge in network.edges()
     )
     items = json_array(_item(work, network) for work in network.vertices())
     write_pieces(chain(['{"network":{"items":'], items, [',"links":'], json_array(links), ["}}\n"]), stream)
 
 
 def _item(work: Vertex, network: Network) -> dict[str, Any]:
-    facts = zip(ATTRIBUTES, attributes_of(work, network), strict=True)
-    lines = [work.label, *(f"{name}: {value}" for name, value in facts if value is not None)]
+    facts = present(**attributes_of(work, network))
+    lines = [work.label, *(f"{name}: {value}" for name, value in facts.items())]
     # The description is HTML, and a template too, in which {label} would bring in the raw title.
     description = "<br>".join(map(escape, lines)).replace("{", "&#123;")
-    item = present(id=work.iri, label=work.label, description=description, url=work.address)
-    item["work"] = network.name_of(work.iri)
+    item = present(
+        id=work.iri, label=work.label, description=description, url=work.address, work=facts["work"]
+    )
     # Every item must have each key, and only a score may be null.
     return item | {"weights": {"Citers": work.citers}, "scores": {"Year": work.year}}
