@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 
 from pyoxigraph import QueryBoolean, QuerySolutions, RdfFormat
 
@@ -131,7 +131,7 @@ class Database:
     ) -> None:
         """Like `query`, but streams the result to a path, a binary stream or standard output."""
         with self._request.open(output) as stream, self._evaluation(text, bindings) as evaluate:
-            evaluate(partial(_write, stream, output, format, self._store().prefixes))
+            evaluate(partial(write_result, stream, output, format, self._store().prefixes))
 
     def export(
         self,
@@ -266,14 +266,3 @@ def _value_of(result: Result, preface: Preface) -> "Table | bool | Graph":
     if isinstance(result, QueryBoolean):
         return bool(result)
     return graph_from(result.serialize(format=RdfFormat.N_TRIPLES) or b"")
-
-
-def _write(
-    stream: BinaryIO,
-    output: Destination,
-    format: str | None,
-    prefixes: dict[str, str],
-    result: Result,
-    preface: Preface,
-) -> None:
-    write_result(result, prefixes, stream=stream, output=output, format=format, preface=preface)

@@ -16,7 +16,7 @@ from pith2rdf.reporting import log
 from pith2rdf.scratch import open_scratch
 from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.holdings import stored_brought, stored_link_set, stored_snapshots
-from pith2rdf.stores.summary import Sample, on_unfinished
+from pith2rdf.stores.summary import on_unfinished
 from pith2rdf.writers import RDF_BY_SUFFIX, writer_for
 from pith2rdf.writers.tables import write_rows
 
@@ -42,8 +42,8 @@ def link(
         if request.store:
             store = stack.enter_context(open_embedded(request.store, None if base == DEFAULT_BASE else base))
             held, base = stored_brought(store, stored_link_set(store)), store.iris.base
-            if store.may_be_partial():
-                log.warning("%s", on_unfinished(Sample.of_notes(store.unfinished())))
+            if unfinished := store.summary().unfinished:
+                log.warning("%s", on_unfinished(unfinished))
         stream = stack.enter_context(request.open(output, held.decisions if format == "csv" else None))
         with staging(stack.enter_context(open_scratch()), request.inputs, base, request.reading) as stage:
             writer = None if format == "csv" else writer_for(format, stage.iris, links=True)

@@ -90,8 +90,9 @@ class Delivery:
         # A file that is given again may match references that came after it was last read.
         is_changed = len(self._entries) or self._removed or kept != held or given.catalogs or given.lists
         if is_changed or is_by_older or not is_current:
-            if store:
-                self._take_in_the_rest(store, release)
+            if store and take_in(store, stage, self._is_trusted, {*self._replaced, *self._removed}):
+                # The graphs that stay keep the release that made them.
+                stage.release = min(release, stage.release, key=ordinal) if len(self._entries) else release
             self._link(given, held, kept, is_current)
         else:
             for warning in filter(None, link_set.get("note", "").split("\n")):
@@ -112,12 +113,6 @@ class Delivery:
     def _replaced(self) -> list[str]:
         return self._graphs["replace"] + self._graphs["remap"]
 
-    def _take_in_the_rest(self, store: Store, release: str) -> None:
-        """Give the stage the evidence of the graphs that stay, and the release that made them."""
-        stage = self._stage
-        if take_in(store, stage, self._is_trusted, {*self._replaced, *self._removed}):
-            stage.release = min(release, stage.release, key=ordinal) if len(self._entries) else release
-
     def prepare_graphs(self) -> None:
         for entry in self._stage.entries(self._recipe, "Checking"):
             self._graphs[entry.action].append(entry.graph)
@@ -132,6 +127,7 @@ class Delivery:
                 parts[name] += [text for text in rdf.texts if rdf.size and isinstance(text, Blob)]
         self._links = parts[iris.links_graph]
         digests = [node["broughtDigest"] for node in linked.brought_graph()[:1]]
+        # After a load that failed, a server may hold the right digest in half a graph.
         if linked.brought != held or digests != self._digests or (digests and not is_current):
             self._brought = b"".join(text.read() for text in parts[iris.brought_graph])
         for warning in given.losses(held, linked.brought):

@@ -165,9 +165,8 @@ class Request:
             raise UsageError(f"{target} is also an input and would be lost; name another output")
         listed = chain(kept or (), *self.given.sheets) if is_renewed else ()
         if added is not None and set(map(canonical, read_overrides(target))) - set(map(canonical, listed)):
-            raise UsageError(
-                f"{target} holds decisions that would be lost; give it as --overrides, or name another output"
-            )
+            remedy = "give it as --overrides, or " if is_renewed else ""
+            raise UsageError(f"{target} holds decisions that would be lost; {remedy}name another output")
 
     def _files(self, with_sheets: bool) -> Iterator[Path]:
         for named in self.inputs:

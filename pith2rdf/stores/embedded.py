@@ -54,15 +54,15 @@ class EmbeddedStore(LocalStore):
         with suppress(msgspec.ValidationError):
             self._summary = msgspec.json.decode(marker.summary, type=Summary | None)
 
-    def _summarise(self) -> Summary:
+    def summary(self) -> Summary:
         """The marker's, unless another program has changed what the links rest on."""
         if (
             self._summary
             and self.holds(f"<{self.iris.link_set}> p2r:count {self._summary.documents}")
-            and rests_on_what_was_brought(self.select, self.iris, self.in_one_graph)
+            and rests_on_what_was_brought(self)
         ):
-            return self._summary
-        return super()._summarise()
+            return self._stood_in_for or self._summary
+        return super().summary()
 
     def may_be_partial(self) -> bool:
         return bool(self._unfinished) or not self._is_settled

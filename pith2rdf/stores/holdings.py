@@ -66,8 +66,7 @@ def _loose_statements(store: Store, with_decisions: bool) -> list[Statement]:
     """Where format 1 has them, and where a file with links leaves them when it is loaded as it is."""
     patterns = [f"?s {sign} ?sign ; ?p ?o" for sign in _SIGNS]
     patterns += ["?s p2r:decisions ?o ; ?p ?o"] * with_decisions
-    pending = store.in_one_graph("", "?graph") and f"FILTER (?graph != <{store.iris.pending_graph}>)"
-    queries = (
-        f"SELECT DISTINCT ?s ?p ?o WHERE {{ {store.in_one_graph(one)} {pending} }}" for one in patterns
-    )
+    # Only a server has that graph, which may hold half an upload. Elsewhere ?graph is unbound.
+    whole = f"FILTER (!BOUND(?graph) || ?graph != <{store.iris.pending_graph}>)"
+    queries = (f"SELECT DISTINCT ?s ?p ?o WHERE {{ {store.in_one_graph(one)} {whole} }}" for one in patterns)
     return [(s, p, o) for query in queries for s, p, o in store.rows(query) if s.startswith(store.iris.base)]

@@ -19,12 +19,11 @@ _BY_SUFFIX = TABLE_BY_SUFFIX | {".tsv": "tsv", ".srj": "sparql-json", ".srx": "s
 
 
 def write_result(
-    result: Result,
-    prefixes: dict[str, str],
-    *,
     stream: BinaryIO,
     output: Destination,
     format: str | None,
+    prefixes: dict[str, str],
+    result: Result,
     preface: Preface,
 ) -> None:
     """`stream` is the open `output`, whose extension stands in for a missing format."""

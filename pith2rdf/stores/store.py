@@ -17,15 +17,7 @@ from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import PREFIXES, expand
 from pith2rdf.scratch import Blob
 from pith2rdf.stores.differences import differences
-from pith2rdf.stores.summary import (
-    LinkState,
-    Sample,
-    Summary,
-    link_state,
-    outside_files_in,
-    summarise,
-    values_of,
-)
+from pith2rdf.stores.summary import LinkState, Summary, link_state, outside_files_in, summarise
 from pith2rdf.writers.tables import Cell
 from pith2rdf.writers.turtle import prefixes_for
 
@@ -124,6 +116,11 @@ class Store(ABC):
     def holds(self, pattern: str) -> bool:
         return bool(self.select(f"SELECT (1 AS ?found) WHERE {{ {pattern} }}", limit=1))
 
+    def values(self, subject: str, curie: str) -> list[Any]:
+        """Two at most, which tells one from several."""
+        pattern = self.in_one_graph(f"<{subject}> {curie} ?value")
+        return [value for (value,) in self.select(f"SELECT DISTINCT ?value WHERE {{ {pattern} }}", 2)]
+
     def in_one_graph(self, pattern: str, graph: str = "?graph") -> str:
         """A pattern whose triples all lie in one graph."""
         return pattern
@@ -152,27 +149,23 @@ class Store(ABC):
         return set()
 
     def link_state(self) -> LinkState:
-        return link_state(self.select, self.iris, self.in_one_graph)
+        return link_state(self)
 
     def may_be_partial(self) -> bool:
         """Whether a load began and may not have ended."""
         return bool(self.unfinished())
 
     def summary(self) -> Summary:
-        return self._stood_in_for or self._summarise()
-
-    def _summarise(self) -> Summary:
-        unfinished = Sample.of_notes(self.unfinished()) if self.may_be_partial() else None
-        return summarise(self.select, self.iris, self.link_state(), unfinished)
+        return self._stood_in_for or summarise(self)
 
     def stand_in_for(self, summary: Summary) -> None:
         """A temporary copy reports the size and the state of the store that it was made from."""
-        lists, unsearched = outside_files_in(self.select, self.iris)
+        lists, unsearched = outside_files_in(self)
         self._stood_in_for = structs.replace(summary, lists=lists, unsearched=unsearched)
 
     def brought_digests(self) -> list[str]:
         """One, or none where nothing was brought. A server has two while it is being replaced."""
-        return sorted(values_of(self.select, self.in_one_graph, self.iris.brought, "p2r:broughtDigest"))
+        return sorted(self.values(self.iris.brought, "p2r:broughtDigest"))
 
     def statements_in(self, graph: str) -> list[Statement]:
         return self.select(f"SELECT ?s ?p ?o WHERE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")

@@ -1,15 +1,17 @@
 """The size and dates of what a store holds, and whether its links belong to it."""
 
-from collections.abc import Callable, Collection
-from typing import Any, Literal
+from collections.abc import Collection
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.resources import is_of_format_1
 
-Select = Callable[[str, int | None], list[tuple[Any, ...]]]
-InOneGraph = Callable[[str, str], str]
+if TYPE_CHECKING:
+    from pith2rdf.stores.store import Store
+
 LinkState = Literal["current", "missing", "out of date", "from an earlier release"]
 
 DOCUMENT = (
@@ -64,48 +66,37 @@ def _ours(pattern: str, iris: Iris) -> str:
     return f"{{ {pattern} FILTER STRSTARTS(STR(?document), STR(<{iris.base}>)) }}"
 
 
-def values_of(select: Select, in_one_graph: InOneGraph, subject: str, curie: str) -> list[Any]:
-    """Two at most, which tells one from several."""
-    pattern = in_one_graph(f"<{subject}> {curie} ?value", "?any")
-    return [value for (value,) in select(f"SELECT DISTINCT ?value WHERE {{ {pattern} }}", 2)]
-
-
-def rests_on_what_was_brought(select: Select, iris: Iris, in_one_graph: InOneGraph) -> bool:
+def rests_on_what_was_brought(store: "Store") -> bool:
     """Where nothing was ever brought, neither side has a digest."""
-    named, held = (
-        values_of(select, in_one_graph, one, "p2r:broughtDigest") for one in (iris.link_set, iris.brought)
-    )
-    return named == held and len(held) < 2
+    held = store.brought_digests()
+    return len(held) < 2 and held == store.values(store.iris.link_set, "p2r:broughtDigest")
 
 
-def link_state(select: Select, iris: Iris, in_one_graph: InOneGraph) -> LinkState:
+def link_state(store: "Store") -> LinkState:
     """Links are current if they are whole, and made from exactly the documents and the brought state."""
-
-    def of_link_set(curie: str) -> list[Any]:
-        return values_of(select, in_one_graph, iris.link_set, curie)
-
-    if not (counts := of_link_set("p2r:count")):
-        return "out of date" if of_link_set("rdf:type") else "missing"
-    if is_of_format_1(*of_link_set("p2r:softwareVersion")[:1]):
+    link_set = store.iris.link_set
+    if not (counts := store.values(link_set, "p2r:count")):
+        return "out of date" if store.values(link_set, "rdf:type") else "missing"
+    if is_of_format_1(*store.values(link_set, "p2r:softwareVersion")[:1]):
         return "from an earlier release"
-    held = in_one_graph(DOCUMENT, "?graph")
-    named = in_one_graph(f"<{iris.link_set}> prov:wasDerivedFrom ?document", "?links")
-    is_current = all(
-        select(f"SELECT (COUNT(DISTINCT ?document) AS ?count) WHERE {_ours(pattern, iris)}", 1)
-        == [(*counts,)]
-        for pattern in (held, named, f"{named} . {in_one_graph('?document p2r:asOf ?time', '?graph')}")
+    named = store.in_one_graph(f"<{link_set}> prov:wasDerivedFrom ?document", "?links")
+    both = f"{named} . {store.in_one_graph('?document p2r:asOf ?time')}"
+    is_whole = all(
+        [_count(store, pattern)] == counts for pattern in (store.in_one_graph(DOCUMENT), named, both)
     )
-    return (
-        "current" if is_current and rests_on_what_was_brought(select, iris, in_one_graph) else "out of date"
-    )
+    return "current" if is_whole and rests_on_what_was_brought(store) else "out of date"
 
 
-def summarise(select: Select, iris: Iris, links: LinkState, unfinished: Sample | None) -> Summary:
-    def one(columns: str, pattern: str) -> tuple[Any, ...]:
-        return select(f"SELECT {columns} WHERE {_ours(pattern, iris)}", 1)[0]
+def _one_row(store: "Store", columns: str, pattern: str) -> tuple[Any, ...]:
+    return store.select(f"SELECT {columns} WHERE {_ours(pattern, store.iris)}", 1)[0]
 
-    def count(pattern: str, what: str = "?document") -> int:
-        return int(one(f"(COUNT(DISTINCT {what}) AS ?count)", pattern)[0])
+
+def _count(store: "Store", pattern: str, what: str = "?document") -> int:
+    return int(_one_row(store, f"(COUNT(DISTINCT {what}) AS ?count)", pattern)[0])
+
+
+def summarise(store: "Store") -> Summary:
+    select, iris, count = store.select, store.iris, partial(_count, store)
 
     def capped(curie: str) -> Sample:
         pattern = f"?document {curie} ?capped ; p2r:paper ?paper FILTER (?capped)"
@@ -115,8 +106,8 @@ def summarise(select: Select, iris: Iris, links: LinkState, unfinished: Sample |
         examples = [paper.removeprefix(iris.paper("")) for (paper,) in papers]
         return Sample(count(pattern) if len(papers) == _EXAMPLES else len(papers), examples)
 
-    first, last = one("(MIN(?time) AS ?first) (MAX(?time) AS ?last)", "?document p2r:asOf ?time")
-    lists, unsearched = outside_files_in(select, iris)
+    first, last = _one_row(store, "(MIN(?time) AS ?first) (MAX(?time) AS ?last)", "?document p2r:asOf ?time")
+    lists, unsearched = outside_files_in(store)
     return Summary(
         records=count("?document a p2r:CitationRecord"),
         bundles=count("?document a p2r:Bundle"),
@@ -128,17 +119,18 @@ def summarise(select: Select, iris: Iris, links: LinkState, unfinished: Sample |
         last=(last or "")[:10],
         outbound_capped=capped("p2r:outboundCapped"),
         inbound_capped=capped("p2r:inboundCapped"),
-        links=links,
-        unfinished=unfinished,
+        links=store.link_state(),
+        unfinished=Sample.of_notes(store.unfinished()) if store.may_be_partial() else None,
         lists=lists,
         unsearched=unsearched,
     )
 
 
-def outside_files_in(select: Select, iris: Iris) -> tuple[list[str], list[str]]:
+def outside_files_in(store: "Store") -> tuple[list[str], list[str]]:
     """A summary's `lists` and `unsearched`."""
+    select, iris = store.select, store.iris
     listed = "?document a p2r:NoticeList ; p2r:fileName ?name OPTIONAL { ?document p2r:newestNotice ?day }"
-    lists = select(f"SELECT DISTINCT ?name ?day WHERE {_ours(listed, iris)} ORDER BY ?name ?day", None)
+    lists = select(f"SELECT DISTINCT ?name ?day WHERE {_ours(listed, iris)} ORDER BY ?name ?day")
     remarks = select(f"SELECT DISTINCT ?remark WHERE {{ <{iris.link_set}> rdfs:comment ?remark }}", 1)
     return (
         [f"{name}, as of {day[:10]}" if day else name for name, day in lists],

@@ -21,10 +21,16 @@ from tests.processes import until
 EXAMPLES = ROOT / "examples" / "records"
 
 
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loaded")
+    pith2rdf.load(EXAMPLES, store=folder, base="https://example.org/id")
+    return folder
+
+
 @pytest.fixture
-def store(tmp_path):
-    pith2rdf.load(EXAMPLES, store=tmp_path / "store", base="https://example.org/id")
-    return tmp_path / "store"
+def store(loaded, tmp_path):
+    return shutil.copytree(loaded, tmp_path / "store")
 
 
 def test_the_store_keeps_its_base_and_refuses_another(store):

@@ -45,9 +45,9 @@ def source(target):
 
 
 def content(**source):
-    """Our quads, with times left out because stores rewrite them; and the triples that queries see."""
+    """Our quads, and the triples that queries see. Times and dumps' descriptions are left out."""
     ours = f"""FILTER (STRSTARTS(STR(?s), "{BASE}") && COALESCE(DATATYPE(?o) != xsd:dateTime, true)
-        && ?p NOT IN (p2r:outboundCapped, p2r:inboundCapped))"""
+        && !STRSTARTS(STR(?s), "{BASE}dataset") && ?p NOT IN (p2r:outboundCapped, p2r:inboundCapped))"""
     with opened(**source) as store:
         return (
             set(store.rows(f"SELECT DISTINCT ?g ?s ?p ?o WHERE {{ GRAPH ?g {{ ?s ?p ?o }} {ours} }}")),
@@ -99,13 +99,13 @@ def test_a_title_that_a_paper_has_lost_links_nothing(either_target):
     assert citers(either_target) == [("2401.00001", "stated")]
 
 
-def test_links_cover_the_store_and_a_removed_reference_disappears(target):
-    pith2rdf.load(OLD, **target)
-    pith2rdf.load(SECOND, **target)
-    assert citers(target) == [("2401.00001", "stated"), ("2401.00002", "title")]
-    assert pith2rdf.load(NEW, **target).replaced == [f"{BASE}graph/record/2401.00001"]
+def test_links_cover_the_store_and_a_removed_reference_disappears(either_target):
+    pith2rdf.load(OLD, **either_target)
+    pith2rdf.load(SECOND, **either_target)
+    assert citers(either_target) == [("2401.00001", "stated"), ("2401.00002", "title")]
+    assert pith2rdf.load(NEW, **either_target).replaced == [f"{BASE}graph/record/2401.00001"]
     with pytest.raises(pith2rdf.QueryError, match="no work here"):
-        citers(target)
+        citers(either_target)
 
 
 def test_unchanged_and_older_documents_are_not_sent_unless_forced(target):

@@ -8,6 +8,8 @@ import pytest
 import pith2rdf
 from tests import factory
 from tests.conftest import ROOT, run
+from tests.factory import write
+from tests.stores.test_loading import OLD
 
 EXAMPLES = ROOT / "examples" / "records"
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
@@ -108,12 +110,13 @@ def test_a_wrong_query_is_explained(store, arguments, code, cause):
 @pytest.mark.parametrize(
     ("command", "start", "known"),
     [
-        (["convert", EXAMPLES], "@prefix", ".jsonld"),
-        (["link", EXAMPLES], "@prefix", ".csv"),
-        (["query", "SELECT (1 AS ?n) {}", "-d", EXAMPLES], "n", ".srj"),
+        (["convert"], "@prefix", ".jsonld"),
+        (["link"], "@prefix", ".csv"),
+        (["query", "SELECT (1 AS ?n) {}", "-d"], "n", ".srj"),
     ],
 )
 def test_an_unknown_extension_is_warned_of(tmp_path, command, start, known):
+    command = [*command, write(tmp_path / "in.json", OLD)]
     warning = run(*command, "-q", "-o", tmp_path / "out.docx").stderr
     assert warning.startswith("warning:") and ".docx is unknown" in warning and known in warning
     assert (tmp_path / "out.docx").read_text("utf-8").startswith(start)
