@@ -1,6 +1,5 @@
 """Every page of a site, made from its newest release."""
 
-from bisect import insort
 from collections.abc import Generator, Iterator, Sequence
 from importlib.resources import files
 from itertools import chain
@@ -9,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from pyoxigraph import Quad
 
+from pith2rdf.batches import batched
 from pith2rdf.dumps.layout import Dump
 from pith2rdf.mapping.inverse import statements_of
 from pith2rdf.mapping.iris import Iris
@@ -25,6 +25,7 @@ from pith2rdf.web.rendering import render
 from pith2rdf.writers.turtle import Turtle
 
 _MOST_CITED = 20
+_WORKS_AT_ONCE = 200
 
 SiteFile = tuple[str, bytes]
 """A path within the site, with "/" between its parts, and the content."""
@@ -85,18 +86,24 @@ def _work_pages(
     nodes, decisions, turtle = labels.nodes, Decisions(labels), Turtle(site.iris)
     most_cited: list[Label] = []
     with progress("Writing pages", None) as advance:
-        for iri in iris:
-            advance(1)
-            if "type" not in (node := nodes.node(iri)):
-                rdf, successors = rdf_of_nodes([node], turtle), list(map(labels.of, node["replacedBy"]))
-                yield from _page(site, site.path(iri), "replaced.html", rdf, iri=iri, successors=successors)
-                continue
-            work = page_of(labels, decisions, iri)
-            rdf = rdf_of_nodes(statements_on(nodes, work), turtle)
-            yield from _page(site, site.path(iri), "work.html", rdf, work=work)
-            if work.citers and not work.label.is_body_text:
-                insort(most_cited, work.label, key=lambda label: -label.citers)
-                del most_cited[_MOST_CITED:]
+        # Each step is taken for many works in turn, which keeps its code in the processor's caches.
+        for some in batched(map(nodes.node, iris), _WORKS_AT_ONCE):
+            works = [page_of(labels, decisions, node["id"]) for node in some if "type" in node]
+            described = [(work, rdf_of_nodes(statements_on(nodes, work), turtle)) for work in works]
+            pages = [
+                _page(site, site.path(work.label.iri), "work.html", rdf, work=work) for work, rdf in described
+            ]
+            yield from list(chain.from_iterable(pages))
+            for node in some:
+                if "type" not in node:
+                    iri, successors = node["id"], list(map(labels.of, node["replacedBy"]))
+                    rdf = rdf_of_nodes([node], turtle)
+                    yield from _page(
+                        site, site.path(iri), "replaced.html", rdf, iri=iri, successors=successors
+                    )
+            most_cited += (work.label for work in works if work.citers and not work.label.is_body_text)
+            most_cited = sorted(most_cited, key=lambda label: -label.citers)[:_MOST_CITED]
+            advance(len(some))
     return most_cited
 
 
