@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from pith2rdf.exporting.graph import Vertex
 from pith2rdf.exporting.networks import Network
-from pith2rdf.exporting.tex import Preamble, tex, tex_name
+from pith2rdf.exporting.tex import NEEDS_PREAMBLE, preamble, tex, tex_name
 from pith2rdf.exporting.text import json_array, present, write_pieces
 from pith2rdf.outside.authors import OTHERS, Author
 from pith2rdf.reporting import counted, log
@@ -29,9 +29,11 @@ _LABEL_WORDS = 4
 
 
 def write_bibtex(network: Network, stream: BinaryIO) -> None:
-    preamble = Preamble()
-    write_pieces((preamble.note(_entry(work, network)) for work in _cited_works(network)), stream)
-    stream.write(str(preamble).encode())
+    needs: set[str] = set()
+    for work in _cited_works(network):
+        stream.write((entry := _entry(work, network)).encode())
+        needs.update(NEEDS_PREAMBLE.findall(entry))
+    stream.write(preamble(needs).encode())
 
 
 def write_csl_json(network: Network, stream: BinaryIO) -> None:

@@ -30,8 +30,8 @@ _SHARING_SEVERAL = """
 SELECT other.item FROM (FROM candidates SEMI JOIN reached ON item = iri) AS one
 JOIN candidates AS other USING (set) GROUP BY one.item, other.item HAVING count(*) >= {}
 """
-_LABELLED_EDGES = """
-SELECT source, target, value, one.label, other.label
+_LABELS = """
+SELECT one.label, other.label
 FROM edges LEFT JOIN works AS one ON one.iri = source LEFT JOIN works AS other ON other.iri = target
 ORDER BY source, target
 """
@@ -112,12 +112,11 @@ class Network:
         return map(Vertex._make, self._space.rows(f"FROM vertices WHERE {kept} ORDER BY iri"))
 
     def edges(self) -> Iterator[Edge]:
-        for source, target, value in self._space.rows("FROM edges ORDER BY source, target"):
-            yield Edge(source, target, BASES[value] if self.is_directed else value)
+        return map(Edge._make, self._space.rows("FROM edges ORDER BY source, target"))
 
-    def labelled_edges(self) -> Iterator[tuple[Edge, str, str]]:
-        for source, target, value, *labels in self._space.rows(_LABELLED_EDGES):
-            yield Edge(source, target, BASES[value] if self.is_directed else value), labels[0], labels[1]
+    def labels(self) -> Iterator[tuple[str, ...]]:
+        """Those of each edge's source and target."""
+        return self._space.rows(_LABELS)
 
     def name_of(self, work: str) -> str:
         """The id that `ask` prints, by which any two exports or answers can be joined."""
@@ -169,7 +168,8 @@ def _choose_citations(graph: CitationGraph, selection: Selection) -> None:
         kept = "citing IN (FROM reached) AND cited IN (FROM reached)"
     elif selection.cited_by:
         kept = "citing IN (FROM reached)"
-    graph.space.run(f"CREATE VIEW edges (source, target, value) AS FROM candidates WHERE {kept}")
+    graph.space.run(f"""CREATE VIEW edges (source, target, value) AS
+        SELECT citing, cited, {list(BASES)}[doubt + 1] FROM candidates WHERE {kept}""")
 
 
 def _choose_pairs(graph: CitationGraph, selection: Selection) -> None:

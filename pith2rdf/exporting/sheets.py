@@ -34,6 +34,6 @@ def write_edges(format: str, network: Network, stream: BinaryIO) -> None:
     columns = f"source target source_label target_label {network.measure} type source_work target_work"
     rows = (
         (*edge[:2], *labels, edge.measure, network.direction.title(), *map(network.name_of, edge[:2]))
-        for edge, *labels in network.labelled_edges()
+        for edge, labels in zip(network.edges(), network.labels(), strict=True)
     )
     write_rows(columns.split(), rows, stream, format, network.preface)

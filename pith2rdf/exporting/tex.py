@@ -6,7 +6,7 @@ A preamble then tells pdfLaTeX how to print those that it does not know.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from functools import cache
 from itertools import accumulate
 
 _SIGNS = {
@@ -19,24 +19,17 @@ _SIGNS_IF_UNBALANCED = _SIGNS | {"{": r"\textbraceleft{}", "}": r"\textbracerigh
 _SIGN = re.compile(f"[{re.escape(''.join(_SIGNS))}]")
 _LIGATURE = re.compile(r"([-'`,])(?=\1)|([!?])(?=[!?`])")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
-_NEEDS_PREAMBLE = re.compile(r"[^\0-\x7f]|[>|]")
-_ACCENTS = {
-    **{"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u "},
-    **{"\u0307": ".", "\u0308": '"', "\u030a": "r ", "\u030b": "H ", "\u030c": "v ", "\u0323": "d "},
-    **{"\u0327": "c ", "\u0331": "b "},
-}
-_LETTERS = {
-    **{"ß": "ss", "æ": "ae", "Æ": "AE", "ø": "o", "Ø": "O", "œ": "oe", "Œ": "OE"},
-    **{"ł": "l ", "Ł": "L ", "ı": "i"},
-}
+# Characters that pdfLaTeX may not know or may misprint, and the signs that spoil an address
+NEEDS_PREAMBLE = re.compile(r"([^\0-\x7f]|[>|])|^  (?:doi|url) = (?=.*[%#_&~^$])", re.MULTILINE)
+# The letters that every font encoding has
+_PLAIN_LETTER = re.compile(r"""\{?(\\(?:[`'^~=."]\\?\w|[uvrHcdb]\{\\?\w\}|ss|ae|AE|oe|OE|[oOlLi]))\}?""")
 # LaTeX knows these and the letters with an ogonek, but stops at them in its default font encoding.
 _NOT_IN_OT1 = {
     **{"«": "``", "»": "''", "‹": "`", "›": "'", "„": ",,", "‚": ",", "˛": ""},
     **{"ð": "d", "Ð": "D", "đ": "d", "Đ": "D", "þ": "th", "Þ": "Th", "ŋ": "ng", "Ŋ": "Ng"},
 }
 _OGONEK = "\u0328"
-_STAND_INS = {"−": r"\ensuremath{-}", "′": r"\ensuremath{'}", "ο": "o", "ʼ": "'", "⁄": "/"}
-_GREEK_CAPITALS = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX")
+_STAND_INS = {"−": r"\ensuremath{-}", "⁄": "/"}
 # Without the package latexsym, the names that are left out here are defined, but only as errors.
 _IN_MATHEMATICS = re.compile(
     r"\\ensuremath\{(\\(?!(?:mho|Join|Box|Diamond|leadsto|sqsu[bp]set|(?:un)?[lr]hd)\})[A-Za-z]+)\}"
@@ -59,7 +52,6 @@ _MACROS = r"""
 \def\pithtype#1{\texttt{#1}\endgroup}
 \ifdefined\urlstyle\else\providecommand\url{\pithverbatim}\providecommand\doi{doi: \pithverbatim}\fi
 """
-_SPECIAL_IN_ADDRESS = re.compile(r"^  (?:doi|url) = .*[%#_&~^$]", re.MULTILINE)
 
 
 def tex(text: str) -> str:
@@ -83,52 +75,38 @@ def tex_name(name: str) -> str:
     return "".join(map(_accented, tex(name)))
 
 
+@cache
+def _encoded(character: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    return character if character.isascii() else str(unicode_to_latex(character, unknown_char_warning=False))
+
+
 def _accented(letter: str) -> str:
-    parts = unicodedata.normalize("NFD", letter)
-    base, mark = parts[0], parts[1:]
-    if letter in _LETTERS:
-        return f"{{\\{_LETTERS[letter]}}}"
-    if base.isascii() and base.isalpha() and mark in _ACCENTS:
-        return f"{{\\{_ACCENTS[mark]}{base}}}"
-    return letter
+    if not (plain := _PLAIN_LETTER.fullmatch(_encoded(letter))):
+        return letter
+    # Zotero knows these two only with the space.
+    return f"{{{plain[1]}{' ' if letter in 'Łł' else ''}}}"
 
 
-class Preamble:
-    """Show it each entry. It is empty if LaTeX can print them unaided."""
-
-    def __init__(self) -> None:
-        self._characters: set[str] = set()
-        self._has_special_address = False
-
-    def note(self, entry: str) -> str:
-        self._characters.update(_NEEDS_PREAMBLE.findall(entry))
-        self._has_special_address = self._has_special_address or bool(_SPECIAL_IN_ADDRESS.search(entry))
-        return entry
-
-    def __str__(self) -> str:
-        if not (self._characters or self._has_special_address):
-            return ""
-        definitions = "".join(_definitions(sorted(self._characters - {">", "|"})))
-        return f"@preamble{{{{{_MACROS}{definitions}}}}}\n"
-
-
-def _definitions(characters: Iterable[str]) -> Iterable[str]:
-    for character in characters:
+def preamble(needs: set[str]) -> str:
+    """For what `NEEDS_PREAMBLE` found in the entries."""
+    definitions = ""
+    for character in sorted(needs - {"", ">", "|"}):
         lacks_glyph = character in _NOT_IN_OT1 or _OGONEK in unicodedata.normalize("NFD", character)
-        yield f"\\pith{'OT' if lacks_glyph else 'new'}{{{character}}}{{{_stand_in(character)}}}\n"
+        definitions += f"\\pith{'OT' if lacks_glyph else 'new'}{{{character}}}{{{_stand_in(character)}}}\n"
+    return f"@preamble{{{{{_MACROS}{definitions}}}}}\n" if needs else ""
 
 
 def _stand_in(character: str) -> str:
     """The nearest that LaTeX prints without a package, or a question mark."""
-    from pylatexenc.latexencode import unicode_to_latex
-
     if character.isascii():
         return tex(character)
     if (known := (_STAND_INS | _NOT_IN_OT1).get(character)) is not None:
         return known
-    if (latin := character.translate(_GREEK_CAPITALS)) != character:
-        return latin
-    if symbol := _IN_MATHEMATICS.fullmatch(unicode_to_latex(character, unknown_char_warning=False)):
+    if re.fullmatch("[A-Za-z']+", encoded := _encoded(character)):
+        return encoded
+    if symbol := _IN_MATHEMATICS.fullmatch(encoded):
         return rf"\ifdefined{symbol[1]}{symbol[0]}\else?\fi"
     if (category := unicodedata.category(character)) in ("Mn", "Cf", "Pd"):
         return "-" if category == "Pd" else ""

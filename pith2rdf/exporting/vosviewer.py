@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from pith2rdf.errors import QueryError
 from pith2rdf.exporting.graph import Vertex
-from pith2rdf.exporting.networks import Network
+from pith2rdf.exporting.networks import Edge, Network
 from pith2rdf.exporting.sheets import attributes_of
 from pith2rdf.exporting.text import json_array, present, write_pieces
 
@@ -19,17 +19,14 @@ def write_vosviewer(network: Network, stream: BinaryIO) -> None:
             f"VOSviewer needs at least {_FEWEST_ITEMS} works, and this network has {network.vertex_count}; "
             "lower --min, raise --hops or choose another format"
         )
-    links = (
-        {"source_id": edge.source, "target_id": edge.target}
-        | (
-            {"strength": 1, "description": edge.measure}
-            if network.is_directed
-            else {"strength": edge.measure}
-        )
-        for edge in network.edges()
-    )
+    links = (_link(edge, network) for edge in network.edges())
     items = json_array(_item(work, network) for work in network.vertices())
     write_pieces(chain(['{"network":{"items":'], items, [',"links":'], json_array(links), ["}}\n"]), stream)
+
+
+def _link(edge: Edge, network: Network) -> dict[str, Any]:
+    said = {"strength": 1, "description": edge.measure} if network.is_directed else {"strength": edge.measure}
+    return {"source_id": edge.source, "target_id": edge.target} | said
 
 
 def _item(work: Vertex, network: Network) -> dict[str, Any]:

@@ -94,7 +94,8 @@ class Written(NamedTuple):
         return one_line(texts[0]) if (texts := self.preferred(field)) else ""
 
     def title(self) -> str:
-        return whole_title(self.first("title"), self.first("subtitle"))
+        """As it stands, so that U+FFFD in it means bytes that are not UTF-8."""
+        return whole_title(*("".join(self.preferred(field)) for field in ("title", "subtitle")))
 
     def _found(self, field: str) -> Iterator[list[str]]:
         for found in filter(None, map(self.at, self.places.get(field, ()))):
@@ -190,7 +191,7 @@ def entry_of(written: Written, part: str | None) -> CatalogEntry:
     doi, arxiv_id = identifiers_in(dois, written.first("arxiv_id"), written.every("elsewhere"))
     if not (title or doi or arxiv_id):
         raise ValueError("it has no title, DOI or arXiv id")
-    return CatalogEntry(written.line, title=title or None, doi=doi, arxiv_id=arxiv_id, part=part)
+    return CatalogEntry(written.line, title=one_line(title) or None, doi=doi, arxiv_id=arxiv_id, part=part)
 
 
 def completed(entry: CatalogEntry, written: Written) -> CatalogEntry:

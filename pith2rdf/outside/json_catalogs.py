@@ -89,8 +89,6 @@ Texts = tuple[Sequence[int], Sequence[bytes]]
 
 
 def json_blocks(file: OutsideFile, opening: str) -> Iterator[Block]:
-    if not opening.startswith(("[", "{")):
-        raise file.refusal(f"opens with {opening[:20]!r}, which is not JSON")
     texts = _running_on if _RUNS_ON.match(opening) or _OPENS_PAGE.match(opening) else _one_a_line
     keys: dict[str, None] = {}
     for text in islice((text for _, some in texts(file) for text in some), _SAMPLE):
@@ -98,6 +96,8 @@ def json_blocks(file: OutsideFile, opening: str) -> Iterator[Block]:
         if keys.keys() & _IDENTIFIERS and keys.keys() & TITLE_KEYS:
             break
     else:
+        if not opening.startswith(("[", "{")):
+            raise file.refusal(f"opens with {opening[:20]!r}, which is not JSON")
         # The last page that an API gives is often empty.
         if keys or not file.part:
             raise file.lacking("a catalogue in JSON needs titles, and DOIs or arXiv ids", "keys", keys)
@@ -210,9 +210,10 @@ def _author(name: object) -> str:
     """As BibTeX writes it."""
     if isinstance(name, list):
         # arXiv gives the family name, the given names and a suffix.
-        return f"{_text(name)}, {_text(name[1:])}"
-    if family := _text(name, "family"):
-        return f"{_text(name, 'non-dropping-particle')} {family}, {_text(name, 'given')}"
-    if group := _text(name, "literal") or (_text(name, "sequence") and _text(name, "name")):
-        return f"{{{group}}}"
+        name = dict(zip(("family", "given"), name, strict=False))
+    family = f"{_text(name, 'non-dropping-particle')} {_text(name, 'family')}".strip()
+    if family and (given := _text(name, "given")):
+        return f"{family}, {given}"
+    if whole := family or _text(name, "literal") or (_text(name, "sequence") and _text(name, "name")):
+        return f"{{{whole}}}"
     return _text(name, "author", "display_name") or _text(name, "name") or _text(name)

@@ -16,7 +16,9 @@ class Meaning(NamedTuple):
 
 _RETRACT = "retract(ion|ed)?"
 _MEANINGS = {
-    f"{_RETRACT}(article|paper|publication)?|withdraw(al|n)|remov(al|ed)": Meaning("retraction"),
+    f"({_RETRACT}|withdraw(al|n)|remov(al|ed))(article|paper|publication|(by|dueto).+)?": Meaning(
+        "retraction"
+    ),
     f"part(ial|ial?ly|ly){_RETRACT}|{_RETRACT}(partial(ly)?|inpart)": Meaning(
         "retraction", "partial retraction"
     ),

@@ -3,9 +3,9 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pith2rdf.outside.files import BLOCK, LONGEST_ENTRY, OutsideFile
 
@@ -68,6 +68,19 @@ def find_header(file: OutsideFile, fits: Callable[[Header], bool], wanted: str) 
     raise file.lacking(wanted, "columns", likeliest)
 
 
+def _lines_from(start: int, lines: list[str], blocks: Iterator[list[str]]) -> Iterator[str]:
+    """As many as one row may have. `lines` grows where the row runs on into the next block."""
+    size = -len(lines[start])
+    for at in range(start, start + _LONGEST_OPEN_QUOTE):
+        if at == len(lines):
+            lines.extend(next(blocks, ()))
+        if at == len(lines) or size >= _LARGEST_OPEN_QUOTE:
+            return
+        size += len(lines[at])
+        # Files that were joined have a byte-order mark where each began.
+        yield lines[at].removeprefix("\ufeff") + "\n"
+
+
 def is_identifier(cell: str) -> bool:
     """Whether a cell has the look of a DOI or an arXiv id."""
     return bool(_IDENTIFIER.match(cell))
@@ -97,17 +110,24 @@ class Sheet:
         blocks = self._file.blocks_of_lines()
         first, lines = 1, list[str]()
         while lines or (lines := next(blocks, [])):
+            # Short rows are padded, so that a wide sheet must be taken in smaller steps.
+            used = min(len(lines), BLOCK // self._width + 1)
             if first <= self._header.line:
-                used = min(self._header.line + 1 - first, len(lines))
-            elif rows := self._regular(lines):
-                used, self.ends_broken = len(rows), False
+                used = 1
+            elif rows := self._regular(lines[:used]):
                 self._file.entries += used
+                self.ends_broken = False
                 yield Rows(range(first, first + used), rows)
             else:
-                used = yield from self._one_by_one(lines, first, blocks)
+                found, stop, used = dict[int, list[str]](), used, 0
+                while used < stop:
+                    row, height = self._row(first + used, _lines_from(used, lines, blocks))
+                    found |= {first + used: row} if row else {}
+                    used += height
+                yield Rows(list(found), list(found.values()))
             first, lines = first + used, lines[used:]
 
-    def _reader(self, lines: Iterable[str]) -> Iterator[list[str]]:
+    def _reader(self, lines: Iterable[str]) -> Any:
         return csv.reader(lines, delimiter=self._header.delimiter, skipinitialspace=True, strict=True)
 
     def _regular(self, lines: list[str]) -> list[list[str]] | None:
@@ -126,57 +146,38 @@ class Sheet:
         )
         return rows if is_regular else None
 
-    def _one_by_one(
-        self, lines: list[str], first: int, blocks: Iterator[list[str]]
-    ) -> Generator[Rows, None, int]:
-        """Give the rows that start in `lines`, which grows where one runs on, and return how many they used.
+    def _row(self, line: int, lines: Iterator[str]) -> tuple[list[str] | None, int]:
+        """The row that opens the lines, if it has data, and how many of them it takes.
 
-        After a broken row, reading goes on from its second line: an open quote must swallow nothing.
+        A broken row takes only its first line: an open quote must swallow nothing.
         """
-        start, end, stop = 0, 0, len(lines)
-
-        def following() -> Iterator[str]:
-            nonlocal end
-            size = 0
-            while end - start < _LONGEST_OPEN_QUOTE and size < _LARGEST_OPEN_QUOTE:
-                if end == len(lines):
-                    lines.extend(next(blocks, ()))
-                if end == len(lines):
-                    return
-                size += len(lines[end]) if end > start else 0
-                end += 1
-                # Files that were joined have a byte-order mark where each began.
-                yield lines[end - 1].removeprefix("\ufeff") + "\n"
-
-        while start < stop:
-            numbers, rows = list[int](), list[list[str]]()
-            while start < stop and len(rows) * self._width < BLOCK:
-                end = start
-                try:
-                    row = self._cells(following(), lines[start])
-                    if end > start + 1 and self._holds_rows(row):
-                        raise ValueError("a quote that opens here swallows the rows after it")
-                    if any(map(str.strip, row)) and row[: self._width] != self._header.cells:
-                        rows.append(self._padded(row))
-                        numbers.append(first + start)
-                        self._file.entries += 1
-                        self.ends_broken = False
-                except ValueError as error:
-                    self._skip(first + start, lines[start], error, ran_on=end > start + 1)
-                    end = start + 1
-                start = end
-            yield Rows(numbers, rows)
-        return start
-
-    def _cells(self, lines: Iterator[str], first_line: str) -> list[str]:
+        reader = self._reader(chain([text := next(lines)], lines))
         try:
-            row = next(self._reader(lines))
+            row, height = self._cells(reader, text)
+            if not any(map(str.strip, row)) or row[: self._width] == self._header.cells:
+                return None, height
+            if len(row) < self._narrowest or any(map(str.strip, row[self._width :])):
+                raise ValueError(f"the header has {self._width} cells, and this row {len(row)}")
+        except ValueError as error:
+            self._skip(line, text, error, ran_on=reader.line_num > 1)
+            return None, 1
+        self._file.entries += 1
+        self.ends_broken = False
+        row = [_AS_FORMULA.sub(r"\1\2", cell) for cell in row] if "=" in "".join(row) else row
+        return row + [""] * (self._width - len(row)), height
+
+    def _cells(self, reader: Any, first_line: str) -> tuple[list[str], int]:
+        try:
+            row = next(reader)
         except csv.Error:
             # Some programs quote nothing, so that a title may open with a quoted word.
-            row = first_line.split(self._header.delimiter)
+            row = first_line.removesuffix("\n").split(self._header.delimiter)
             if len(row) < self._named_width or any(cell.count('"') % 2 for cell in row):
                 raise ValueError("a quote is out of place") from None
-        return [_AS_FORMULA.sub(r"\1\2", cell) for cell in row] if "=" in "".join(row) else row
+            return row, 1
+        if reader.line_num > 1 and self._holds_rows(row):
+            raise ValueError("a quote that opens here swallows the rows after it")
+        return row, reader.line_num
 
     def _holds_rows(self, row: list[str]) -> bool:
         """Whether a row of several lines would be several rows but for its quotes."""
@@ -195,11 +196,6 @@ class Sheet:
                 return True
             seen |= telling
         return False
-
-    def _padded(self, row: list[str]) -> list[str]:
-        if len(row) < self._narrowest or any(map(str.strip, row[self._width :])):
-            raise ValueError(f"the header has {self._width} cells, and this row {len(row)}")
-        return row + [""] * (self._width - len(row))
 
     def _skip(self, line: int, text: str, cause: ValueError, ran_on: bool) -> None:
         self._open_quotes += ran_on

@@ -135,6 +135,19 @@ def test_a_withdrawal_in_arxivs_comments_is_kept_with_its_text(tmp_path, comment
     assert entry.withdrawal == (comments if is_withdrawn else None)
 
 
+def test_a_name_that_json_does_not_split_stays_whole(tmp_path):
+    names = [["ATLAS Collaboration", "", ""], ["García Márquez", "", ""], ["de Wit", "Jan", ""]]
+    entry = _entry(
+        tmp_path / "a.json", json.dumps({"id": "1901.00002", "title": "A", "authors_parsed": names})
+    )
+    whole = [Author(literal=name) for name, *_ in names[:2]]
+    assert entry.authors == (*whole, Author("de Wit", "Jan"))
+
+
+def test_a_control_character_in_a_title_loses_no_entry(tmp_path):
+    assert _entry(tmp_path / "a.csv", "title,doi\nGull\x02wings,10.5555/a1").title == "Gull\ufffdwings"
+
+
 def test_a_title_may_open_with_a_quote_where_nothing_is_quoted(tmp_path):
     assert _entry(tmp_path / "a.txt", 'TI\tDI\n"Smart" gulls\t10.5555/a1').title == '"Smart" gulls'
 

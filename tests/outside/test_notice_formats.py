@@ -69,6 +69,7 @@ def test_a_date_in_the_future_is_not_the_lists_date(tmp_path, caplog):
         ("Erratum and retraction", [("correction", None), ("retraction", None)]),
         ("partial_retraction", [("retraction", "partial retraction")]),
         ("Retraction and replacement", [("retraction", "retracted and replaced")]),
+        ("Retracted by the publisher", [("retraction", None)]),
         ("Addendum", []),
     ],
 )
