@@ -1,8 +1,11 @@
 """Loads that fail at a chosen write."""
 
+import shutil
 from contextlib import ExitStack, suppress
 from itertools import count
 from unittest.mock import patch
+
+import httpx
 
 import pith2rdf
 from pith2rdf.stores import cache, embedded, local, rebuilding
@@ -50,3 +53,16 @@ def load_failing_at(write, inputs, **options):
         pith2rdf.load(inputs, **options)
         return False
     return True
+
+
+def saved(target, folder):
+    """A function that puts an embedded store or an Oxigraph server back as it is now, with no linking."""
+    if "store" in target:
+        shutil.copytree(target["store"], folder)
+        return lambda: (shutil.rmtree(target["store"]), shutil.copytree(folder, target["store"]))
+    address, nquads = target["graph_store"], "application/n-quads"
+    text = httpx.get(address, headers={"Accept": nquads}).raise_for_status().content
+    return lambda: (
+        httpx.delete(address).raise_for_status(),
+        httpx.post(address, content=text, headers={"Content-Type": nquads}).raise_for_status(),
+    )

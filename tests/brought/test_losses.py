@@ -14,7 +14,7 @@ import pytest
 import pith2rdf
 from pith2rdf import UsageError, dump, link, load, query
 from pith2rdf.pipeline.loading import Delivery
-from tests.brought.failing import load_failing_at
+from tests.brought.failing import load_failing_at, saved
 from tests.conftest import run
 from tests.factory import write
 from tests.outside.files import MOONS, QUEUES, SLEEP, catalog, cells, cited, citing, notice, watch
@@ -63,12 +63,14 @@ def test_a_failure_at_any_write_loses_nothing(either_target, tmp_path, files, fa
     rows = [notice(MOONS, "10.5555/a1"), notice(QUEUES, "10.5555/b1", "Correction")]
     newer = watch(tmp_path / "newer.csv", *rows)
     old, new = {("2601.00001", "retraction")}, {("2601.00001", "retraction"), ("2601.00001", "correction")}
+    load(FIRST, **files, **either_target)
+    restore = saved(either_target, tmp_path / "saved")
     for write_number in count():
         # The store is changed in place and made anew by turns.
         monkeypatch.setattr(
             "pith2rdf.stores.embedded._MOST_REPLACED", 99 * (write_number % 2 == failures % 2)
         )
-        load(FIRST, prune=True, **files, **either_target)
+        restore()
         failed = []
         for _ in range(failures):
             failed.append(load_failing_at(write_number, SECOND, notices=newer, **either_target))
@@ -261,7 +263,8 @@ def test_any_sequence_answers_as_a_fresh_load_or_says_what_was_not_looked_up(eit
         caplog.clear()
         load(list(offered.values()), **options)
         assert "did not end" not in caplog.text
-        has_gaps = "give that catalogue again" in caplog.text or "give that list again" in caplog.text
+        if "give that catalogue again" in caplog.text or "give that list again" in caplog.text:
+            continue
         with (
             pith2rdf.connect(**source(either_target)) as store,
             pith2rdf.connect(data=held.values(), **brought) as fresh,
@@ -270,8 +273,8 @@ def test_any_sequence_answers_as_a_fresh_load_or_says_what_was_not_looked_up(eit
                 [one.ask(name).rows for name in ("most-cited", "flagged", "unchecked")]
                 for one in (store, fresh)
             ]
-        assert answers[0] == answers[1] or has_gaps, step
-        compared += not has_gaps
+        assert answers[0] == answers[1], step
+        compared += 1
     assert compared >= 8
 
 
