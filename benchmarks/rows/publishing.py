@@ -12,7 +12,6 @@ def publish(bench):
     ours = bench.ours("publish", bench.corpus(size), "--url", _URL, "--jobs", 1, output=output)
     files, whole = sum(path.is_file() for path in output.rglob("*")), bytes_in(output)
     release = bytes_in(output / "releases")
-    remove(output)
     work = f"`publish` against `dump`, {size:,} records"
     yield Row(work, f"{ours.cpu:,.1f} s against {dump.cpu:,.1f} s of CPU", f"{ours.cpu / dump.cpu:.2f}×")
     yield Row(
@@ -25,3 +24,4 @@ def publish(bench):
         f"{files / size:.0f} files, {(whole - release) / size / 1000:.0f} kB of pages, "
         f"and {release / size / 1000:.0f} kB in each release",
     )
+    remove(output)

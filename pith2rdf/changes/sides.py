@@ -40,7 +40,7 @@ def fresh_links(stage: Stage, given: Given, carried: Brought) -> LinksFile:
     stage.rewind()
     stage.gather_evidence()
     with (
-        linking(stage, given, kept_for(stage, given, carried)) as linked,
+        linking(stage, given, kept_for(stage, given, carried), carried) as linked,
         needing_room(stage.scratch.folder),
         NamedTemporaryFile(dir=stage.scratch.folder, delete=False) as file,
     ):

@@ -122,7 +122,7 @@ class DataWriter:
 
     @contextmanager
     def _linked(self, given: Given, carried: Brought, links: Division, brought: Division) -> Iterator[Facts]:
-        with linking(self._stage, given, kept_for(self._stage, given, carried)) as linked:
+        with linking(self._stage, given, kept_for(self._stage, given, carried), carried) as linked:
             for warning in given.losses(carried, linked.brought, "the new release"):
                 log.warning("%s", warning)
             # To whoever loads the dump, in whatever way, all that its publisher brought is the dump's.

@@ -70,6 +70,8 @@ def test_notices_that_come_go_or_are_lifted_are_listed_alike_everywhere(july, tm
 def test_a_list_with_another_name_and_the_same_notices_is_no_change(july, tmp_path):
     again = watch(tmp_path / "august.csv", ("10.5555/other", "Retraction", 8), RETRACTED)
     assert pith2rdf.diff(july, BOTH, notices=again).rows == []
+    words = "dump", write(tmp_path / "a.json", BOTH), "-o", tmp_path / "2", "--previous", july
+    assert "0 works gained a notice" in run(*words, "--notices", again).stderr
 
 
 def test_between_downloads_a_list_shows_the_notices_of_what_is_newly_cited(tmp_path):
