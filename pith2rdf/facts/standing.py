@@ -62,6 +62,7 @@ FROM (
 # A list clears a reference itself unless it has its DOI only from another reference with the same title.
 _REASON = f"""
 CASE WHEN is_doubted AND (unchecked IS NULL OR is_cleared) THEN 'doubtful_doi'
+     WHEN reason = 'unread_row' THEN reason
      WHEN unchecked IS NULL THEN NULL
      WHEN is_cleared IS NOT TRUE THEN coalesce(reason, unchecked)
      WHEN has_doi OR doubt_of_doi IS NULL OR greatest(doubt, doubt_of_doi) < {_BY_TITLE} THEN NULL

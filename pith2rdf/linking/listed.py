@@ -130,7 +130,7 @@ def _corpus(space: Workspace) -> tuple[set[str], dict[str, str]]:
 def _search_catalog(catalog: Catalog, sieve: Sieve) -> CatalogFindings:
     with ThreadPoolExecutor(1) as beside, progress("Reading a catalogue", None):
         digesting = beside.submit(catalog.file.credit)
-        entries = frozenset(sieve.sift(catalog.entries(sieve.choose)))
+        entries = frozenset(sieve.sift(catalog.entries(sieve.choose, sieve.place_of)))
         return CatalogFindings(digesting.result(), entries)
 
 

@@ -210,7 +210,7 @@ def test_linking_again_without_the_files_gives_the_same_answers(store, answers):
 def test_a_broken_row_in_one_list_keeps_another_from_clearing_its_doi(tmp_path):
     rows = notice("", "10.5555/a1", "Retracton"), notice("", "10.5555/b1")
     lists = [watch(tmp_path / "a.csv", *rows), watch(tmp_path / "b.csv", rows[1])]
-    source = {"data": citing(cited(doi="10.5555/a1")), "notices": lists}
+    source = {"data": citing(cited(doi="10.5555/a1", checked=True)), "notices": lists}
     assert cells("unchecked", "reason", **source) == [("unread_row",)]
     assert cells("most-cited", "standing", **source) == [("not checked",)]
 
