@@ -72,12 +72,14 @@ class _Item(Struct, gc=False):
         return whole_title(_text(self.title or self.display_name), _text(self.subtitle))
 
     def elsewhere(self) -> list[str]:
-        places = (self.primary_location, *(self.locations or ()))
-        pages = (place.landing_page_url for place in places if place)
         # A page at doi.org may be that of a data set or another version.
-        at_arxiv = (page for page in dict.fromkeys(pages) if page and "arxiv" in page.lower())
+        at_arxiv = [
+            page
+            for place in (self.primary_location, *(self.locations or ()))
+            if place and (page := place.landing_page_url) and "arxiv" in page.lower()
+        ]
         texts = (self.number, self.URL, self.url, *at_arxiv, self.note, self.extra)
-        return [text for text in texts if isinstance(text, str)]
+        return [text for text in texts if type(text) is str]
 
 
 _places_in = attrgetter("locations", "primary_location", "URL", "url", "number", "note", "extra")
