@@ -27,6 +27,15 @@ def blocks(page, *languages):
     return [(fence.info, fence.content) for fence in fences if fence.info in languages]
 
 
+def steps(page, *languages):
+    """The language and text of each such block, and the output that a `text` block right after it shows."""
+    return [
+        (fence.info, fence.content, after.content if after and after.info == "text" else None)
+        for fence, after in pairwise([*_tokens(page), None])
+        if fence.type == "fence" and fence.info in languages
+    ]
+
+
 def block(page, language, words):
     """The one block that has these words."""
     (text,) = (text for _, text in blocks(page, language) if words in text)
