@@ -28,7 +28,7 @@ from tests.pages import PAGES, anchors, block, blocks, links, reader_environment
 # -e alone would miss a failure on the left of a pipe.
 RUNNERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 OUTSIDE_PROGRAMS = ("minisign", "sha256sum", "curl", "zstd", "serdi")
-MESSAGES = ("note: ", "warning: ")
+MESSAGES = ("note: ", "warning: ", "error: ")
 
 
 @pytest.fixture
