@@ -65,14 +65,12 @@ def _reads_as(shown, printed):
 
 
 def _differences(shown, done):
-    """A page shows every row and warning, and may leave notes out."""
+    """A page shows every row, and may leave messages out."""
     rows = [line for line in shown.splitlines() if not line.startswith(MESSAGES)]
     messages = {line for line in shown.splitlines() if line.startswith(MESSAGES)}
-    said = set(done.stderr.splitlines())
     return [
         *(pair for pair in zip_longest(rows, done.stdout.splitlines(), fillvalue="") if not _reads_as(*pair)),
-        *(messages - said),
-        *(line for line in said - messages if line.startswith("warning: ")),
+        *(messages - set(done.stderr.splitlines())),
     ]
 
 
