@@ -4,11 +4,11 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from pith2rdf.documents.identifiers import year_in_arxiv_id
 from pith2rdf.linking.reading import identifier_in, identify, naming, title_line, venue_letters
-from pith2rdf.linking.rows import DocumentRow, Mention, encode_lines
+from pith2rdf.linking.rows import DocumentRow, Mention, TitleRow, encode_lines
 from pith2rdf.mapping.iris import Iris, word_of
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.titles.prose import is_body_text
@@ -26,6 +26,7 @@ DOUBTFUL_STATES = frozenset({"metadata_mismatch", "malformed_identifier"})
 _YEARS = range(1000, 3000)
 _NO_DIGIT = re.compile(r"\D")
 _iris, _word_of = lru_cache(Iris), lru_cache(word_of)
+_decode_title = json.Decoder(TitleRow).decode
 # JSON has neither of these raw, so they can stand for the ends of a line and of a table.
 _LINE_END, _TABLE_END = b"\t", b"\x1f"
 
@@ -130,8 +131,11 @@ def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: 
     )
 
 
-def pack_evidence(evidence: Evidence) -> bytes:
-    """The rows of one document, with its titles read, as one line. Only the same release can use it."""
+def pack_evidence(evidence: Evidence, earlier: bytes = b"") -> bytes:
+    """The rows of one document, with its titles read, as one line. Only the same release can use it.
+
+    The titles in an `earlier` such line are not read again.
+    """
     iris, as_of = _iris(evidence.paper.rpartition("arxiv/")[0]), evidence.as_of.timestamp()
     mentions = [_mention_of(reference, as_of, iris) for reference in evidence.references]
     mentions += [naming("meant", mention.meant, iris) for mention in mentions if mention.meant]
@@ -144,7 +148,9 @@ def pack_evidence(evidence: Evidence) -> bytes:
         )
     document = DocumentRow(evidence.document, evidence.paper, as_of, evidence.lists_every_reference)
     texts = dict.fromkeys(mention.text for mention in mentions if mention.text)
-    tables = encode_lines([document]), encode_lines(mentions), b"".join(map(title_line, texts))
+    read = {_decode_title(line).text: line for line in tables_in(earlier)[-1].splitlines(keepends=True)}
+    titles = b"".join([read.get(text) or title_line(text) for text in texts])
+    tables = encode_lines([document]), encode_lines(mentions), titles
     return _TABLE_END.join(tables).replace(b"\n", _LINE_END)
 
 
