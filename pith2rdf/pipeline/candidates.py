@@ -28,6 +28,8 @@ class MappedGraph(NamedTuple):
     """The document's own comes first."""
     checked: Checked | None
     """None for a graph from a dump."""
+    earlier: bytes = b""
+    """The packed evidence of the snapshot that a store holds in this graph."""
 
 
 class Dumped(NamedTuple):

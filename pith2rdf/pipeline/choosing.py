@@ -68,6 +68,8 @@ class Contest(NamedTuple):
 
     candidates: list[Candidate]
     held: list[Snapshot]
+    held_evidence: list[bytes]
+    """Packed, where the store keeps it ready."""
     held_triples: int | None = None
     """Counted where a failed upload may leave half a graph."""
 
@@ -90,7 +92,7 @@ class Judge(NamedTuple):
     terms: Terms
 
     def winners(self, contests: list[Contest], tally: Tally) -> Winners:
-        for candidates, held, held_triples in contests:
+        for candidates, held, held_evidence, held_triples in contests:
             best: tuple[MappedGraph, Candidate] | None = None
             for candidate in candidates:
                 tally.counts["read"] += 1
@@ -101,7 +103,8 @@ class Judge(NamedTuple):
                         best = graph, candidate
             if best and best[0].nodes[0]["paper"] not in self.terms.barred:
                 self._count(*best, tally)
-                yield best[0], self._action(best[0], held, held_triples)
+                graph = best[0]._replace(earlier=held_evidence[0]) if held_evidence else best[0]
+                yield graph, self._action(graph, held, held_triples)
 
     def _action(self, graph: MappedGraph, held: list[Snapshot], held_triples: int | None) -> Action:
         offered = graph.snapshot

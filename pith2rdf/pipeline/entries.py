@@ -23,6 +23,12 @@ def packed_evidence(nodes: list[Node]) -> bytes:
     return pack_evidence(evidence_of(nodes))
 
 
+def _evidence(nodes: list[Node], action: Action, earlier: bytes) -> bytes | None:
+    if action == "older":
+        return None
+    return earlier if earlier and action == "unchanged" else packed_evidence(nodes)
+
+
 class Rdf(NamedTuple):
     """Some nodes as they were written, and what the shapes say of them."""
 
@@ -68,9 +74,9 @@ class Recipe(NamedTuple):
                     action,
                     checked and checked.checks,
                     write(nodes, name) if action in ("add", "replace", "remap") else None,
-                    packed_evidence(nodes) if self.evidence and action != "older" else None,
+                    _evidence(nodes, action, earlier) if self.evidence else None,
                 )
-                for (name, snapshot, nodes, checked), action in winners
+                for (name, snapshot, nodes, checked, earlier), action in winners
             ]
 
     @contextmanager

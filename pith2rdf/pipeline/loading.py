@@ -20,10 +20,12 @@ from pith2rdf.pipeline.stage import Stage
 from pith2rdf.pipeline.unfinished import note_of, still_undone
 from pith2rdf.reporting import counted, log, progress
 from pith2rdf.resources import VERSION, ordinal
-from pith2rdf.scratch import Blob, Shelf
+from pith2rdf.scratch import Blob, Shelf, spooling
+from pith2rdf.stores.differences import node_lines
 from pith2rdf.stores.holdings import stored_brought, stored_link_set, stored_snapshots
 from pith2rdf.stores.store import NamedGraph, Revision, Store
 from pith2rdf.stores.summary import Sample, on_unfinished
+from pith2rdf.writers.ntriples import NTriples
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ class Delivery:
             self._digests, held = store.brought_digests(), _brought_to(store, link_set, given)
             stage.compete_with(stored_snapshots(store), store.doubtful_sizes)
         self._is_trusted = is_current and not force
+        if store and self._is_trusted:
+            stage.recall(store.cached_evidence())
         self.prepare_graphs()
         self._removed = removals.graphs(store, stage, {graph for some in graphs.values() for graph in some})
         described = dict(stored_descriptions(store)) if store and (stage.dumps or removals.prune) else {}
@@ -121,15 +125,14 @@ class Delivery:
                 self._entries.extend([(entry.graph, entry._replace(checks=None))])
 
     def _link(self, given: Given, held: Brought, kept: Brought, is_current: bool) -> None:
-        iris, parts = self._stage.iris, defaultdict[str, list[Blob]](list)
-        with linking(self._stage, given, kept, held) as linked:
-            for name, rdf in linked.written(self._recipe._replace(engine=None)):
-                parts[name] += [text for text in rdf.texts if rdf.size and isinstance(text, Blob)]
-        self._links = parts[iris.links_graph]
-        digests = [node["broughtDigest"] for node in linked.brought_graph()[:1]]
+        stage = self._stage
+        with linking(stage, given, kept, held) as linked, spooling(stage.scratch.folder) as keep:
+            self._links = [keep(node_lines(nodes)) for nodes in linked.links_graph() if nodes]
+        brought = linked.brought_graph()
+        digests = [node["broughtDigest"] for node in brought[:1]]
         # After a load that failed, a server may hold the right digest in half a graph.
         if linked.brought != held or digests != self._digests or (digests and not is_current):
-            self._brought = b"".join(text.read() for text in parts[iris.brought_graph])
+            self._brought = NTriples(stage.iris).graph(brought)
         for warning in given.losses(held, linked.brought):
             log.warning("%s", warning)
 

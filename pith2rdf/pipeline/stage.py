@@ -63,6 +63,7 @@ class Stage:
         self.held: Shelf[Snapshot] = scratch.shelf()
         """What the store that is to be filled holds, by graph."""
         self._held_triples: Shelf[int] = scratch.shelf()
+        self._held_evidence: Shelf[bytes] = scratch.shelf()
         self.evidence: Shelf[bytes] = scratch.shelf()
         """Packed, by document: all that is linked."""
         self.release = VERSION
@@ -113,6 +114,15 @@ class Stage:
         offered = (self.iris.graph(slot) for slot, _ in self._candidates.groups())
         self._held_triples.extend(sizes(graph for graph in offered if self.held[graph]))
 
+    def recall(self, evidence: Iterable[tuple[str, bytes]]) -> None:
+        """Keep a store's evidence for the graphs on offer, so that its titles are not read again."""
+        offered = (self.iris.graph(slot) for slot in self._candidates.keys())  # noqa: SIM118
+        graphs = {held.document: graph for graph in offered for held in self.held[graph]}
+        if graphs:
+            self._held_evidence.extend(
+                (graphs[document], packed) for document, packed in evidence if document in graphs
+            )
+
     def run(self, job: Callable[[Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
         """A `Runner` on this machine's cores."""
         return self.workers.map(job, tasks, large=self.bytes > self._large_bytes)
@@ -130,7 +140,10 @@ class Stage:
 
         judge = Judge(self.iris, self._trusted, self._keep_unverified, self.terms)
         graphs = ((self.iris.graph(slot), offered) for slot, offered in self._candidates.groups())
-        contests = (Contest(offered, self.held[name], *self._held_triples[name]) for name, offered in graphs)
+        contests = (
+            Contest(offered, self.held[name], self._held_evidence[name], *self._held_triples[name])
+            for name, offered in graphs
+        )
         tasks = ((some, is_wanted()) for some in batched(contests, _GRAPHS_PER_TASK))
         with progress(task, self.size) as advance:
             for results, tally in (runner or self.run)(partial(_run, judge, job), tasks):

@@ -47,7 +47,7 @@ def _digest(nquads: bytes) -> str:
 def _rebuild(iris: Iris, trusted: Sequence[bytes], piece: Piece) -> Rebuilt | Problem:
     if isinstance(checked := check_piece(piece, trusted), Problem):
         return checked
-    name, snapshot, nodes, _ = from_document(checked, iris)
+    name, snapshot, nodes, *_ = from_document(checked, iris)
     variants = [nodes]
     # Release 0.1.0 named a work by a placeholder DOI too.
     if any(is_placeholder(doi_as_written(node["citedDoi"]) or "") for node in nodes if node.get("citedDoi")):

@@ -1,24 +1,38 @@
-"""What changes from one links graph to the next."""
+"""What changes from one links graph to the next.
 
-from collections.abc import Iterable, Sequence
+A load holds the links as JSON Lines, a node on each. They are much smaller than N-Triples, and quicker to
+write and to compare, so only the nodes that differ need to be spelled as triples.
+"""
+
+from collections.abc import Iterable
 from itertools import zip_longest
 
-from pith2rdf.scratch import Blob
+import msgspec
+
+from pith2rdf.mapping.iris import Iris
+from pith2rdf.writers.ntriples import NTriples
+
+Changes = tuple[set[bytes], set[bytes]]
+"""The lines that go, and those that come."""
+
+node_lines = msgspec.json.Encoder().encode_lines
+_nodes_in = msgspec.json.Decoder().decode_lines
 
 
-def differences(old: Iterable[bytes], new: Sequence[Blob]) -> tuple[set[bytes], set[bytes]]:
-    """The lines that go, and those that come. Both sides are chunks of whole lines.
+def triples_of(lines: bytes, iris: Iris) -> bytes:
+    return NTriples(iris).graph(_nodes_in(lines))
+
+
+def differences(old: Iterable[bytes], new: Iterable[bytes]) -> Changes:
+    """Both sides are chunks of whole lines, and neither has a line twice.
 
     They are read in step and equal lines cancel, so where the order is the same only the changes are held.
     """
     going: set[bytes] = set()
     coming: set[bytes] = set()
-    for before, after in zip_longest(old, (chunk.read() for chunk in new), fillvalue=b""):
+    for before, after in zip_longest(old, new, fillvalue=b""):
         for chunk, ours, theirs in ((before, going, coming), (after, coming, going)):
             lines = set(chunk.splitlines(keepends=True))
             ours |= lines - theirs
             theirs -= lines
-    # A line that the old side has twice is left over, though it stays.
-    for blob in new if going else ():
-        going.difference_update(blob.read().splitlines(keepends=True))
     return going, coming

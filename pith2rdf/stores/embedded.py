@@ -15,6 +15,7 @@ from pith2rdf.output import whole_file
 from pith2rdf.resources import VERSION
 from pith2rdf.stores import rebuilding
 from pith2rdf.stores.cache import Cache
+from pith2rdf.stores.differences import Changes, differences, triples_of
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.locking import in_use, locked, remove_abandoned_checkpoints
 from pith2rdf.stores.store import Revision
@@ -77,8 +78,13 @@ class EmbeddedStore(LocalStore):
     def cached_evidence(self) -> Iterable[tuple[str, bytes]]:
         return self._cache.evidence() if self._is_cached else ()
 
-    def changeable_links(self) -> Iterable[bytes] | None:
-        return self._cache.links() if self._is_cached else None
+    def changes_to(self, links: Iterable[bytes]) -> Changes | None:
+        if not self._is_cached:
+            return None
+        before, after = (
+            triples_of(b"".join(nodes), self.iris) for nodes in differences(self._cache.links(), links)
+        )
+        return differences([before], [after])
 
     def revise(self, revision: Revision) -> None:
         self._unfinished.update(revision.intended)

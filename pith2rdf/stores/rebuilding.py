@@ -16,6 +16,7 @@ from pyoxigraph import DefaultGraph, NamedNode, Quad
 
 from pith2rdf.batches import batched
 from pith2rdf.mapping.iris import Iris
+from pith2rdf.stores.differences import triples_of
 from pith2rdf.stores.local import add_chunks, in_graph
 from pith2rdf.stores.store import Revision, solutions_of
 
@@ -44,7 +45,7 @@ def build(
         _copy(_survivors(old, iris, {*revision.replaced, *revision.removed, iris.links_graph}), new)
         # Graphs and their copies go in apart, which is quicker, as nobody sees these files half made.
         named = (in_graph(graph.ntriples, graph.name) for graph in revision.graphs())
-        links = (in_graph(chunk.read(), iris.links_graph) for chunk in revision.links)
+        links = (in_graph(triples_of(chunk.read(), iris), iris.links_graph) for chunk in revision.links)
         add_chunks(new, chain(named, links))
         add_chunks(new, (graph.ntriples for graph in revision.graphs()))
         new.flush()

@@ -19,6 +19,7 @@ from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import expand
 from pith2rdf.network import Http, TooLargeError, check_url
 from pith2rdf.reporting import log, visible
+from pith2rdf.stores.differences import Changes, differences, triples_of
 from pith2rdf.stores.paging import Pages, Row
 from pith2rdf.stores.store import NamedGraph, Result, Revision, Store, cell_of, columns_of, solutions_of
 from pith2rdf.stores.summary import LinkState
@@ -260,12 +261,13 @@ class RemoteStore(Store):
     def update(self, text: str) -> None:
         self._request("POST", self._update_endpoint, data={"update": text})
 
-    def changeable_links(self) -> Iterable[bytes] | None:
+    def changes_to(self, links: Iterable[bytes]) -> Changes | None:
         # The Graph Store Protocol cannot take a triple out of a graph.
         if not self._update_endpoint:
             return None
         rows = self.rows(f"SELECT ?s ?p ?o WHERE {{ GRAPH <{self.iris.links_graph}> {{ ?s ?p ?o }} }}")
-        return (NTriples(self.iris).graph(nodes_of(some)) for some in batched(rows, 1000))
+        held = (NTriples(self.iris).graph(nodes_of(some)) for some in batched(rows, 1000))
+        return differences(held, (triples_of(lines, self.iris) for lines in links))
 
     def _upload(self, method: str, graph: str, ntriples: bytes) -> None:
         # N-Triples is Turtle, the one type that every server reads: Virtuoso drops N-Quads without a word.

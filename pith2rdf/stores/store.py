@@ -16,7 +16,7 @@ from pith2rdf.mapping.inverse import Statement
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import PREFIXES, expand
 from pith2rdf.scratch import Blob
-from pith2rdf.stores.differences import differences
+from pith2rdf.stores.differences import Changes, triples_of
 from pith2rdf.stores.summary import LinkState, Summary, link_state, outside_files_in, summarise
 from pith2rdf.writers.tables import Cell
 from pith2rdf.writers.turtle import prefixes_for
@@ -51,7 +51,7 @@ class Revision(NamedTuple):
     replaced: Collection[str]
     removed: Collection[str]
     links: Sequence[Blob]
-    """The whole links graph as N-Triples, ending in what says that it is whole; or nothing, if it stays."""
+    """The whole links graph as lines of nodes, ending in what says that it is whole; or nothing."""
     evidence: Iterable[tuple[str, bytes]]
     """Of every document that the store then holds: packed, by document."""
     held: int
@@ -200,18 +200,20 @@ class Store(ABC):
         for graph in revision.removed:
             self.remove(graph)
         if revision.links:
-            if earlier := revision.is_trusted and self.changeable_links():
-                self._change_links(earlier, revision.links)
+            if changes := revision.is_trusted and self.changes_to(
+                chunk.read() for chunk in revision.links[:-1]
+            ):
+                self._change_links(changes, triples_of(revision.links[-1].read(), self.iris))
             else:
-                self.put_links(chunk.read() for chunk in revision.links)
+                self.put_links(triples_of(chunk.read(), self.iris) for chunk in revision.links)
 
-    def _change_links(self, earlier: Iterable[bytes], links: Sequence[Blob]) -> None:
+    def _change_links(self, changes: Changes, ending: bytes) -> None:
         """The count goes first and comes last, so that links which are half changed are out of date."""
-        going, coming = differences(earlier, links[:-1])
+        going, coming = changes
         count = f"<{self.iris.link_set}> <{expand('p2r:count')}> ".encode()
         for lines in batched(sorted(going, key=lambda line: not line.startswith(count)), _LINES_PER_CHANGE):
             self.update(f"DELETE DATA {{ GRAPH <{self.iris.links_graph}> {{ {b''.join(lines).decode()} }} }}")
-        self.add_links(chain(map(b"".join, batched(coming, 10 * _LINES_PER_CHANGE)), [links[-1].read()]))
+        self.add_links(chain(map(b"".join, batched(coming, 10 * _LINES_PER_CHANGE)), [ending]))
 
     @abstractmethod
     def put(self, graphs: Iterable[NamedGraph]) -> None:
@@ -235,8 +237,8 @@ class Store(ABC):
     @abstractmethod
     def update(self, text: str) -> None: ...
 
-    def changeable_links(self) -> Iterable[bytes] | None:
-        """The links graph as our writer spells it, if it is worth changing in part."""
+    def changes_to(self, links: Iterable[bytes]) -> Changes | None:
+        """The N-Triples that turn the links graph into these lines of nodes, if that saves work."""
         return None
 
     def settle(self, unfinished: set[str]) -> None:  # noqa: B027

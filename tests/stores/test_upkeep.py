@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pith2rdf
-from pith2rdf.scratch import open_scratch, spooling
+from pith2rdf.batches import batched
 from pith2rdf.stores import rebuilding
 from pith2rdf.stores.differences import differences
 from pith2rdf.stores.embedded import MARKER
@@ -135,14 +135,10 @@ def test_what_another_program_put_in_the_default_graph_stays(tmp_path, either_wa
         assert pith2rdf.query(RATING, store=tmp_path).rows == [(3,)]
 
 
-@given(*[st.lists(st.lists(st.sampled_from([b"a\n", b"b\n", b"c\n", b"d\n"])), max_size=4)] * 2)
-def test_the_differences_turn_the_old_lines_into_the_new(old, new):
-    with open_scratch() as scratch:
-        with spooling(scratch.folder) as keep:
-            blobs = [keep(b"".join(chunk)) for chunk in new]
-        going, coming = differences(map(b"".join, old), blobs)
-    before, after = ({line for chunk in side for line in chunk} for side in (old, new))
-    assert going == before - after and after - before <= coming <= after
+@given(*[st.lists(st.sampled_from([b"a\n", b"b\n", b"c\n", b"d\n"]), unique=True)] * 2, st.integers(1, 3))
+def test_the_differences_turn_the_old_lines_into_the_new(old, new, size):
+    going, coming = differences(map(b"".join, batched(old, size)), map(b"".join, batched(new, 2)))
+    assert (going, coming) == ({*old} - {*new}, {*new} - {*old})
 
 
 def test_a_refresh_sends_only_what_changed_in_the_links(tmp_path, monkeypatch):
