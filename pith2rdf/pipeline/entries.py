@@ -19,14 +19,14 @@ from pith2rdf.validation.report import Fault
 from pith2rdf.writers import writer_for
 
 
-def packed_evidence(nodes: list[Node]) -> bytes:
-    return pack_evidence(evidence_of(nodes))
+def packed_evidence(nodes: list[Node], earlier: bytes = b"") -> bytes:
+    return pack_evidence(evidence_of(nodes), earlier)
 
 
 def _evidence(nodes: list[Node], action: Action, earlier: bytes) -> bytes | None:
     if action == "older":
         return None
-    return earlier if earlier and action == "unchanged" else packed_evidence(nodes)
+    return earlier if earlier and action == "unchanged" else packed_evidence(nodes, earlier)
 
 
 class Rdf(NamedTuple):

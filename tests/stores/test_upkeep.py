@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import pith2rdf
 from pith2rdf.batches import batched
+from pith2rdf.linking import evidence
 from pith2rdf.stores import rebuilding
 from pith2rdf.stores.differences import differences
 from pith2rdf.stores.embedded import MARKER
@@ -149,6 +150,15 @@ def test_a_refresh_sends_only_what_changed_in_the_links(tmp_path, monkeypatch):
     )
     pith2rdf.load(record(9, 2, "by title", "other"), store=tmp_path)
     assert sent.getvalue().count(b"\n") == 2
+
+
+def test_a_refresh_reads_only_new_titles(tmp_path, monkeypatch):
+    pith2rdf.load([record(1, 1, "by title"), SECOND], store=tmp_path)
+    read, title_line = [], evidence.title_line
+    monkeypatch.setattr(evidence, "title_line", lambda text: read.append(text) or title_line(text))
+    pith2rdf.load([newer := record(1, 2, "by title", "other"), SECOND], store=tmp_path)
+    assert [text.split()[0] for text in read] == ["Other"]
+    assert content(store=tmp_path) == fresh(newer, SECOND)
 
 
 def test_a_server_that_takes_updates_is_sent_only_what_changed(server, monkeypatch):
