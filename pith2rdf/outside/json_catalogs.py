@@ -21,7 +21,7 @@ from pith2rdf.outside.json_items import PAGE_KEYS, TITLE_KEYS, JsonFault, JsonIt
 _OPENS_PAGE = re.compile(
     rf'\{{(?:(?!"(?:{"|".join(TITLE_KEYS)})").)*?"(?:{"|".join(PAGE_KEYS)})"\s*:\s*[\[{{]'
 )
-_RUNS_ON = re.compile(r"\[|\{.*[\[{,:][ \t]*\n|\{[ \t]*\n")
+_RUNS_ON = re.compile(r"\[|\{(?:.*[\[{,:])?[ \t]*\n|\{.*\n\s*[,}]")
 _SAMPLE = 10_000
 _IDENTIFIERS = {"doi", "DOI", "arxiv_id", "arxiv", "locations", "URL", "url", "number", "note"}
 # In a list, a key leads into the first item.

@@ -82,6 +82,7 @@ Moons,{MOONS},2020,n/a,Publisher: Example DOI: 10.5555/a_1
 Queues,{QUEUES},2019,="10.48550/arXiv.1901.00002",Erratum DOI: 10.5555/e1""",
     "arrays.json": json.dumps(CSL[:1]) + json.dumps(CSL[1:], indent=1),
     "indented.json": "\n".join(json.dumps(work, indent=2) for work in OPENALEX),
+    "commas-first.json": lines(CSL).replace(', "title"', '\n, "title"'),
     "pages.jsonl": lines(
         [{"results": OPENALEX[:1], "group_by": []}, {"results": OPENALEX[1:]}, {"results": []}]
     ),
