@@ -117,6 +117,10 @@ def test_relative_links_and_anchors_resolve(page):
             assert not link.fragment or link.fragment in anchors(target), link.geturl()
 
 
+def test_the_examples_have_the_observation_that_the_model_shows():
+    assert pith2rdf.query(f"ASK {{ {block('docs/model.md', 'turtle', 'Observation')} }}", data=RECORDS)
+
+
 @contextmanager
 def _address_of(command):
     with subprocess.Popen(
