@@ -104,5 +104,7 @@ def open_scratch(parent: Path | None = None) -> Iterator[Scratch]:
             closing(sqlite3.connect(folder / "stage.sqlite")) as database,
         ):
             # In one transaction, a small run never touches the disk.
-            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")
+            database.executescript(
+                "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN"
+            )
             yield Scratch(folder, database)

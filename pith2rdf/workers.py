@@ -1,5 +1,6 @@
 """Running tasks on several cores, with results in the order of the tasks."""
 
+import gc
 import os
 import pickle
 import signal
@@ -24,6 +25,11 @@ def every_core() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def collect_garbage_seldom() -> None:
+    """Only in our own processes. A batch is thousands of containers, all freed without the collector."""
+    gc.set_threshold(100_000)
+
+
 def follow_parent(tidy: Callable[[], object] = lambda: None) -> None:
     """Leave Ctrl-C and hang-ups to the parent process. If it is killed, `tidy` and end too."""
     import multiprocessing
@@ -35,6 +41,7 @@ def follow_parent(tidy: Callable[[], object] = lambda: None) -> None:
             tidy()
             os._exit(1)
 
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})

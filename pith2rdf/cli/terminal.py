@@ -95,7 +95,10 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
+            from pith2rdf.workers import collect_garbage_seldom
+
             _unwind_on_signals()
+            collect_garbage_seldom()
         try:
             try:
                 return super().invoke(ctx)

@@ -20,6 +20,8 @@ def _spell(value: object) -> msgspec.Raw:
 
 # Equal to json.dumps(x, sort_keys=True, separators=(",", ":"), ensure_ascii=False) in UTF-8.
 canonical_json = msgspec.json.Encoder(order="sorted", enc_hook=_spell).encode
+# JSON never holds this byte raw.
+_GAP = {"observation_digest": msgspec.Raw(b"\0")}
 
 
 def digest_of(value: object) -> str:
@@ -37,12 +39,12 @@ def record_content(record: Mapping[str, Any]) -> tuple[bytes, dict[str, list[str
     """The bytes that a well-formed record's context digest covers, and its observations' digests."""
     covered, found = without(record, "context_digest", "as_of"), {}
     for direction in ("outbound", "inbound"):
-        # A citation is most of an observation, so it is encoded once for both digests.
-        listed = [
-            seen | {"citation": msgspec.Raw(canonical_json(seen["citation"]))} for seen in record[direction]
-        ]
-        covered[direction] = listed
-        found[direction] = [digest_of(without(seen, "observation_digest")) for seen in listed]
+        covered[direction], found[direction] = [], []
+        for seen in record[direction]:
+            # It is encoded once for both digests. Its id sorts after its digest, so a comma follows the gap.
+            head, tail = canonical_json(seen | _GAP).split(b"\0")
+            covered[direction].append(msgspec.Raw(head + canonical_json(seen["observation_digest"]) + tail))
+            found[direction].append(sha256(head[: -len('"observation_digest":')] + tail[1:]).hexdigest())
     return canonical_json(covered), found
 
 

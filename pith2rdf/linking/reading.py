@@ -11,7 +11,7 @@ from pith2rdf.titles.marks import CUES, split_mark
 from pith2rdf.titles.markup import plain_text
 from pith2rdf.titles.reading import read_title
 
-_REMEMBERED_TEXTS = 20_000
+_REMEMBERED_TEXTS = 40_000
 # A name that stands between a title and a volume with its pages is a venue too.
 _GLUED_VENUE = re.compile(r"\. (?<=[a-z]{3}\. )([A-Z][A-Za-z& -]{14,80}?),? \d+ ?(?:\(\d+\))?: ?\d")
 

@@ -62,7 +62,8 @@ def _retyped(text: str) -> str:
 
 
 def _unclosed(text: str) -> str:
-    return _TRAILING.sub("", text.strip(" ,;:")).strip(" ,;:")
+    text = text.strip(" ,;:")
+    return text if text[-1:].isalnum() else _TRAILING.sub("", text).strip(" ,;:")
 
 
 def mend(title: str, in_group: str, in_corpus: Container[str]) -> str:
