@@ -42,8 +42,10 @@ def record_content(record: Mapping[str, Any]) -> tuple[bytes, dict[str, list[str
         covered[direction], found[direction] = [], []
         for seen in record[direction]:
             # It is encoded once for both digests. Its id sorts after its digest, so a comma follows the gap.
-            head, tail = canonical_json(seen | _GAP).split(b"\0")
-            covered[direction].append(msgspec.Raw(head + canonical_json(seen["observation_digest"]) + tail))
+            head, _, tail = canonical_json(seen | _GAP).partition(b"\0")
+            covered[direction].append(
+                msgspec.Raw(canonical_json(seen["observation_digest"]).join((head, tail)))
+            )
             found[direction].append(sha256(head[: -len('"observation_digest":')] + tail[1:]).hexdigest())
     return canonical_json(covered), found
 

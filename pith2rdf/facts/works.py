@@ -66,7 +66,7 @@ UNION ALL SELECT work, name, value FROM (SELECT work, target FROM descriptions) 
     UNION ALL SELECT target, 'checkedBy', list FROM lookups WHERE reason IS NULL
     UNION ALL SELECT target, 'entry', entry::VARCHAR FROM matches
 ) USING (target)
-ORDER BY 1
+ORDER BY 1, 3 NULLS FIRST
 """
 
 
@@ -101,7 +101,7 @@ def work_nodes(space: Workspace, listings: Listings) -> Iterator[Node]:
     sets_of = space.beside(_SETS)
     for work, iri, label, year, venue, standing, is_body_text in space.rows(_WORKS):
         sets = defaultdict(list)
-        for name, value in sorted(sets_of(work), key=lambda row: row[1] or ""):
+        for name, value in sets_of(work):
             sets[name].append(value)
         chosen = sets.pop("chosenObservation", ())
         node: Node = {"id": iri, "prefLabel": label, "year": year, "citerCount": len(chosen)}
@@ -122,12 +122,14 @@ def _identify(node: Node, identifiers: list[str]) -> None:
         node["knownArxivId"] = arxiv_ids
         node["year"] = node["year"] or min(map(year_in_arxiv_id, arxiv_ids))
     node["knownDoi"] = dois
-    node["preferredDoi"] = min(
-        dois, key=lambda doi: (doi.startswith(ARXIV_DOI_PREFIX), kind_of(f"doi:{doi}") != "publisher")
-    )
+    node["preferredDoi"] = min(dois, key=_preference) if dois[1:] else dois[0]
     # DOIs fold ASCII letters only.
     node["knownDoiUpperCase"] = [doi.encode().upper().decode() for doi in dois]
     node["knownDoiIri"] = list(map(doi_org, dois))
+
+
+def _preference(doi: str) -> tuple[bool, bool]:
+    return doi.startswith(ARXIV_DOI_PREFIX), kind_of(f"doi:{doi}") != "publisher"
 
 
 def _describe(node: Node, entries: Sequence[CatalogEntry]) -> None:

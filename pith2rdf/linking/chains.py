@@ -32,6 +32,5 @@ def best_chains(representative: int, steps: Iterable[Step]) -> Iterator[Step]:
                 weakest = max(basis, step.basis)
                 lowest = min(filter(None, (chain.similarity, step.similarity)), default=None)
                 queued += 1
-                heappush(
-                    queue, (weakest, length + 1, queued, step._replace(basis=weakest, similarity=lowest))
-                )
+                longer = Step(step.work, step.other, weakest, step.title, step.other_title, lowest)
+                heappush(queue, (weakest, length + 1, queued, longer))

@@ -92,7 +92,7 @@ def evidence_of(nodes: list[Node]) -> Evidence:
         if "citing" in node:
             references.append(_reference(node, node["id"] not in outbound, by_id, years))
         elif node.get("title") or node.get("submitted"):
-            year = min((int(time[:4]) for time in node.get("submitted") or ()), default=None)
+            year = int(min(node["submitted"])[:4]) if node.get("submitted") else None
             papers += [KnownPaper(node["id"], title, year) for title in node.get("title") or [None]]
     return Evidence(
         document["id"],
@@ -166,9 +166,6 @@ def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:
         one.cited,
         not one.identifiers_disagree and one.state not in DOUBTFUL_STATES,
         text=text,
-        work_id=one.work_id or None,
-        venue=one.venue or None,
-        venue_letters=venue_letters(one.venue, text),
         citing=one.citing,
         seniority=_seniority(one.citing, one.citing_submitted),
         position=one.index,
@@ -177,10 +174,14 @@ def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:
         version=one.citing_version and one.citing_version.rpartition("v")[2],
         observation=one.observation,
         state=one.state,
-        unchecked=None if one.standing_state == "measured" else one.standing_state,
-        events="\n".join(event.replace("\n", " ") for event in one.events) if one.events else None,
-        problems=_problems_of(one),
     )
+    # Python passes many more keywords than these far more slowly, through a dictionary.
+    mention.work_id, mention.problems = one.work_id or None, _problems_of(one)
+    mention.venue, mention.venue_letters = one.venue or None, venue_letters(one.venue, text)
+    if one.standing_state != "measured":
+        mention.unchecked = one.standing_state
+    if one.events:
+        mention.events = "\n".join(event.replace("\n", " ") for event in one.events)
     mention.identifier = identifier_in(one.cited, iris)
     if mention.identifier or one.doi or one.arxiv_id:
         identify(mention, one.doi, one.arxiv_id)
@@ -195,7 +196,7 @@ def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:
     return mention
 
 
-@lru_cache
+@lru_cache(4096)
 def _seniority(paper: str, submitted: str | None) -> int:
     """The second of submission and then the arXiv id, as one number. The id gives the month if need be."""
     arxiv_id = paper.rpartition("arxiv/")[2]

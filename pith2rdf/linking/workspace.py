@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,6 +36,7 @@ _BYTES_OF_A_LARGE_INPUT = 200 * 10**6
 _BYTES_WORTH_THREADS = 32 << 20
 _TABLES = "SELECT table_name FROM duckdb_tables()"
 _FETCHED_ROWS = 2048
+_REST = itemgetter(slice(1, None))
 _BUFFERED_BYTES = 1 << 20
 
 Run = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
@@ -75,15 +76,18 @@ class Workspace:
         self._connection.execute(sql)
 
     def rows(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        return chain.from_iterable(self._fetched(sql))
+
+    def _fetched(self, sql: str) -> Iterator[list[tuple[Any, ...]]]:
         with self._connection.cursor() as cursor:
             cursor.execute(sql)
             while batch := cursor.fetchmany(_FETCHED_ROWS):
-                yield from batch
+                yield batch
 
     def groups(self, sql: str) -> Iterator[tuple[Any, list[tuple[Any, ...]]]]:
         """Each value of the first column, by which `sql` sorts, with the rest of its rows."""
         for value, rows in groupby(self.rows(sql), itemgetter(0)):
-            yield value, [row[1:] for row in rows]
+            yield value, list(map(_REST, rows))
 
     def beside(self, sql: str) -> Callable[[Any], list[tuple[Any, ...]]]:
         """The rows of `groups` for each value that is asked for. Ask in rising order."""

@@ -16,14 +16,14 @@ DEFAULT_BASE = "https://w3id.org/pith2rdf/id/"
 PITH_SITE = "https://pith.science"
 
 _PLAIN_SEGMENT = re.compile(r"[\w-][\w.-]*(?<!\.)", re.ASCII).fullmatch
-_PLAIN_PITH_PATH = re.compile(r"(?:/[\w-][\w.-]*)+", re.ASCII).fullmatch
+_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]*)+", re.ASCII).fullmatch
 _DOT_SEGMENT = re.compile(r"(?<![^/])\.\.?(?![^/])")
 # dblp leaves these as they are in its doi.org IRIs, and a join needs the same spelling.
 _SAFE_AT_DOI_ORG = "/():;,=+!*'$&@"
 
 
 def _escape(text: str, safe: str = "") -> str:
-    if _PLAIN_SEGMENT(text):
+    if _PLAIN_SEGMENT(text) or ("/" in safe and _PLAIN_PATH(f"/{text}")):
         return text
     # Parsers and browsers would collapse "." and ".." (RFC 3986, 5.2.4).
     return _DOT_SEGMENT.sub(lambda dots: "%2E" * len(dots[0]), quote(text, safe=safe))
@@ -48,7 +48,7 @@ def arxiv_page(arxiv_id: str) -> str:
 
 def web_address(link: str) -> str | None:
     """A link from a document as an http or https IRI, if it is one."""
-    if _PLAIN_PITH_PATH(link):
+    if _PLAIN_PATH(link):
         return PITH_SITE + link
     if link.startswith("/") and not link.startswith("//"):
         link = PITH_SITE + link

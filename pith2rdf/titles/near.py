@@ -69,17 +69,20 @@ def candidate_pairs(in_order: Iterable[tuple[str, int]]) -> Iterator[tuple[int, 
             section, keys = key[: key.index("|") + 1], []
             window.clear()
         close = process.extract(key, keys, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=None)
-        others = [other for _, _, place in close for other in window[place]]
+        others = [other for _, _, place in close for other in window[place]] if close else []
         numbers: list[int] = []
         for _, number in rows:
-            yield from (_ordered(number, other) for other in others + numbers if other != number)
+            for other in others + numbers:
+                if other != number:
+                    yield _ordered(number, other)
             if len(numbers) < WINDOW:
                 numbers.append(number)
         continued = []
         if keys and key[0] == ">" and key.startswith(start := keys[-1].rstrip()):
             continued = [_ordered(*pair) for pair in product(window[-1], numbers) if pair[0] != pair[1]]
         window.append(numbers)
-        keys = [*keys[1 - WINDOW :], key]
+        keys.append(key)
+        del keys[:-WINDOW]
     yield from continued
 
 

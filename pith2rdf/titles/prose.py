@@ -31,6 +31,7 @@ _SIGNS = [
         (-1, r"\b(?:19|20)\d\d\b"),
     ]
 ]
+_ALL_SIGNS = sum(weight for weight, _ in _SIGNS if weight > 0)
 
 
 def is_body_text(text: str) -> bool:
@@ -45,5 +46,9 @@ def is_body_text(text: str) -> bool:
     if len(words) < _FEWEST_WORDS or 2 * sum(map(str.islower, long_words)) <= len(long_words):
         return False
     lower = " ".join(words).lower()
-    score = sum(weight for weight, sign in _SIGNS if sign.search(lower))
-    return score + sum(len(words) >= length for length in _WORDS_OF_A_LONG_TEXT) >= _ENOUGH
+    best_score = _ALL_SIGNS + sum(len(words) >= length for length in _WORDS_OF_A_LONG_TEXT)
+    for weight, sign in _SIGNS:
+        best_score += (weight if sign.search(lower) else 0) - max(weight, 0)
+        if best_score < _ENOUGH:
+            return False
+    return True
