@@ -1,8 +1,9 @@
 """The nodes of a dump, as far as pages show them."""
 
+import ctypes
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import chain
 from json.decoder import scanstring  # type: ignore[attr-defined]
@@ -13,6 +14,7 @@ from pith2rdf.batches import batched
 from pith2rdf.compression import decompressing
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import REPLACEMENTS, Dump
+from pith2rdf.linking.reading import title_line
 from pith2rdf.linking.workspace import memory_setting
 from pith2rdf.mapping.inverse import Statement, nodes_of, statements_of
 from pith2rdf.mapping.iris import Iris
@@ -142,6 +144,10 @@ def open_nodes(dump: Dump) -> Iterator[NodesInMemory | NodesOnDisk]:
         int(value) for subject, term, value in described if (subject, term) == (dump.iri, _TRIPLES)
     )
     if triples * _BYTES_A_TRIPLE < memory_setting():
+        # Python would not reuse what linking has freed, and the GNU C library keeps it unless it is asked.
+        title_line.cache_clear()
+        with suppress(AttributeError, TypeError):
+            ctypes.CDLL(None).malloc_trim(0)
         yield NodesInMemory(dump)
     else:
         with open_scratch() as scratch:
