@@ -6,10 +6,10 @@ from .api.conversion import to_graph as to_graph
 from .api.database import Database as Database
 from .api.database import connect as connect
 from .api.downloads import fetch as fetch
-from .api.exporting import Export as Export
 from .api.exporting import export as export
 from .api.linking import link as link
 from .api.loading import load as load
+from .api.networks import Export as Export
 from .api.publishing import KeyPair as KeyPair
 from .api.publishing import dump as dump
 from .api.publishing import keygen as keygen

@@ -29,8 +29,9 @@ from pith2rdf.stores.holdings import stored_snapshots
 from pith2rdf.stores.results import write_result
 from pith2rdf.stores.sparql_text import syntax_fault
 from pith2rdf.stores.store import Result, Store, columns_of, rows_of
+from pith2rdf.writers.prefaces import Preface
 from pith2rdf.writers.rdflib_graphs import graph_from
-from pith2rdf.writers.tables import Preface, Table
+from pith2rdf.writers.tables import Table
 from pith2rdf.writers.turtle import prefixes_for
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Unpack, cast
 
 from pith2rdf.api.database import Database
-from pith2rdf.api.networks import Export as Export
+from pith2rdf.api.networks import Export
 from pith2rdf.documents.files import Inputs, each_input
 from pith2rdf.output import Destination
 from pith2rdf.pipeline.request import Request, Source

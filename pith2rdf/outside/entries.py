@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, structs
 
 from pith2rdf.documents.identifiers import clean_arxiv_id, clean_doi
-from pith2rdf.outside.authors import Author as Author
-from pith2rdf.outside.authors import authors_in
+from pith2rdf.outside.authors import Author, authors_in
 from pith2rdf.outside.files import one_line
 from pith2rdf.outside.remarks import ARXIV_ID, may_say_withdrawn, own_arxiv_ids, own_dois
 

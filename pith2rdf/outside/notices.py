@@ -14,8 +14,7 @@ from pith2rdf.outside.entries import dois_in, identifiers_in, year_in
 from pith2rdf.outside.files import OutsideFile, one_line
 from pith2rdf.outside.gaps import Gaps, is_damaged
 from pith2rdf.outside.notice_columns import columns_of
-from pith2rdf.outside.notice_kinds import NoticeKind as NoticeKind
-from pith2rdf.outside.notice_kinds import meanings_in
+from pith2rdf.outside.notice_kinds import NoticeKind, meanings_in
 from pith2rdf.outside.sheets import Sheet, is_identifier
 from pith2rdf.reporting import counted, log
 

@@ -8,7 +8,8 @@ from pith2rdf.errors import UsageError
 from pith2rdf.output import Destination, format_by_extension
 from pith2rdf.stores.store import Result, columns_of, rows_of
 from pith2rdf.writers import RDF_BY_SUFFIX, WRITERS
-from pith2rdf.writers.tables import TABLE_BY_SUFFIX, TABLE_FORMATS, Preface, write_rows
+from pith2rdf.writers.prefaces import Preface
+from pith2rdf.writers.tables import TABLE_BY_SUFFIX, TABLE_FORMATS, write_rows
 
 _STANDARD = {
     "sparql-json": QueryResultsFormat.JSON,

@@ -16,8 +16,7 @@ from pith2rdf.errors import MissingLibrary, UsageError
 from pith2rdf.output import Destination, format_by_extension, open_output
 from pith2rdf.reporting import counted, visible
 from pith2rdf.writers.pages import write_page
-from pith2rdf.writers.prefaces import NO_PREFACE
-from pith2rdf.writers.prefaces import Preface as Preface
+from pith2rdf.writers.prefaces import NO_PREFACE, Preface
 from pith2rdf.writers.workbooks import write_workbook
 
 if TYPE_CHECKING:
