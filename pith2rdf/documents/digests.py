@@ -37,7 +37,8 @@ def without(value: Mapping[str, Any], *keys: str) -> dict[str, Any]:
 
 def record_content(record: Mapping[str, Any]) -> tuple[bytes, dict[str, list[str]]]:
     """The bytes that a well-formed record's context digest covers, and its observations' digests."""
-    covered, found = without(record, "context_digest", "as_of"), {}
+    covered = without(record, "context_digest", "as_of")
+    found: dict[str, list[str]] = {}
     for direction in ("outbound", "inbound"):
         covered[direction], found[direction] = [], []
         for seen in record[direction]:

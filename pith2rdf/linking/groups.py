@@ -194,6 +194,10 @@ class Groups:
 
     def join(self, matches: Sequence[Candidates], basis: Basis, anchors: set[int] | None = None) -> None:
         """Make the joins that the matches suggest and nothing vetoes, to any work or only to `anchors`."""
+        if len(self.of) == 1 and not anchors:
+            # Most components are one work and its copies, with nothing to vote on or to join.
+            self.matched.update(*(match.titles for match in matches))
+            return
         lined_up = [(match, self.best_first(match.titles)) for match in matches]
         sitting_out = set()
         for group, kind, values, rival in self._vote(lined_up, basis):

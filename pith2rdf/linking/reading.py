@@ -17,13 +17,13 @@ _GLUED_VENUE = re.compile(r"\. (?<=[a-z]{3}\. )([A-Z][A-Za-z& -]{14,80}?),? \d+ 
 
 # Most titles are plain words, which are their own label.
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9:'/+-]++ )*+[A-Za-z0-9:'/+-]*[A-Za-z0-9]")
-_TELLING_WORDS = (*CUES, "arxiv", "proceedings")
+_TELLING_WORD = re.compile("|".join((*CUES, "arxiv", "proceedings")))
 
 
 @lru_cache(_REMEMBERED_TEXTS)
 def title_line(text: str) -> bytes:
     row = TitleRow(text)
-    has_word = any(map(text.lower().__contains__, _TELLING_WORDS))
+    has_word = _TELLING_WORD.search(text.lower())
     if (has_word or not _PLAIN_WORDS.fullmatch(text)) and (label := tidy(text)) != text:
         row.label = label
     if title := read_title(text):

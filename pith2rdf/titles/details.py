@@ -5,7 +5,6 @@ Two titles clash if both have details of one kind and share none of them. A titl
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
 from functools import lru_cache
 from unicodedata import is_normalized, normalize
 
@@ -74,8 +73,3 @@ def details_of_spelling(title: str) -> list[str]:
             heights[place].append("^" if raised else "_")
         details += [f"script-{place}:{''.join(dict.fromkeys(each))}" for place, each in heights.items()]
     return details
-
-
-def details_clash(one: Collection[str], other: Collection[str]) -> bool:
-    kinds = [{detail.partition(":")[0] for detail in side} for side in (one, other, {*one} & {*other})]
-    return kinds[0] & kinds[1] != kinds[2]

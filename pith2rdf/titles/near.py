@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA, Levenshtein
+from rapidfuzz.distance import OSA, Indel, Levenshtein
 
 from pith2rdf.titles.patterns import any_of, pattern
 from pith2rdf.titles.reading import is_long_title, outline, parts_of, trimmed
@@ -68,8 +68,13 @@ def candidate_pairs(in_order: Iterable[tuple[str, int]]) -> Iterator[tuple[int, 
         if not key.startswith(section):
             section, keys = key[: key.index("|") + 1], []
             window.clear()
-        close = process.extract(key, keys, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=None)
-        others = [other for _, _, place in close for other in window[place]] if close else []
+        others = []
+        # An edit is at most two insertions or deletions, and those are counted faster.
+        for close, _, place in process.extract(
+            key, keys, scorer=Indel.distance, score_cutoff=2 * MOST_EDITS, limit=None
+        ):
+            if OSA.distance(key, close) <= MOST_EDITS:
+                others += window[place]
         numbers: list[int] = []
         for _, number in rows:
             for other in others + numbers:

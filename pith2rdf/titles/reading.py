@@ -3,7 +3,8 @@
 import re
 from bisect import bisect
 from enum import IntEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from pith2rdf.titles.details import details_of_spelling, details_of_tail
 from pith2rdf.titles.fronts import (
@@ -47,7 +48,7 @@ class Strength(IntEnum):
     DISTINCTIVE = 3
 
 
-class Title(NamedTuple):
+class Title(Struct, frozen=True, gc=False):
     key: str
     """Two titles match exactly when their keys are equal."""
     edition: int | None
@@ -110,7 +111,7 @@ def trimmed(authors: str, title: str, words: list[str]) -> tuple[dict[str, list[
     """The title without what may not belong to it, each way with its words, and the name that opens it."""
     rest = without_remark(without_likely_authors(title))
     rests = {}
-    for each in [rest, *map(without_remark, after_bylines(authors + title))]:
+    for each in (rest, *map(without_remark, after_bylines(authors + title))):
         if each != title and is_long_title(each, its_words := words_of_plain_text(each)):
             rests[each] = its_words
     words = words if rest == title else rests.get(rest, [])
