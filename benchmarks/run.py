@@ -21,28 +21,28 @@ from benchmarks.rows import (
 from benchmarks.table import Row, markdown
 from benchmarks.workspace import Bench
 
-# The cheap ones first. `ask` uses the stores that `load` leaves.
+# `ask` uses the stores that `load` leaves.
 ROWS = {
+    "release": released.release,
+    "load": loading.load,
     "convert": converting.convert,
-    "convert-memory": growing.convert_memory,
     "validate": loading.validating,
     "dump": loading.dump,
-    "publish": publishing.publish,
-    "formats": converting.formats,
     "jobs": converting.jobs,
-    "pyshacl": validating.pyshacl,
-    "morph": converting.morph,
-    "validate-memory": growing.validate_memory,
-    "link": growing.link,
     "link-jobs": released.link_jobs,
-    "release": released.release,
-    "export": exporting.export,
-    "catalog": cataloguing.catalog,
-    "rdflib": converting.rdflib,
-    "load": loading.load,
+    "link": growing.link,
     "ask": asking.ask,
     "pairs": asking.pairs,
+    "rdflib": converting.rdflib,
+    "formats": converting.formats,
+    "export": exporting.export,
+    "convert-memory": growing.convert_memory,
+    "validate-memory": growing.validate_memory,
+    "pyshacl": validating.pyshacl,
     "ask-rdflib": asking.ask_rdflib,
+    "catalog": cataloguing.catalog,
+    "morph": converting.morph,
+    "publish": publishing.publish,
 }
 
 

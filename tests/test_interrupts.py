@@ -72,7 +72,7 @@ def test_an_interrupted_question_frees_the_store_in_a_program_that_goes_on(store
         os.kill(os.getpid(), signal.SIGINT)
         released.wait(20)
 
-    monkeypatch.setattr("pith2rdf.api.querying.answer", stuck)
+    monkeypatch.setattr("pith2rdf.api.database.answer", stuck)
     with pytest.raises(KeyboardInterrupt):
         pith2rdf.ask("co-citation", store=store)
     with open_embedded(store, write=True):

@@ -17,6 +17,7 @@ from pith2rdf.validation.spelled import TYPE, Spelled, is_blank
 from pith2rdf.workers import Workers
 
 _SUBCLASS = f"<{expand('rdfs:subClassOf')}>"
+_BROUGHT = f"<{expand('p2r:broughtDigest')}>"
 # The ontology itself has states, and is not data.
 _DATA_CLASSES = {
     f"<{expand(curie)}>"
@@ -44,6 +45,8 @@ class _Union:
             self._types.extend(types := [(s, o) for s, p, o in triples if p == TYPE])
             self._hierarchy.update(triple for triple in triples if triple[1] == _SUBCLASS)
             is_ours = is_ours or any(kind in _DATA_CLASSES for _, kind in types)
+            # A brought graph that has only decisions has no class.
+            is_ours = is_ours or any(p == _BROUGHT for _, p, _ in triples)
         if not is_ours:
             message = (
                 "holds no node of a pith2rdf class, so there is nothing to validate; is it the right file?"

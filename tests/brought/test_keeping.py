@@ -118,7 +118,7 @@ def test_a_dump_credits_the_files_holds_only_what_matched_and_passes_it_on(tmp_p
     assert _flagged(store=tmp_path / "store") == FLAGGED
     assert cells("unchecked", "paper", store=tmp_path / "store") == []
     dump(FIRST, tmp_path / "next", previous=folder, version="2", catalogs=files["catalogs"])
-    assert "used old.csv, and this has no --notices" in caplog.text and "no --catalog" not in caplog.text
+    assert _flagged(data=tmp_path / "next") == FLAGGED and "loses" not in caplog.text
 
 
 @pytest.mark.parametrize("name", ["all.ttl", "all.jsonld"])

@@ -48,7 +48,7 @@ def test_a_pith_number_names_its_paper(real, name):
 
 
 def test_ask_alone_lists_the_questions():
-    assert len(json.loads(run("ask", "-f", "json").stdout)) == 13
+    assert len(json.loads(run("ask", "-f", "json").stdout)) == 14
 
 
 def test_rows_go_to_standard_output_and_notes_to_standard_error():
