@@ -2,15 +2,12 @@
 
 from collections.abc import Collection
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.resources import is_of_format_1
-
-if TYPE_CHECKING:
-    from pith2rdf.stores.store import Store
 
 LinkState = Literal["current", "missing", "out of date", "from an earlier release"]
 
@@ -19,6 +16,20 @@ DOCUMENT = (
 )
 """The pattern of a record or a bundle."""
 _EXAMPLES = 5
+
+
+class Queried(Protocol):
+    """What this module needs of a store, which in turn needs this module."""
+
+    iris: Iris
+
+    def select(self, text: str, limit: int | None = None) -> list[tuple[Any, ...]]: ...
+    def values(self, subject: str, curie: str) -> list[Any]: ...
+    def in_one_graph(self, pattern: str, graph: str = ...) -> str: ...
+    def brought_digests(self) -> list[str]: ...
+    def link_state(self) -> LinkState: ...
+    def may_be_partial(self) -> bool: ...
+    def unfinished(self) -> set[str]: ...
 
 
 class Sample(Struct):
@@ -66,13 +77,13 @@ def _ours(pattern: str, iris: Iris) -> str:
     return f"{{ {pattern} FILTER STRSTARTS(STR(?document), STR(<{iris.base}>)) }}"
 
 
-def rests_on_what_was_brought(store: "Store") -> bool:
+def rests_on_what_was_brought(store: Queried) -> bool:
     """Where nothing was ever brought, neither side has a digest."""
     held = store.brought_digests()
     return len(held) < 2 and held == store.values(store.iris.link_set, "p2r:broughtDigest")
 
 
-def link_state(store: "Store") -> LinkState:
+def link_state(store: Queried) -> LinkState:
     """Links are current if they are whole, and made from exactly the documents and the brought state."""
     link_set = store.iris.link_set
     if not (counts := store.values(link_set, "p2r:count")):
@@ -87,15 +98,15 @@ def link_state(store: "Store") -> LinkState:
     return "current" if is_whole and rests_on_what_was_brought(store) else "out of date"
 
 
-def _one_row(store: "Store", columns: str, pattern: str) -> tuple[Any, ...]:
+def _one_row(store: Queried, columns: str, pattern: str) -> tuple[Any, ...]:
     return store.select(f"SELECT {columns} WHERE {_ours(pattern, store.iris)}", 1)[0]
 
 
-def _count(store: "Store", pattern: str, what: str = "?document") -> int:
+def _count(store: Queried, pattern: str, what: str = "?document") -> int:
     return int(_one_row(store, f"(COUNT(DISTINCT {what}) AS ?count)", pattern)[0])
 
 
-def summarise(store: "Store") -> Summary:
+def summarise(store: Queried) -> Summary:
     select, iris, count = store.select, store.iris, partial(_count, store)
 
     def capped(curie: str) -> Sample:
@@ -126,7 +137,7 @@ def summarise(store: "Store") -> Summary:
     )
 
 
-def outside_files_in(store: "Store") -> tuple[list[str], list[str]]:
+def outside_files_in(store: Queried) -> tuple[list[str], list[str]]:
     """A summary's `lists` and `unsearched`."""
     select, iris = store.select, store.iris
     listed = "?document a p2r:NoticeList ; p2r:fileName ?name OPTIONAL { ?document p2r:newestNotice ?day }"
