@@ -1,5 +1,6 @@
 """This checkout against the last release, which is taken from git. CPU time with one job, in turns."""
 
+import shutil
 import subprocess
 import tarfile
 from io import BytesIO
@@ -18,7 +19,7 @@ def _command(bench):
         require(done.returncode == 0, f"git has no {COMMIT}: {done.stderr.decode()}")
         with tarfile.open(fileobj=BytesIO(done.stdout)) as archive:
             archive.extractall(folder, filter="data")
-    command = ["env", "--chdir", folder, f"PYTHONPATH={folder}", *PITH2RDF]
+    command = [shutil.which("env"), "--chdir", folder, f"PYTHONPATH={folder}", *PITH2RDF]
     # This also compiles it, so that no timed run does.
     run_once([*command[:-2], "-m", "compileall", "-q", "pith2rdf"])
     require(RELEASE in run_once([*command, "--version"]).stdout, f"{folder} is not {RELEASE}")

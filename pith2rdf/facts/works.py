@@ -12,8 +12,8 @@ from pith2rdf.linking.listed import Listings
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import doi_org
 from pith2rdf.mapping.vocabulary import Node
-from pith2rdf.outside.authors import OTHERS
-from pith2rdf.outside.entries import Author, CatalogEntry
+from pith2rdf.outside.authors import OTHERS, Author
+from pith2rdf.outside.entries import CatalogEntry
 from pith2rdf.titles.markup import plain_text
 
 _IDENTIFIERS = """
