@@ -53,22 +53,27 @@ class Observations:
         cited, disagree = self._cited(seen, linked)
         words = resolution.status, standing.state
         resolution_state, standing_state = self._states.get(words) or self._state(words, direction, position)
-        node = graph.put(
-            {
-                "id": iri,
-                "type": ("Observation", "Citation"),
-                "citing": citing["id"],
-                "cited": cited,
-                "referenceIndex": citation.reference_index,
-                "citedTitle": work.title or None,
-                "citedYear": work.year,
-                "citedVenue": work.venue or None,
-                "citedDoi": work.doi or None,
-                "citedArxivId": work.arxiv_id or None,
-                "pithArxivId": work.pith_arxiv_id or None,
-                "workId": work.work_id or None,
-                "identifiersDisagree": disagree or None,
-                "resolutionState": resolution_state,
+        node: Node = {
+            "id": iri,
+            "type": ("Observation", "Citation"),
+            "citing": citing["id"],
+            "cited": cited,
+            "referenceIndex": citation.reference_index,
+            "citedTitle": work.title or None,
+            "citedYear": work.year,
+            "citedVenue": work.venue or None,
+            "citedDoi": work.doi or None,
+            "citedArxivId": work.arxiv_id or None,
+            "pithArxivId": work.pith_arxiv_id or None,
+            "workId": work.work_id or None,
+            "identifiersDisagree": disagree or None,
+            "resolutionState": resolution_state,
+        }
+        if graph.for_linking_only:
+            node["standingState"] = standing_state
+            node["citingLatestVersion"], node["citedLatestVersion"] = citing_version, cited_version
+        else:
+            node |= {
                 "resolver": resolution.resolver_source,
                 "resolvedAt": timestamp(resolution.observed_at),
                 "standingState": standing_state,
@@ -86,7 +91,7 @@ class Observations:
                 "identifier": seen.observation_id,
                 "digest": digest,
             }
-        )
+        node = graph.put(node)
         node.update(extra)
         if standing.events:
             for number, event in enumerate(standing.events):

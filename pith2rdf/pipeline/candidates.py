@@ -65,8 +65,8 @@ def _lines(file: InputFile) -> Iterator[bytes]:
         raise InputError([Problem(file.name, f"cannot be read: {error}")]) from error
 
 
-def from_document(checked: Checked, iris: Iris) -> MappedGraph:
-    nodes = describe(checked, iris)
+def from_document(checked: Checked, iris: Iris, for_linking_only: bool = False) -> MappedGraph:
+    nodes = describe(checked, iris, for_linking_only=for_linking_only)
     snapshot = Snapshot.of(nodes[0]["id"], nodes[0]["asOf"], checked.checks.outcome())
     return MappedGraph(iris.graph(checked.document.slot), snapshot, nodes, checked)
 

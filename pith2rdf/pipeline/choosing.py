@@ -90,6 +90,7 @@ class Judge(NamedTuple):
     trusted: tuple[bytes, ...]
     keep_unverified: bool
     terms: Terms
+    for_linking_only: bool
 
     def winners(self, contests: list[Contest], tally: Tally) -> Winners:
         for candidates, held, held_evidence, held_triples in contests:
@@ -125,7 +126,7 @@ class Judge(NamedTuple):
             tally.counts["failed"] += 1
             return None
         else:
-            found = from_document(checked, self.iris)
+            found = from_document(checked, self.iris, self.for_linking_only)
         if isinstance(found, Problem):
             tally.problems.append(found)
             return None

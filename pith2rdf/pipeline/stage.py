@@ -128,7 +128,11 @@ class Stage:
         return self.workers.map(job, tasks, large=self.bytes > self._large_bytes)
 
     def map(
-        self, job: Callable[[Winners], Result], task: str, runner: Runner | None = None
+        self,
+        job: Callable[[Winners], Result],
+        task: str,
+        runner: Runner | None = None,
+        for_linking_only: bool = False,
     ) -> Iterator[Result]:
         """The result of `job`, which runs in a worker, for each batch of winners.
 
@@ -138,7 +142,7 @@ class Stage:
         def is_wanted() -> bool:
             return self._skip_bad or not self.tally.problems
 
-        judge = Judge(self.iris, self._trusted, self._keep_unverified, self.terms)
+        judge = Judge(self.iris, self._trusted, self._keep_unverified, self.terms, for_linking_only)
         graphs = ((self.iris.graph(slot), offered) for slot, offered in self._candidates.groups())
         contests = (
             Contest(offered, self.held[name], self._held_evidence[name], *self._held_triples[name])
@@ -161,7 +165,7 @@ class Stage:
         report = ValidationReport(recipe.engine or "")
         if recipe.engine:
             self._large_bytes = _LARGE_BYTES_IF_COSTLY
-        for entries in self.map(recipe.entries, task, runner):
+        for entries in self.map(recipe.entries, task, runner, not (recipe.formats or recipe.engine)):
             report.documents += len(entries)
             report.faults += [fault for entry in entries if entry.rdf for fault in entry.rdf.faults]
             self.evidence.extend((one.snapshot.document, one.evidence) for one in entries if one.evidence)

@@ -100,3 +100,15 @@ def test_a_store_needs_to_give_back_only_the_properties_of_evidence(document):
     nodes = nodes_of(statements_of(parse(text, RdfFormat.N_TRIPLES)))
     fetched = [{name: node[name] for name in ("id", *EVIDENCE_PROPERTIES) if name in node} for node in nodes]
     assert evidence_of(fetched) == evidence_of(nodes)
+
+
+@given(strategies.records())
+def test_the_mapping_for_linking_alone_gives_the_same_links(document):
+    links = set(written(pith2rdf.link, document, format="ntriples").splitlines())
+    with_documents = set(written(pith2rdf.convert, document, format="ntriples", links=True).splitlines())
+    assert (
+        links
+        and with_documents - set(written(pith2rdf.convert, document, format="ntriples").splitlines())
+        <= links
+        <= with_documents
+    )
