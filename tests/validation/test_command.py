@@ -99,7 +99,7 @@ def test_pyshacl_serves_where_pyshifty_has_no_wheel(monkeypatch):
 
 def test_a_fault_of_the_mapping_stops_convert_before_it_writes(tmp_path, monkeypatch):
     describe = candidates.describe
-    monkeypatch.setattr(candidates, "describe", lambda *given: describe(*given)[:-1])
+    monkeypatch.setattr(candidates, "describe", lambda *given, **named: describe(*given, **named)[:-1])
     with pytest.raises(ShapeError, match="Does not conform"):
         convert(citing(), tmp_path / "out.ttl", validate=True)
     assert not any(tmp_path.iterdir())
