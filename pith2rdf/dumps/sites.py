@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+PAGE, TURTLE = "index.html", "index.ttl"
 RELEASES = "releases"
 VERSIONS = f"{RELEASES}/VERSIONS"
 """A version on each line, the newest last. A release is published once it is listed here."""

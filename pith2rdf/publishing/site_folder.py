@@ -12,16 +12,15 @@ import msgspec
 
 from pith2rdf.batches import batched
 from pith2rdf.dumps.layout import is_dump
-from pith2rdf.dumps.sites import RELEASES, VERSIONS, versions_in
+from pith2rdf.dumps.sites import PAGE, RELEASES, TURTLE, VERSIONS, versions_in
 from pith2rdf.errors import InputError, OutputError, Problem
 from pith2rdf.publishing.folder import Workshop, flush, locked
 from pith2rdf.publishing.releasing import Packing
 from pith2rdf.reporting import log
 from pith2rdf.scratch import Shelf
 
-_PAGE, _TURTLE = "index.html", "index.ttl"
 _PACKING = f"{RELEASES}/PACKING"
-_OURS = (_PAGE, _TURTLE, "id", "latest", RELEASES, "sitemap.xml", "static/icon.svg", "static/style.css")
+_OURS = (PAGE, TURTLE, "id", "latest", RELEASES, "sitemap.xml", "static/icon.svg", "static/style.css")
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _MARK = b'<meta name="generator" content="pith2rdf">'
 _NAMES_RELEASES = re.compile(r"(?:latest/|id/dataset/.*)?index\.\w+|sitemap[\d-]*\.xml").fullmatch
@@ -66,7 +65,7 @@ class SiteFolder:
             if (old := file.read()) == content or not content:
                 return
             # A full disk may have left only the start of a page.
-            if name.endswith(_PAGE) and _MARK not in old and not content.startswith(old):
+            if name.endswith(PAGE) and _MARK not in old and not content.startswith(old):
                 log.warning("%s is no page of pith2rdf's, so it is left as it is", path)
                 return
         draft = self._work / f"page-{len(self._waiting)}"
@@ -97,9 +96,9 @@ class SiteFolder:
                 path.unlink()
         start = len(str(self.folder / "id")) - len("id")
         for folder, _, files in os.walk(self.folder / "id"):
-            is_other = _PAGE in files and not names[f"{folder[start:].replace(os.sep, '/')}/{_PAGE}"]
-            if is_other and _MARK in (page := Path(folder, _PAGE)).read_bytes():
-                page.with_name(_TURTLE).unlink(missing_ok=True)
+            is_other = PAGE in files and not names[f"{folder[start:].replace(os.sep, '/')}/{PAGE}"]
+            if is_other and _MARK in (page := Path(folder, PAGE)).read_bytes():
+                page.with_name(TURTLE).unlink(missing_ok=True)
                 page.unlink()
                 with suppress(OSError):
                     os.removedirs(folder)
@@ -138,7 +137,7 @@ def _create(path: str, content: bytes) -> None:
 def noting(pages: Iterable[tuple[str, bytes]], names: Shelf[bool]) -> Iterator[tuple[str, bytes]]:
     """The same pages. `names` gets what `remove_other_pages` must keep."""
     for some in batched(pages, 100):
-        names.extend((name, True) for name, _ in some if not name.endswith(_TURTLE))
+        names.extend((name, True) for name, _ in some if not name.endswith(TURTLE))
         yield from some
 
 
@@ -149,13 +148,14 @@ def open_site(folder: Path) -> Iterator[SiteFolder]:
         _refuse_taking(folder)
     elif folder.exists() and (folder / VERSIONS).read_bytes() and not versions_in(folder):
         raise InputError([Problem(str(folder / VERSIONS), "is damaged; give it a line for each release")])
-    is_new, site = not folder.exists(), SiteFolder(folder, folder / ".pith2rdf-draft")
+    work = folder / ".pith2rdf-draft"
+    is_new, site = not folder.exists(), SiteFolder(folder, work)
     try:
         folder.mkdir(exist_ok=True)
-        with locked(site.workshop.draft.parent, folder):
+        with locked(work, folder):
             try:
                 site.tidy()
-                (site.workshop.draft.parent / ".gitignore").write_bytes(b"*\n")
+                (work / ".gitignore").write_bytes(b"*\n")
                 for one in site.workshop:
                     one.mkdir()
                 yield site

@@ -13,7 +13,6 @@ from urllib.parse import quote, unquote
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.web.model.dataset import ShownDataset
 
-PAGE, TURTLE = "index.html", "index.ttl"
 # File systems allow 255 bytes in a name, and Windows not many more in a whole path.
 _LONGEST_NAME = 180
 _WITH_PAGES = ("arxiv", "doi", "work", "unidentified", "dataset")

@@ -10,6 +10,7 @@ from pyoxigraph import Quad
 
 from pith2rdf.batches import batched
 from pith2rdf.dumps.layout import Dump
+from pith2rdf.dumps.sites import PAGE, TURTLE
 from pith2rdf.mapping.inverse import statements_of
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.reporting import progress
@@ -17,7 +18,7 @@ from pith2rdf.web.model.dataset import DCAT, dataset_in
 from pith2rdf.web.model.decisions import Decisions
 from pith2rdf.web.model.labels import Label, Labels
 from pith2rdf.web.model.work import page_of
-from pith2rdf.web.published.addresses import PAGE, TURTLE, PublishedSite
+from pith2rdf.web.published.addresses import PublishedSite
 from pith2rdf.web.published.nodes import open_nodes
 from pith2rdf.web.published.sitemaps import sitemaps
 from pith2rdf.web.published.statements import PageRdf, rdf_of_nodes, rdf_of_quads, statements_on
