@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from compileall import compile_dir
 from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
@@ -42,6 +43,11 @@ def remove(path):
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
+
+
+def compile_package(checkout):
+    """As an installer does, so that no timed run does, even where Python is told to keep no bytecode."""
+    require(compile_dir(checkout / "pith2rdf", quiet=1), f"{checkout} does not compile")
 
 
 def bytes_in(path):

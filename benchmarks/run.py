@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.measuring import BenchmarkError
+from benchmarks.measuring import ROOT, BenchmarkError, compile_package
 from benchmarks.rows import (
     asking,
     cataloguing,
@@ -67,6 +67,7 @@ def main(size, repeats, only, work):
     Exits with 1 if a command fails or a peer disagrees. A missed target is only reported.
     """
     work.mkdir(parents=True, exist_ok=True)
+    compile_package(ROOT)
     rows, failed = [], False
     with TemporaryDirectory(prefix="scratch-", dir=work) as scratch:
         bench = Bench(work, Path(scratch), size, repeats)

@@ -5,7 +5,7 @@ import subprocess
 import tarfile
 from io import BytesIO
 
-from benchmarks.measuring import ROOT, medians, remove, require, run_once
+from benchmarks.measuring import ROOT, compile_package, medians, remove, require, run_once
 from benchmarks.table import at_least
 from benchmarks.workspace import PITH2RDF
 
@@ -20,8 +20,7 @@ def _command(bench):
         with tarfile.open(fileobj=BytesIO(done.stdout)) as archive:
             archive.extractall(folder, filter="data")
     command = [shutil.which("env"), "--chdir", folder, f"PYTHONPATH={folder}", *PITH2RDF]
-    # This also compiles it, so that no timed run does.
-    run_once([*command[:-2], "-m", "compileall", "-q", "pith2rdf"])
+    compile_package(folder)
     require(RELEASE in run_once([*command, "--version"]).stdout, f"{folder} is not {RELEASE}")
     return command
 
