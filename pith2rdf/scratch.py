@@ -73,10 +73,13 @@ class Blob(NamedTuple):
     offset: int
     length: int
 
-    def read(self) -> bytes:
+    def packed(self) -> bytes:
         with Path(self.path).open("rb") as file:
             file.seek(self.offset)
-            return zstd.decompress(file.read(self.length))
+            return file.read(self.length)
+
+    def read(self) -> bytes:
+        return zstd.decompress(self.packed())
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct, json
 
+from pith2rdf.compression import QUICKEST, zstd
 from pith2rdf.documents.identifiers import year_in_arxiv_id
 from pith2rdf.linking.reading import identifier_in, identify, naming, title_line, venue_letters
 from pith2rdf.linking.rows import DocumentRow, Mention, TitleRow, encode_lines
@@ -27,8 +28,8 @@ _YEARS = range(1000, 3000)
 _NO_DIGIT = re.compile(r"\D")
 _iris, _word_of = lru_cache(Iris), lru_cache(word_of)
 _decode_title = json.Decoder(TitleRow).decode
-# JSON has neither of these raw, so they can stand for the ends of a line and of a table.
-_LINE_END, _TABLE_END = b"\t", b"\x1f"
+# JSON never has this byte raw.
+_TABLE_END = b"\x1f"
 
 
 class Reference(Struct, gc=False):
@@ -132,9 +133,9 @@ def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: 
 
 
 def pack_evidence(evidence: Evidence, earlier: bytes = b"") -> bytes:
-    """The rows of one document, with its titles read, as one line. Only the same release can use it.
+    """The rows of one document, with its titles read, compressed. Only the same release can use it.
 
-    The titles in an `earlier` such line are not read again.
+    The titles in `earlier` packed evidence are not read again.
     """
     iris, as_of = _iris(evidence.paper.rpartition("arxiv/")[0]), evidence.as_of.timestamp()
     mentions = [_mention_of(reference, as_of, iris) for reference in evidence.references]
@@ -148,15 +149,16 @@ def pack_evidence(evidence: Evidence, earlier: bytes = b"") -> bytes:
         )
     document = DocumentRow(evidence.document, evidence.paper, as_of, evidence.lists_every_reference)
     texts = dict.fromkeys(mention.text for mention in mentions if mention.text)
-    read = {_decode_title(line).text: line for line in tables_in(earlier)[-1].splitlines(keepends=True)}
+    lines = tables_in(earlier)[-1].splitlines(keepends=True) if earlier else ()
+    read = {_decode_title(line).text: line for line in lines}
     titles = b"".join([read.get(text) or title_line(text) for text in texts])
     tables = encode_lines([document]), encode_lines(mentions), titles
-    return _TABLE_END.join(tables).replace(b"\n", _LINE_END)
+    return zstd.compress(_TABLE_END.join(tables), QUICKEST)
 
 
 def tables_in(packed: bytes) -> list[bytes]:
     """The JSON Lines of the document, its mentions and its titles."""
-    return packed.replace(_LINE_END, b"\n").split(_TABLE_END)
+    return zstd.decompress(packed).split(_TABLE_END)
 
 
 def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:

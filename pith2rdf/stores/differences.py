@@ -31,6 +31,8 @@ def differences(old: Iterable[bytes], new: Iterable[bytes]) -> Changes:
     going: set[bytes] = set()
     coming: set[bytes] = set()
     for before, after in zip_longest(old, new, fillvalue=b""):
+        if before == after:
+            continue
         for chunk, ours, theirs in ((before, going, coming), (after, coming, going)):
             lines = set(chunk.splitlines(keepends=True))
             ours |= lines - theirs

@@ -12,14 +12,13 @@ from pith2rdf.documents.files import STORE_MARKER as MARKER
 from pith2rdf.errors import StoreError
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.output import whole_file
-from pith2rdf.resources import VERSION
 from pith2rdf.stores import rebuilding
-from pith2rdf.stores.cache import Cache
+from pith2rdf.stores.cache import EDITION, Cache
 from pith2rdf.stores.differences import Changes, differences, triples_of
 from pith2rdf.stores.local import LocalStore
 from pith2rdf.stores.locking import in_use, locked, remove_abandoned_checkpoints
 from pith2rdf.stores.store import Revision
-from pith2rdf.stores.summary import Summary, rests_on_what_was_brought
+from pith2rdf.stores.summary import LinkState, Summary, rests_on_what_was_brought
 
 FORMAT_VERSION = 2
 # When this share of the graphs has been replaced in place, making the files anew is quicker and frees room.
@@ -30,7 +29,7 @@ class _Upkeep(msgspec.Struct):
     """What a complete load tells the next. A release that does not know it drops it."""
 
     release: str = ""
-    """The one that wrote the cache."""
+    """The edition of the cache."""
     replaced: int = 0
     """Graphs replaced or removed since the files were made."""
     quads: int | None = None
@@ -51,6 +50,7 @@ class EmbeddedStore(LocalStore):
         super().__init__(engine, str(folder), Iris(marker.base))
         self.folder, self._upkeep, self._cache = folder, marker.upkeep, Cache(folder)
         self._unfinished, self._summary = marker.unfinished, None
+        self._revised_state: LinkState | None = None
         self._is_settled = bytes(marker.summary) != b"null"
         with suppress(msgspec.ValidationError):
             self._summary = msgspec.json.decode(marker.summary, type=Summary | None)
@@ -73,7 +73,7 @@ class EmbeddedStore(LocalStore):
 
     @cached_property
     def _is_cached(self) -> bool:
-        return self._upkeep.release == VERSION and self._cache.is_whole()
+        return self._upkeep.release == EDITION and self._cache.is_whole()
 
     def cached_evidence(self) -> Iterable[tuple[str, bytes]]:
         return self._cache.evidence() if self._is_cached else ()
@@ -91,8 +91,13 @@ class EmbeddedStore(LocalStore):
         with self._changing():
             super().revise(revision)
             if revision.links:
-                self._cache.write(revision.evidence, (chunk.read() for chunk in revision.links))
-                self._upkeep.release = VERSION
+                self._cache.write(revision.evidence, revision.links)
+                self._upkeep.release = EDITION
+        self._revised_state = super().link_state()
+
+    def link_state(self) -> LinkState:
+        """Only this process can write, so what held after its revision still holds."""
+        return self._revised_state or super().link_state()
 
     def put_brought(self, ntriples: bytes) -> None:
         super().put_brought(ntriples)

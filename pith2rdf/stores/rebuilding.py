@@ -49,6 +49,8 @@ def build(
         add_chunks(new, chain(named, links))
         add_chunks(new, (graph.ntriples for graph in revision.graphs()))
         new.flush()
+        # Closing would break off the compaction that is under way, and the next load would begin it again.
+        new.optimize()
         return None if has_strays else len(new)
     except BaseException:
         shutil.rmtree(folder / _UNFINISHED, ignore_errors=True)

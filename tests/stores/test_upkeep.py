@@ -172,7 +172,13 @@ def test_a_server_that_takes_updates_is_sent_only_what_changed(server, monkeypat
     assert content(endpoint=server.endpoint) == fresh(NEW, later, THIRD)
 
 
-@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"half")])
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"half"), flip_a_bit])
 def test_the_cache_can_be_lost(tmp_path, damage):
     pith2rdf.load([OLD, SECOND], store=tmp_path)
     damage(tmp_path / "pith2rdf-evidence.zst")
