@@ -45,7 +45,7 @@ def main():
         start = time.process_time()
         with find_links((pickle.load(file) for _ in range(size)), IRIS) as links:
             linked, joined = time.process_time(), sum(links.counts.values())
-            nodes = sum(map(len, links.derived_nodes()))
+            nodes = sum(1 for batch in links.derived_nodes() for _ in batch)
         described = time.process_time()
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(

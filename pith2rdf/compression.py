@@ -16,8 +16,8 @@ else:
 SUFFIXES = (".gz", ".zst")
 SIGNATURES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd")
 """The bytes with which a compressed stream opens."""
-QUICKEST = -3
-"""The level of Zstandard for what is read only a few times. Lower ones save no more time."""
+QUICKEST = -20
+"""The level of Zstandard for what is read only a few times. It still halves the evidence for linking."""
 DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError)
 """What reading a cut or corrupt stream raises."""
 

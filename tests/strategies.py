@@ -142,18 +142,18 @@ _arxiv_ids = st.sampled_from(["2401.00001", "2401.00002", "hep-th/0205002", "mat
 _dois = st.sampled_from([*AWKWARD_DOIS, "10.48550/arXiv.2401.00002"]) | texts.map("10.1000/".__add__) | texts
 
 
-def _papers(ids=_arxiv_ids):
+def papers(ids=_arxiv_ids):
     return st.builds(builder.paper, ids, _optional(texts), _moments, st.integers(1, 3), _moments)
 
 
-def _observations(citing, cited):
+def observations(citing, cited, other_states=_words):
     return st.builds(
         builder.observation,
         citing,
         st.integers(0, 3),
         _optional(texts),
         cited_paper=cited,
-        status=st.sampled_from(builder.STATES) | _words,
+        status=st.sampled_from(builder.STATES) | other_states,
         checked=st.booleans(),
         events=_items,
         seen=_moments,
@@ -167,9 +167,9 @@ def _observations(citing, cited):
 
 @st.composite
 def records(draw, ids=_arxiv_ids):
-    about = draw(_papers(ids))
-    outbound = draw(st.lists(_observations(st.just(about), _optional(_papers())), min_size=1, max_size=3))
-    inbound = draw(st.lists(_observations(_papers(), st.just(about)), max_size=1))
+    about = draw(papers(ids))
+    outbound = draw(st.lists(observations(st.just(about), _optional(papers())), min_size=1, max_size=3))
+    inbound = draw(st.lists(observations(papers(), st.just(about)), max_size=1))
     built = builder.record(about, outbound, inbound, as_of=draw(_moments), category=draw(texts))
     built["external_citation_measurements"] = draw(_items)
     draw(st.sampled_from([built, built["paper"], outbound[0]["citation"]]))["new"] = draw(json_values)

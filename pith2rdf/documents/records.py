@@ -132,6 +132,11 @@ class Record(Model):
     refusal: str | None = None
 
     @property
+    def is_outbound_capped(self) -> bool:
+        counts = self.reference_resolution
+        return counts.total_outbound_references > min(counts.displayed, len(self.outbound))
+
+    @property
     def has_untyped_items(self) -> bool:
         """Whether it holds JSON that no type bounds in depth."""
         observations = self.outbound + self.inbound

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from pith2rdf.brought.decisions import Decision
 from pith2rdf.brought.findings import Findings, Outside
+from pith2rdf.facts.batching import Batches
 from pith2rdf.linking.evidence import Evidence
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.outside.catalogs import Catalog
 from pith2rdf.outside.notices import NoticeList, NoticeRow
 from pith2rdf.reporting import progress
@@ -38,7 +38,7 @@ def find_links(
     from pith2rdf.linking.workspace import open_workspace
 
     outside = outside or Outside()
-    with open_workspace(threads=threads) as space:
+    with open_workspace(jobs=threads) as space:
         with progress("Linking", None):
             links = Links(space, iris, decisions, link(space, evidence, iris, decisions, outside, run))
         for place, catalog in enumerate(outside.catalogs):
@@ -63,7 +63,7 @@ def given_facts(evidence: Iterable[Evidence | bytes], iris: Iris) -> Iterator["F
         yield FreshFacts(space, iris, Listings(Findings([], []), [], []))
 
 
-def facts_without_linking(evidence: Iterable[Evidence | bytes], iris: Iris) -> Iterator[list[Node]]:
+def facts_without_linking(evidence: Iterable[Evidence | bytes], iris: Iris) -> Batches:
     """The edges and facts of `given_facts`, as nodes for a links graph."""
     with given_facts(evidence, iris) as facts:
         yield from facts.nodes()

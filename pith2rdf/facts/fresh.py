@@ -5,12 +5,13 @@ from itertools import chain
 from typing import Protocol
 
 from pith2rdf.batches import batched
+from pith2rdf.facts.batching import BATCH, Batches, batches_of
 from pith2rdf.facts.citations import choose_references, citation_nodes, citations, problem_nodes
 from pith2rdf.facts.labels import choose_labels
 from pith2rdf.facts.noticing import Search, catalogued_notices, listed_notices
-from pith2rdf.facts.standing import notice_nodes, reference_nodes, settle_standing
-from pith2rdf.facts.vocabulary import BASES, BATCH, concept_nodes
-from pith2rdf.facts.works import describe_works, gather_identifiers, work_nodes
+from pith2rdf.facts.standing import notice_nodes, reference_nodes, reference_rows, settle_standing
+from pith2rdf.facts.vocabulary import BASES, concept_nodes
+from pith2rdf.facts.works import describe_works, gather_identifiers, work_nodes, work_rows
 from pith2rdf.linking.listed import Listings
 from pith2rdf.linking.workspace import Workspace
 from pith2rdf.mapping.iris import Iris
@@ -55,7 +56,7 @@ class FreshFacts:
             describe_works(space)
 
     def works(self) -> Iterator[Node]:
-        return work_nodes(self._space, self._listings)
+        return work_nodes(work_rows(self._space, self._listings))
 
     def notices(self) -> Iterator[Node]:
         return notice_nodes(self._space)
@@ -70,11 +71,13 @@ class FreshFacts:
         rows = self._space.rows(f"SELECT own, chosen, doubt FROM {named}")
         return ((work, chosen, BASES[doubt]) for work, chosen, doubt in rows)
 
-    def nodes(self) -> Iterator[list[Node]]:
+    def nodes(self) -> Batches:
         """Batches that each pass the shapes alone. Kinds are apart, so that no subject comes twice in one."""
         space = self._space
         yield from batched(citation_nodes(space), _PAPERS_IN_A_BATCH)
         if any(space.rows("FROM works LIMIT 1")):
             yield list(concept_nodes())
-        for nodes in (self.works(), reference_nodes(space), problem_nodes(space), self.notices()):
+        yield from batches_of(work_nodes, work_rows(space, self._listings))
+        yield from batches_of(reference_nodes, reference_rows(space))
+        for nodes in (problem_nodes(space), self.notices()):
             yield from batched(nodes, BATCH)

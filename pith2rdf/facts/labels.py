@@ -9,7 +9,7 @@ from pith2rdf.titles.labels import mend
 # Else the wording that most papers cite, in its least damaged spelling.
 _CHOOSE = r"""
 INSERT INTO labels
-SELECT work, text FROM mentions JOIN titles USING (title) WHERE source = 'paper' AND trim(text) != ''
+SELECT work, text FROM mentions JOIN titles USING (title) WHERE source = 'paper' AND has_ink(text)
 QUALIFY row_number() OVER (PARTITION BY work ORDER BY as_of DESC, text) = 1;
 
 CREATE TABLE cited AS
@@ -23,7 +23,7 @@ CREATE TABLE best AS
 SELECT target, label, is_own FROM (
     SELECT cited.*, label, label != text AS was_tidied, key IS NULL OR strength = 0 AS may_be_no_title,
            sum(citers) OVER (PARTITION BY target, coalesce(key, title)) AS votes
-    FROM cited JOIN titles USING (title) WHERE trim(label) != ''
+    FROM cited JOIN titles USING (title) WHERE has_ink(label)
 )
 QUALIFY row_number() OVER (
     PARTITION BY target

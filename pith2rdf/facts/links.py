@@ -1,14 +1,14 @@
 """The result of linking, as the links graph and as a sheet for review."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from pith2rdf.batches import batched
 from pith2rdf.brought.decisions import Decision, WorkKey, canonical, pair_of
 from pith2rdf.brought.findings import entry_iri
 from pith2rdf.brought.overrides import SHEET_COLUMNS
-from pith2rdf.facts.vocabulary import BATCH
+from pith2rdf.facts.batching import BATCH, Batches, batches_of
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.description import paper_node, work_node
 from pith2rdf.mapping.iris import Iris
@@ -141,9 +141,9 @@ class Links:
             f", as of {found.as_of}" if found.as_of else "",
         )
 
-    def derived_nodes(self) -> Iterator[list[Node]]:
+    def derived_nodes(self) -> Batches:
         """The links and the facts, in batches that each pass the shapes alone."""
-        yield from batched(self._link_nodes(), BATCH)
+        yield from batches_of(partial(_link_nodes, self._iris), self._link_rows(), BATCH // 2)
         yield from batched(self._minted_nodes(), BATCH)
         yield from self._facts.nodes()
 
@@ -185,26 +185,30 @@ class Links:
             kind, _, name = identifier.partition(":")
             yield work_node(work, name) if kind == "doi" else paper_node(work, name)
 
-    def _link_nodes(self) -> Iterator[Node]:
-        names = [basis.name for basis in Basis]
+    def _link_rows(self) -> Iterator[tuple[Any, ...]]:
         entries = {
             target: [entry_iri(self._iris, *one) for one in some] for target, some in self._entries.items()
         }
         rows = self._rows(_NODE_ROWS, "links WHERE other_title IS NULL", _FOR_NODES)
-        for work, chosen, basis, matched, title, matched_title, similarity, target in rows:
-            yield {"id": work, "sameWorkAs": chosen}
-            yield {
-                "id": self._iris.link(work),
-                "type": ("Link",),
-                "linkedWork": work,
-                "representative": chosen,
-                "basis": names[basis],
-                "matchedWork": matched,
-                "linkedTitle": title,
-                "matchedTitle": matched_title,
-                "similarity": similarity,
-                "listedEntry": entries.get(target) or None,
-            }
+        return ((row, entries.get(row[-1])) for row in rows)
+
+
+def _link_nodes(iris: Iris, rows: Iterable[tuple[Any, ...]]) -> Iterator[Node]:
+    names = [basis.name for basis in Basis]
+    for (work, chosen, basis, matched, title, matched_title, similarity, _), entries in rows:
+        yield {"id": work, "sameWorkAs": chosen}
+        yield {
+            "id": iris.link(work),
+            "type": ("Link",),
+            "linkedWork": work,
+            "representative": chosen,
+            "basis": names[basis],
+            "matchedWork": matched,
+            "linkedTitle": title,
+            "matchedTitle": matched_title,
+            "similarity": similarity,
+            "listedEntry": entries or None,
+        }
 
 
 def _key_of(identifier: str | None, paper: str, index: int, title: str | None) -> WorkKey:

@@ -117,7 +117,7 @@ def _named(space: Workspace, iris: Iris) -> Iterator[Row]:
             yield target, doubt, iri, packed, _packed(notice), notice.only_possible, notice.lifted
 
 
-def reference_nodes(space: Workspace) -> Iterator[Node]:
+def reference_rows(space: Workspace) -> Iterator[Row]:
     references = space.joined(
         "judged_references",
         "FROM refs WHERE observation IS NOT NULL",
@@ -125,10 +125,14 @@ def reference_nodes(space: Workspace) -> Iterator[Node]:
         ("reason, is_cleared, doubt_of_doi", f"({_BEST_LOOKUPS}) USING (target)"),
         ("iri", "works ON work = target"),
     )
-    for observation, work, doubt, reason, standing in space.rows(f"""
+    return space.rows(f"""
         SELECT observation, iri, doubt, if(decides, why, NULL), if(decides, {_STANDING}, NULL)
         FROM (SELECT *, {_REASON} AS why FROM {references}) ORDER BY citing, position, target
-    """):
+    """)
+
+
+def reference_nodes(rows: Iterable[Row]) -> Iterator[Node]:
+    for observation, work, doubt, reason, standing in rows:
         yield {
             "id": observation,
             "refersTo": work,

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pith2rdf.linking.groups import Basis
 from pith2rdf.mapping.vocabulary import Node, expand
 
-BATCH = 1000
-"""The most nodes in a batch of the links graph."""
 BASES = ("stated", *(basis.name for basis in Basis))
 """In the order of their doubt."""
 STANDINGS = {"has_notice": "has a notice", "checked": "checked", "not_checked": "not checked"}

@@ -1,7 +1,7 @@
 """The facts of each work that cites, is cited, has a record or has a notice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 from msgspec import structs
@@ -9,7 +9,7 @@ from msgspec import structs
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, year_in_arxiv_id
 from pith2rdf.linking.dois import kind_of
 from pith2rdf.linking.listed import Listings
-from pith2rdf.linking.workspace import Workspace
+from pith2rdf.linking.workspace import Row, Workspace
 from pith2rdf.mapping.iris import doi_org
 from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.outside.authors import OTHERS, Author
@@ -39,7 +39,7 @@ CREATE TABLE described AS FROM members SEMI JOIN (
 
 CREATE TABLE cited_as AS
 SELECT target, citing, if(is_trusted OR identifier IS NULL, year, NULL) AS year,
-       if(is_trusted AND trim(venue) != '', venue, NULL) AS venue
+       if(is_trusted AND has_ink(venue), venue, NULL) AS venue
 FROM mentions JOIN members USING (work);
 
 CREATE TABLE years AS
@@ -64,10 +64,10 @@ UNION ALL SELECT work, name, value FROM (SELECT work, target FROM descriptions) 
     SELECT target, 'identifier' AS name, identifier AS value FROM identifiers
     UNION ALL SELECT target, 'notice', iri FROM notices
     UNION ALL SELECT target, 'checkedBy', list FROM lookups WHERE reason IS NULL
-    UNION ALL SELECT target, 'entry', entry::VARCHAR FROM matches
 ) USING (target)
 ORDER BY 1, 3 NULLS FIRST
 """
+_ENTRIES = "SELECT work, entry FROM descriptions JOIN matches USING (target) ORDER BY work"
 
 
 def gather_identifiers(space: Workspace) -> None:
@@ -97,19 +97,27 @@ def describe_works(space: Workspace) -> None:
     """)
 
 
-def work_nodes(space: Workspace, listings: Listings) -> Iterator[Node]:
-    sets_of = space.beside(_SETS)
-    for work, iri, label, year, venue, standing, is_body_text in space.rows(_WORKS):
+def work_rows(space: Workspace, listings: Listings) -> Iterator[Row]:
+    """Each work's description, the members of its sets, and the entries that catalogues have for it."""
+    sets_of, numbers_of = space.beside(_SETS), space.beside(_ENTRIES)
+    for row in space.rows(_WORKS):
+        numbers = numbers_of(row[0])
+        entries = listings.entries_of(number for (number,) in numbers) if numbers else ()
+        yield row, sets_of(row[0]), entries
+
+
+def work_nodes(rows: Iterable[Row]) -> Iterator[Node]:
+    for (_, iri, label, year, venue, standing, is_body_text), members, entries in rows:
         sets = defaultdict(list)
-        for name, value in sets_of(work):
+        for name, value in members:
             sets[name].append(value)
         chosen = sets.pop("chosenObservation", ())
         node: Node = {"id": iri, "prefLabel": label, "year": year, "citerCount": len(chosen)}
         if identifiers := sets.pop("identifier", None):
             _identify(node, identifiers)
         node["venue"] = venue and plain_text(venue)
-        if "entry" in sets:
-            _describe(node, [entry for _, entry in listings.entries_of(map(int, sets.pop("entry")))])
+        if entries:
+            _describe(node, [entry for _, entry in entries])
         node.update(sets, standing=standing, isBodyText=is_body_text)
         node["chosenObservation"] = list(filter(None, chosen)) or None
         yield node
@@ -134,8 +142,6 @@ def _preference(doi: str) -> tuple[bool, bool]:
 
 def _describe(node: Node, entries: Sequence[CatalogEntry]) -> None:
     """Add what catalogues say. A venue, a volume and pages belong together, so one entry gives them all."""
-    if not entries:
-        return
     entry = max(entries, key=lambda one: (bool(one.pages or one.volume), bool(one.venue), bool(one.authors)))
     if authors := entry.authors or next((one.authors for one in entries if one.authors), ()):
         names = [Author(*(part and plain_text(part) for part in structs.astuple(one))) for one in authors]

@@ -120,8 +120,7 @@ SELECT {Tie.WORK_ID}, dense_rank() OVER (ORDER BY work_id), work FROM (
 
 _SPELLINGS = f"""
 CREATE TABLE counted AS
-SELECT work, mentions.source, entry, citing, title, strength, edition, details,
-       length(words) - length(replace(words, ' ', '')) + 1 AS size,
+SELECT work, mentions.source, entry, citing, title, strength, edition, details, size,
        if(is_clean, mentions.identifier, NULL) AS identifier,
        if(is_trusted, year, NULL) AS year,
        if(is_trusted, mentions.arxiv, NULL) AS arxiv,

@@ -1,6 +1,7 @@
 """What the linker needs to know about a document. Papers and works are IRIs; values are as in the RDF."""
 
 import re
+from collections.abc import Collection
 from datetime import datetime
 from functools import lru_cache
 
@@ -93,8 +94,9 @@ def evidence_of(nodes: list[Node]) -> Evidence:
         if "citing" in node:
             references.append(_reference(node, node["id"] not in outbound, by_id, years))
         elif node.get("title") or node.get("submitted"):
-            year = int(min(node["submitted"])[:4]) if node.get("submitted") else None
-            papers += [KnownPaper(node["id"], title, year) for title in node.get("title") or [None]]
+            papers += known_papers(
+                node["id"], node.get("title", ()), min(node.get("submitted", ()), default=None)
+            )
     return Evidence(
         document["id"],
         document["paper"],
@@ -105,10 +107,19 @@ def evidence_of(nodes: list[Node]) -> Evidence:
     )
 
 
+def known_papers(paper: str, titles: Collection[str], submitted: str | None) -> list[KnownPaper]:
+    year = int(submitted[:4]) if submitted else None
+    named = [KnownPaper(paper, title, year) for title in titles]
+    return [KnownPaper(paper, None, year)] if submitted and not named else named
+
+
+def earlier_year(one: int | None, other: int | None) -> int | None:
+    return min(one, other) if one and other else one or other
+
+
 def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: dict[str, int]) -> Reference:
     """`years` are those of the papers' versions."""
     given, citing = observation.get, nodes.get(observation["citing"])
-    latest = years.get(given("citingLatestVersion", "")), years.get(given("citedLatestVersion", ""))
     events = given("standingEvent")
     return Reference(
         observation["citing"],
@@ -127,7 +138,7 @@ def _reference(observation: Node, inbound: bool, nodes: dict[str, Node], years: 
         observation["id"],
         _word_of(observation["standingState"]),
         tuple(sorted({nodes[event]["json"] for event in events})) if events else (),
-        min(latest[0], latest[1]) if latest[0] and latest[1] else latest[0] or latest[1],
+        earlier_year(years.get(given("citingLatestVersion", "")), years.get(given("citedLatestVersion", ""))),
         min(citing["submitted"]) if citing and citing.get("submitted") else None,
     )
 
@@ -186,7 +197,10 @@ def _mention_of(one: Reference, as_of: float, iris: Iris) -> Mention:
         mention.events = "\n".join(event.replace("\n", " ") for event in one.events)
     mention.identifier = identifier_in(one.cited, iris)
     if mention.identifier or one.doi or one.arxiv_id:
-        identify(mention, one.doi, one.arxiv_id)
+        found = identify(mention.identifier, one.doi, one.arxiv_id, mention.is_trusted)
+        mention.is_trusted, mention.is_clean, mention.arxiv, mention.doi, mention.meant, mention.is_debris = (
+            found
+        )
     if not mention.identifier:
         mention.unchecked = mention.unchecked or "no_identifier"
     if year and year in _YEARS:

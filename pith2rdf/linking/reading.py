@@ -77,17 +77,21 @@ def naming(source: str, identifier: str, iris: Iris) -> Mention:
     return Mention(source, iris.paper(value), True, identifier, True, arxiv=identifier)
 
 
-def identify(mention: Mention, doi: str | None, arxiv_id: str | None) -> None:
-    """Give a reference the clean identifiers behind its IRI and its fields, which keep their debris."""
-    written = mention.identifier
+@lru_cache(_REMEMBERED_TEXTS)
+def identify(
+    written: str | None, doi: str | None, arxiv_id: str | None, is_trusted: bool
+) -> tuple[bool, bool, str | None, str | None, str | None, bool | None]:
+    """What lies behind the identifier `written` in a reference's IRI and its fields, which keep their debris.
+
+    The result is a mention's `is_trusted`, `is_clean`, `arxiv`, `doi`, `meant` and `is_debris`.
+    """
     own = written and (clean_identifier(written) or (None if is_placeholder(written[4:]) else written))
     if written and not own:
-        mention.is_trusted = False  # Release 0.1.0 made one work of all the references with a placeholder.
-    stated = [arxiv_id and clean_identifier(f"arXiv:{arxiv_id}"), doi and clean_identifier(f"doi:{doi}")]
-    for found in filter(None, (*reversed(stated), own)):
-        setattr(mention, "doi" if found.startswith("doi:") else "arxiv", found)
-    mention.is_clean = bool(own) and own == written
-    if own and own != written:
-        mention.meant, mention.is_debris = own, True
-    if (best := mention.arxiv or mention.doi) != own and (mention.is_trusted or not written):
-        mention.meant, mention.is_debris = best, None
+        is_trusted = False  # Release 0.1.0 made one work of all the references with a placeholder.
+    stated = doi and clean_identifier(f"doi:{doi}"), arxiv_id and clean_identifier(f"arXiv:{arxiv_id}"), own
+    found = {one.partition(":")[0]: one for one in stated if one}
+    arxiv, doi = found.get("arXiv"), found.get("doi")
+    meant, is_debris = (own, True) if own and own != written else (None, None)
+    if (arxiv or doi) != own and (is_trusted or not written):
+        meant, is_debris = arxiv or doi, None
+    return is_trusted, bool(own) and own == written, arxiv, doi, meant, is_debris

@@ -12,13 +12,16 @@ CREATE TYPE source AS ENUM (
     'notice'        -- a row of a list of notices
 );
 
+-- More than spaces. Unlike trim, this stops at the first letter.
+CREATE MACRO has_ink(text) AS regexp_matches(text, '\P{Zs}');
+
 -- Read (tables.py)
 
 CREATE TABLE documents (iri VARCHAR, paper VARCHAR, as_of DOUBLE, lists_every_reference BOOLEAN);
 
 -- Each distinct text. `key` is the number of the least damaged title with the same `letters`.
 CREATE TABLE titles (
-    title INTEGER, key INTEGER, text VARCHAR, letters VARCHAR, words VARCHAR, strength TINYINT,
+    title INTEGER, key INTEGER, text VARCHAR, letters VARCHAR, words VARCHAR, size INTEGER, strength TINYINT,
     edition INTEGER, details VARCHAR, sort_keys VARCHAR, label VARCHAR, mark VARCHAR, marked_label VARCHAR
 );
 

@@ -35,7 +35,7 @@ WHERE contains(texts.text, '- ') AND replace(lower(texts.text), '- ', '') = fold
 INSERT INTO titles BY NAME
 SELECT row_number() OVER (ORDER BY letters, -length(words), text) AS title,
        if(letters IS NULL, NULL, rank() OVER (ORDER BY letters)) AS key,
-       * REPLACE (coalesce(label, text) AS label)
+       strlen(words) - strlen(replace(words, ' ', '')) + 1 AS size, * REPLACE (coalesce(label, text) AS label)
 FROM texts;
 
 DROP TABLE texts;

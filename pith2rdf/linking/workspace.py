@@ -29,7 +29,7 @@ MOST_THREADS = 4
 _SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*([MGT])(i?)B?\s*", re.IGNORECASE)
 # Python, the libraries and DuckDB's own bookkeeping take the rest.
 _SHARE_OF_DUCKDB = 0.5
-# Spilling costs little, so by default DuckDB starts with the least, and gets more only as the input grows.
+# Spilling costs little, so by default DuckDB has the least for each job, and more only as the input grows.
 _SHARE_OF_INPUT = 0.2
 _BYTES_A_THREAD = 125 * 10**6
 _BYTES_OF_A_LARGE_INPUT = 200 * 10**6
@@ -56,16 +56,17 @@ def memory_setting() -> int:
 
 
 class Workspace:
-    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, threads: int) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, jobs: int | None) -> None:
         self._connection, self.folder = connection, folder
-        self._most_threads, self._filled_bytes = min(threads, os.cpu_count() or 1), 0
+        self._most_threads, self._filled_bytes = min(jobs or MOST_THREADS, os.cpu_count() or 1), 0
+        self._least_memory = (jobs or 1) * LEAST_MEMORY * _SHARE_OF_DUCKDB
         self._most_memory = memory_setting() * _SHARE_OF_DUCKDB
         self._set_limits()
 
     def _set_limits(self) -> None:
         limit = self._most_memory
         if not os.environ.get("PITH2RDF_MEMORY"):
-            limit = min(limit, max(LEAST_MEMORY * _SHARE_OF_DUCKDB, self._filled_bytes * _SHARE_OF_INPUT))
+            limit = min(limit, max(self._least_memory, self._filled_bytes * _SHARE_OF_INPUT))
         # On small tables, sharing out the work costs more than it saves.
         threads = self._most_threads if self._filled_bytes > _BYTES_WORTH_THREADS else 1
         self.run(
@@ -159,7 +160,7 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(parent: Path | None = None, threads: int = MOST_THREADS) -> Iterator[Workspace]:
+def open_workspace(parent: Path | None = None, jobs: int | None = None) -> Iterator[Workspace]:
     with TemporaryDirectory(prefix=".pith2rdf-", dir=parent) as name:
         folder = Path(name)
         settings: dict[str, Any] = {
@@ -171,7 +172,7 @@ def open_workspace(parent: Path | None = None, threads: int = MOST_THREADS) -> I
         try:
             with needing_room(folder, duckdb.IOException), duckdb.connect(config=settings) as connection:
                 connection.execute("SET enable_progress_bar = false")
-                yield Workspace(connection, folder, threads)
+                yield Workspace(connection, folder, jobs)
         except duckdb.OutOfMemoryException as error:
             # DuckDB raises the same exception when it has no room to spill.
             if "max_temp_directory_size" in str(error):

@@ -18,16 +18,8 @@ MAPPINGS: dict[str, Callable[[DocumentGraph, Any, Checks], None]] = {
 }
 
 
-def describe(
-    checked: Checked,
-    iris: Iris,
-    read_doi: Callable[[str], str | None] = parse_doi,
-    for_linking_only: bool = False,
-) -> list[Node]:
-    """A document's graph, complete in itself. Its own node comes first, and no subject comes twice.
-
-    With `for_linking_only`, the observations lack the clocks, digests and sources that linking ignores.
-    """
-    graph = DocumentGraph(iris, checked, read_doi, for_linking_only)
+def describe(checked: Checked, iris: Iris, read_doi: Callable[[str], str | None] = parse_doi) -> list[Node]:
+    """A document's graph, complete in itself. Its own node comes first, and no subject comes twice."""
+    graph = DocumentGraph(iris, checked, read_doi)
     MAPPINGS[checked.document.kind](graph, *checked)
     return graph.nodes()

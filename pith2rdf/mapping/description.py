@@ -78,10 +78,8 @@ def paper_node(iri: str, arxiv_id: str) -> Node:
 class DocumentGraph:
     """Nodes by IRI. Papers and works gather values from many places, so they are written last."""
 
-    def __init__(
-        self, iris: Iris, checked: Checked, read_doi: Callable[[str], str | None], for_linking_only: bool
-    ) -> None:
-        self.iris, self.read_doi, self.for_linking_only = iris, read_doi, for_linking_only
+    def __init__(self, iris: Iris, checked: Checked, read_doi: Callable[[str], str | None]) -> None:
+        self.iris, self.read_doi = iris, read_doi
         self._cautions = checked.document.cautions
         self._own: dict[str, Node] = {}
         self._works: dict[str, Node] = {}
@@ -160,7 +158,7 @@ class DocumentGraph:
         return concept
 
     def work(self, iri: str, doi: str | None = None) -> Node:
-        return self._works.setdefault(iri, work_node(iri, doi))
+        return self._works.get(iri) or self._works.setdefault(iri, work_node(iri, doi))
 
     def paper(self, arxiv_id: str) -> Node:
         iri = self.iris.paper(arxiv_id)

@@ -1,8 +1,11 @@
 """A record's observations to nodes, with the papers and works that they name. This is the hot path."""
 
+from collections.abc import Callable
+
 from pith2rdf.documents.identifiers import ARXIV_DOI_PREFIX, parse_arxiv_id, plain_arxiv_id
 from pith2rdf.documents.records import LinkedPaper, Observation, PaperDetails, SourceCheck
 from pith2rdf.mapping.description import DocumentGraph, include, json_literal, timestamp
+from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
 
 End = tuple[Node, str | None, str | None]
@@ -22,6 +25,20 @@ def describe_paper(
     version = graph.version(paper, number)
     include(version, "issued", timestamp(details.last_updated))
     return paper, version["id"]
+
+
+def cited_work(
+    seen: Observation, linked_id: str | None, iris: Iris, read_doi: Callable[[str], str | None]
+) -> tuple[str, list[str], str | None]:
+    """Its IRI, and the arXiv ids and the DOI that the observation gives. `linked_id` is `cited_paper`'s."""
+    work, ids = seen.citation.cited_work, [linked_id] if linked_id else []
+    doi = work.doi and read_doi(work.doi)
+    for text in (work.pith_arxiv_id, work.arxiv_id, doi and doi.startswith(ARXIV_DOI_PREFIX) and doi):
+        if text and text not in ids and (found := parse_arxiv_id(text)) and found not in ids:
+            ids.append(found)
+    if ids or doi:
+        return iris.paper(ids[0]) if ids else iris.doi(doi or ""), ids, doi
+    return iris.work(work.work_id) if work.work_id else iris.unidentified(seen.observation_id), ids, None
 
 
 class Observations:
@@ -68,29 +85,23 @@ class Observations:
             "workId": work.work_id or None,
             "identifiersDisagree": disagree or None,
             "resolutionState": resolution_state,
+            "resolver": resolution.resolver_source,
+            "resolvedAt": timestamp(resolution.observed_at),
+            "standingState": standing_state,
+            "standingReason": standing.reason,
+            "standingNote": standing.observation,
+            "standingSource": self.sources(standing.source_receipts),
+            "source": citation.source,
+            "observedAt": timestamp(citation.source_observed_at),
+            "metadataSource": work.metadata_source,
+            "workObservedAt": timestamp(work.snapshot_observed_at),
+            "citingLatestVersion": citing_version,
+            "citingObservedAt": citing_time,
+            "citedLatestVersion": cited_version,
+            "citedObservedAt": cited_time,
+            "identifier": seen.observation_id,
+            "digest": digest,
         }
-        if graph.for_linking_only:
-            node["standingState"] = standing_state
-            node["citingLatestVersion"], node["citedLatestVersion"] = citing_version, cited_version
-        else:
-            node |= {
-                "resolver": resolution.resolver_source,
-                "resolvedAt": timestamp(resolution.observed_at),
-                "standingState": standing_state,
-                "standingReason": standing.reason,
-                "standingNote": standing.observation,
-                "standingSource": self.sources(standing.source_receipts),
-                "source": citation.source,
-                "observedAt": timestamp(citation.source_observed_at),
-                "metadataSource": work.metadata_source,
-                "workObservedAt": timestamp(work.snapshot_observed_at),
-                "citingLatestVersion": citing_version,
-                "citingObservedAt": citing_time,
-                "citedLatestVersion": cited_version,
-                "citedObservedAt": cited_time,
-                "identifier": seen.observation_id,
-                "digest": digest,
-            }
         node = graph.put(node)
         node.update(extra)
         if standing.events:
@@ -114,19 +125,15 @@ class Observations:
 
     def _cited(self, seen: Observation, linked: Node | None) -> tuple[str, bool]:
         """The cited work's IRI, and whether the observation names more than one arXiv paper."""
-        graph, work = self.graph, seen.citation.cited_work
-        ids = [linked["arxivId"]] if linked else []
-        doi = work.doi and graph.read_doi(work.doi)
-        for text in (work.pith_arxiv_id, work.arxiv_id, doi and doi.startswith(ARXIV_DOI_PREFIX) and doi):
-            if text and text not in ids and (found := parse_arxiv_id(text)) and found not in ids:
-                ids.append(found)
-        if ids:
-            return (linked or graph.paper(ids[0]))["id"], len(ids) > 1
-        if doi:
-            return graph.work(graph.iris.doi(doi), doi)["id"], False
-        iri = graph.iris.work(work.work_id) if work.work_id else graph.iris.unidentified(seen.observation_id)
-        graph.work(iri)
-        return iri, False
+        graph = self.graph
+        iri, arxiv_ids, doi = cited_work(
+            seen, linked["arxivId"] if linked else None, graph.iris, graph.read_doi
+        )
+        if not arxiv_ids:
+            graph.work(iri, doi)
+        elif not linked:
+            graph.paper(arxiv_ids[0])
+        return iri, len(arxiv_ids) > 1
 
     def _end(self, owner: Node, details: LinkedPaper, name: str, link: str | None) -> End:
         known = self._ends.get(details.arxiv_id)

@@ -28,7 +28,7 @@ def describe_record(graph: DocumentGraph, document: ParsedRecord, checks: Checks
         outboundCap=record.caps.outbound,
         inboundCap=record.caps.inbound,
         statementCap=record.caps.database_statements,
-        outboundCapped=resolution.total_outbound_references > min(resolution.displayed, len(record.outbound)),
+        outboundCapped=record.is_outbound_capped,
         inboundCapped=_is_inbound_capped(record),
     )
     links = {

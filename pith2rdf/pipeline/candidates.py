@@ -11,8 +11,12 @@ from pith2rdf.compression import DAMAGE, decompressing
 from pith2rdf.documents.files import InputFile
 from pith2rdf.documents.rdf_files import check_nesting
 from pith2rdf.documents.reading import Checked
+from pith2rdf.documents.records import ParsedRecord
 from pith2rdf.errors import InputError, Problem
+from pith2rdf.linking.evidence import Evidence
+from pith2rdf.linking.record_evidence import evidence_in_record
 from pith2rdf.mapping import describe
+from pith2rdf.mapping.description import timestamp
 from pith2rdf.mapping.inverse import nodes_of, statements_of
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
@@ -30,6 +34,8 @@ class MappedGraph(NamedTuple):
     """None for a graph from a dump."""
     earlier: bytes = b""
     """The packed evidence of the snapshot that a store holds in this graph."""
+    evidence: Evidence | None = None
+    """Where only that is wanted, it stands in for all but the document's own node."""
 
 
 class Dumped(NamedTuple):
@@ -66,9 +72,17 @@ def _lines(file: InputFile) -> Iterator[bytes]:
 
 
 def from_document(checked: Checked, iris: Iris, for_linking_only: bool = False) -> MappedGraph:
-    nodes = describe(checked, iris, for_linking_only=for_linking_only)
+    document, evidence = checked.document, None
+    if for_linking_only and isinstance(document, ParsedRecord):
+        evidence = evidence_in_record(document, iris)
+    if evidence:
+        nodes: list[Node] = [
+            {"id": evidence.document, "paper": evidence.paper, "asOf": timestamp(evidence.as_of)}
+        ]
+    else:
+        nodes = describe(checked, iris)
     snapshot = Snapshot.of(nodes[0]["id"], nodes[0]["asOf"], checked.checks.outcome())
-    return MappedGraph(iris.graph(checked.document.slot), snapshot, nodes, checked)
+    return MappedGraph(iris.graph(document.slot), snapshot, nodes, checked, evidence=evidence)
 
 
 def from_dump(dumped: Dumped, iris: Iris) -> MappedGraph | Problem:

@@ -1,6 +1,6 @@
 """What every input becomes: a graph's name, its snapshot, its RDF as bytes and its evidence for linking."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from io import BytesIO
@@ -11,6 +11,7 @@ from pith2rdf.documents.checks import Checks
 from pith2rdf.linking.evidence import evidence_of, pack_evidence
 from pith2rdf.mapping.iris import Iris
 from pith2rdf.mapping.vocabulary import Node
+from pith2rdf.pipeline.candidates import MappedGraph
 from pith2rdf.pipeline.choosing import Action, Winners
 from pith2rdf.scratch import Blob, spooling
 from pith2rdf.stores.holdings import Snapshot
@@ -19,14 +20,16 @@ from pith2rdf.validation.report import Fault
 from pith2rdf.writers import writer_for
 
 
-def packed_evidence(nodes: list[Node], earlier: bytes = b"") -> bytes:
-    return pack_evidence(evidence_of(nodes), earlier)
+def packed_evidence(nodes: list[Node]) -> bytes:
+    return pack_evidence(evidence_of(nodes))
 
 
-def _evidence(nodes: list[Node], action: Action, earlier: bytes) -> bytes | None:
+def _evidence(graph: MappedGraph, action: Action) -> bytes | None:
     if action == "older":
         return None
-    return earlier if earlier and action == "unchanged" else packed_evidence(nodes, earlier)
+    if graph.earlier and action == "unchanged":
+        return graph.earlier
+    return pack_evidence(graph.evidence or evidence_of(graph.nodes), graph.earlier)
 
 
 class Rdf(NamedTuple):
@@ -65,22 +68,27 @@ class Recipe(NamedTuple):
     """The engine gets only what the compiled checks do not pass."""
 
     def entries(self, winners: Winners) -> list[Entry]:
-        with self.writing() as write:
+        with self._writing() as write:
             return [
                 Entry(
-                    name,
-                    nodes[0]["paper"],
-                    snapshot,
+                    graph.name,
+                    graph.nodes[0]["paper"],
+                    graph.snapshot,
                     action,
-                    checked and checked.checks,
-                    write(nodes, name) if action in ("add", "replace", "remap") else None,
-                    _evidence(nodes, action, earlier) if self.evidence else None,
+                    graph.checked and graph.checked.checks,
+                    write(graph.nodes, graph.name) if action in ("add", "replace", "remap") else None,
+                    _evidence(graph, action) if self.evidence else None,
                 )
-                for (name, snapshot, nodes, checked, earlier), action in winners
+                for graph, action in winners
             ]
 
+    def part(self, name: str, nodes: Iterable[Node]) -> Rdf:
+        """Of the graph with that name."""
+        with self._writing() as write:
+            return write(list(nodes), name)
+
     @contextmanager
-    def writing(self) -> Iterator[Callable[[list[Node], str], Rdf]]:
+    def _writing(self) -> Iterator[Callable[[list[Node], str], Rdf]]:
         writers = [writer_for(format, self.iris) for format in self.formats]
 
         def write(keep: Callable[[bytes], Blob | BytesIO], nodes: list[Node], name: str) -> Rdf:

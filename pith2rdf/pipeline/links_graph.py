@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from pith2rdf.batches import batched
 from pith2rdf.brought.decisions import decisions_to_json
 from pith2rdf.brought.given import Given
 from pith2rdf.brought.graph import brought_nodes
 from pith2rdf.brought.state import Brought
+from pith2rdf.facts.batching import Batches
 from pith2rdf.facts.deriving import facts_without_linking, find_links
 from pith2rdf.facts.links import Links
 from pith2rdf.mapping.vocabulary import Node
@@ -17,7 +19,6 @@ from pith2rdf.reporting import counted, log
 from pith2rdf.resources import VERSION
 from pith2rdf.validation.report import ValidationReport
 
-Batches = Iterator[list[Node]]
 _DOCUMENTS_IN_A_NODE = 1000
 
 
@@ -40,16 +41,15 @@ class Linked:
         return _framed(self._stage, self.links.derived_nodes(), applied, head.get("broughtDigest"))
 
     def written(self, recipe: Recipe) -> Iterator[tuple[str, Rdf]]:
-        """The parts of both graphs, by graph. What is spooled can be read once the last has come."""
-        iris, brought = self._stage.iris, self.brought_graph()
-        with recipe.writing() as write:
-            for name, batches in (
-                (iris.brought_graph, filter(None, [brought])),
-                (iris.links_graph, self.links_graph()),
-            ):
-                for rdf in (write(nodes, name) for nodes in batches):
-                    ValidationReport(recipe.engine or "", self._stage.size, faults=rdf.faults).require()
-                    yield name, rdf
+        """The parts of both graphs, by graph. The workers write and check them while the next are fetched."""
+        stage = self._stage
+        for name, batches in (
+            (stage.iris.brought_graph, filter(None, [self.brought_graph()])),
+            (stage.iris.links_graph, self.links_graph()),
+        ):
+            for rdf in stage.run(partial(recipe.part, name), batches):
+                ValidationReport(recipe.engine or "", stage.size, faults=rdf.faults).require()
+                yield name, rdf
 
 
 @contextmanager

@@ -127,7 +127,7 @@ class Delivery:
     def _link(self, given: Given, held: Brought, kept: Brought, is_current: bool) -> None:
         stage = self._stage
         with linking(stage, given, kept, held) as linked, spooling(stage.scratch.folder) as keep:
-            self._links = [keep(node_lines(nodes)) for nodes in linked.links_graph() if nodes]
+            self._links = [keep(node_lines(nodes)) for nodes in linked.links_graph()]
         brought = linked.brought_graph()
         digests = [node["broughtDigest"] for node in brought[:1]]
         # After a load that failed, a server may hold the right digest in half a graph.

@@ -13,6 +13,7 @@ from pith2rdf.brought.state import Brought
 from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.obtaining import obtain_dumps
 from pith2rdf.errors import StoreError
+from pith2rdf.facts.batching import Batches
 from pith2rdf.mapping.inverse import nodes_of
 from pith2rdf.mapping.iris import DEFAULT_BASE, Iris
 from pith2rdf.mapping.vocabulary import Node, expand
@@ -22,7 +23,7 @@ from pith2rdf.pipeline.descriptions import described
 from pith2rdf.pipeline.entries import packed_evidence
 from pith2rdf.pipeline.held import merged_evidence
 from pith2rdf.pipeline.inputs import sort_inputs
-from pith2rdf.pipeline.links_graph import Batches, linking, stated_graph
+from pith2rdf.pipeline.links_graph import linking, stated_graph
 from pith2rdf.pipeline.loading import Delivery, take_in
 from pith2rdf.pipeline.request import Request
 from pith2rdf.pipeline.stage import Stage, open_stage
@@ -142,7 +143,7 @@ def _put(store: LocalStore, stage: Stage, brought: list[Node], links: Batches) -
         store.add(columns)
     else:
         store.put_brought(NTriples(store.iris).graph(brought))
-        store.put_links(map(NTriples(store.iris).graph, links))
+        store.put_links(map(NTriples(store.iris).graph, map(list, links)))
 
 
 def has_facts(store: Store, links: bool) -> bool:

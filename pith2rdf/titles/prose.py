@@ -4,6 +4,7 @@ A title may be a sentence too ("Attention is all you need"), so no one sign deci
 """
 
 import re
+from functools import lru_cache
 
 from pith2rdf.titles.patterns import any_of, pattern
 from pith2rdf.titles.words import LONGEST_TITLE
@@ -34,6 +35,7 @@ _SIGNS = [
 _ALL_SIGNS = sum(weight for weight, _ in _SIGNS if weight > 0)
 
 
+@lru_cache(maxsize=16384)
 def is_body_text(text: str) -> bool:
     """Whether `text` reads as running text or a caption.
 

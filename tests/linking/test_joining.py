@@ -6,8 +6,8 @@ from collections import defaultdict
 import pytest
 from msgspec import structs
 
+from pith2rdf.facts.batching import BATCH
 from pith2rdf.facts.deriving import find_links
-from pith2rdf.facts.vocabulary import BATCH
 from pith2rdf.linking.evidence import KnownPaper
 from pith2rdf.mapping.vocabulary import PROPERTIES
 from tests.linking.corpora import (
@@ -117,7 +117,7 @@ def test_only_a_newer_whole_record_withdraws_an_inbound_citation(day, whole, is_
 def test_the_graph_comes_in_bounded_batches():
     references = [cite(f"work/{number}") for number in range(BATCH + 1)]
     with find_links([record(*references)], IRIS) as found:
-        batches = list(found.derived_nodes())
+        batches = list(map(list, found.derived_nodes()))
         assert found.counts == {"by_identifier": 0, "by_override": 0, "by_title": BATCH, "by_near_title": 0}
     assert max(map(len, batches)) == BATCH
     assert {name for batch in batches for node in batch for name in node} <= {"id", "type", *PROPERTIES}

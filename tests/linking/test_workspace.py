@@ -40,7 +40,11 @@ def test_a_corpus_links_the_same_when_it_is_taken_for_large(monkeypatch):
     def linked():
         corpus = Corpus(30)
         with find_links((evidence(corpus, number) for number in range(30)), IRIS, threads=2) as links:
-            return list(links.derived_nodes()), list(links.sheet_rows()), sorted(links.facts().links())
+            return (
+                list(map(list, links.derived_nodes())),
+                list(links.sheet_rows()),
+                sorted(links.facts().links()),
+            )
 
     small = linked()
     monkeypatch.setattr(workspace, "_BYTES_OF_A_LARGE_INPUT", 0)

@@ -234,7 +234,7 @@ def test_the_findings_link_as_the_files_do_even_when_documents_are_gone(tmp_path
 
     def link_with(some_documents, brought):
         with find_links(some_documents, IRIS, (), brought) as links:
-            return list(links.derived_nodes()), links.findings, links.unsearched
+            return list(map(list, links.derived_nodes())), links.findings, links.unsearched
 
     nodes, findings, _ = link_with(documents, outside())
     assert link_with(documents, Outside(*findings)) == (nodes, findings, [])
