@@ -1,12 +1,12 @@
 """gzip and Zstandard, chosen by a file's extension."""
 
-import gzip
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 from typing import BinaryIO, cast
+
+from zlib_ng import gzip_ng, zlib_ng
 
 if sys.version_info >= (3, 14):
     from compression import zstd as zstd
@@ -18,7 +18,7 @@ SIGNATURES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd")
 """The bytes with which a compressed stream opens."""
 QUICKEST = -20
 """The level of Zstandard for what is read only a few times. It still halves the evidence for linking."""
-DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError)
+DAMAGE = (EOFError, gzip_ng.BadGzipFile, cast(type[Exception], zlib_ng.error), zstd.ZstdError)
 """What reading a cut or corrupt stream raises."""
 
 
@@ -34,7 +34,9 @@ def content_suffix(path: PurePath) -> str:
 def decompressing(stream: BinaryIO, suffix: str | None) -> BinaryIO:
     if suffix is None:
         return stream
-    return cast(BinaryIO, gzip.GzipFile(fileobj=stream) if suffix == ".gz" else zstd.ZstdFile(stream))
+    if suffix == ".gz":
+        return cast(BinaryIO, gzip_ng.GzipNGFile(mode="rb", fileobj=stream))  # type: ignore[no-untyped-call]
+    return cast(BinaryIO, zstd.ZstdFile(stream))
 
 
 @contextmanager
@@ -44,9 +46,7 @@ def compressing(stream: BinaryIO, suffix: str | None) -> Iterator[BinaryIO]:
         yield stream
     elif suffix == ".gz":
         # On N-Quads, four times as fast as zlib's default level, for a tenth more bytes.
-        from zlib_ng.gzip_ng import GzipNGFile
-
-        with GzipNGFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:  # type: ignore[no-untyped-call]
+        with gzip_ng.GzipNGFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:  # type: ignore[no-untyped-call]
             yield cast(BinaryIO, packed)
     else:
         with zstd.ZstdFile(stream, "wb", options={zstd.CompressionParameter.checksum_flag: 1}) as frame:

@@ -2,11 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate
+from io import BytesIO
+from itertools import accumulate, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from pyoxigraph import Quad, RdfFormat, parse
 
@@ -41,10 +42,12 @@ class RdfFile(NamedTuple):
     suffix: str
     """One of `RDF_SUFFIXES`."""
 
-    def quads(self) -> Iterator[Quad]:
+    def quads(self, keeps_line: Callable[[bytes], bool] | None = None) -> Iterator[Quad]:
+        """With `keeps_line`, the file is read only up to the first line that it refuses."""
         name, path, compression = self.file
         try:
-            with Path(path).open("rb") as packed, decompressing(packed, compression) as stream:
+            with Path(path).open("rb") as packed, decompressing(packed, compression) as whole:
+                stream = _opening(whole, keeps_line) if keeps_line else whole
                 start = len(BOM_UTF8) * (stream.read(3) == BOM_UTF8)
                 if self.suffix == ".jsonld":
                     # The parser's memory grows with the square of the depth.
@@ -71,6 +74,11 @@ class RdfFile(NamedTuple):
             raise InputError([Problem(name, message, error.lineno)]) from error
         except (OSError, *DAMAGE) as error:
             raise InputError([Problem(name, f"cannot be read: {error}")]) from error
+
+
+def _opening(stream: BinaryIO, keeps_line: Callable[[bytes], bool]) -> BinaryIO:
+    lines: Iterator[bytes] = takewhile(keeps_line, stream)
+    return BytesIO(b"".join(lines))
 
 
 def as_rdf(file: InputFile) -> RdfFile | None:

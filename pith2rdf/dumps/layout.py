@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -106,8 +105,8 @@ class Dump(NamedTuple):
 
     def _opening(self) -> Iterator[Statement]:
         """The first nodes of the links: the link set and, in format 1, what was brought."""
-        openings = Iris(self.base).link_set, f"{self.base}{KIND}/"
-        return takewhile(lambda one: one[0].startswith(openings), statements_of(self.links.quads()))
+        openings = f"<{Iris(self.base).link_set}".encode(), f"<{self.base}{KIND}/".encode()
+        return statements_of(self.links.quads(lambda line: line.startswith(openings) or line[:1] != b"<"))
 
 
 def is_dump(folder: Path) -> bool:
