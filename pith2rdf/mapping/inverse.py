@@ -17,10 +17,11 @@ _READERS: dict[str | None, Callable[[Any], Any]] = {
     # Virtuoso gives booleans as integers.
     "xsd:boolean": lambda value: value in ("true", "1", 1),
 }
-_TERMS = {
+TERMS: dict[str, tuple[str, Callable[[Any], Any], bool]] = {
     expand(term.curie): (name, _READERS.get(term.range, str), term.is_set)
     for name, term in PROPERTIES.items()
 } | {expand("rdf:type"): ("type", _READERS["@vocab"], True)}
+"""By a predicate's IRI: its name in a node, how to read a value, and whether it holds a set."""
 
 
 def statements_of(quads: Iterable[Quad]) -> Iterator[Statement]:
@@ -37,7 +38,7 @@ def nodes_of(statements: Iterable[Statement]) -> list[Node]:
     nodes: dict[str, Node] = {}
     for subject, predicate, given in statements:
         try:
-            name, read, is_set = _TERMS[predicate]
+            name, read, is_set = TERMS[predicate]
             value = read(given)
         except (KeyError, ValueError):
             continue

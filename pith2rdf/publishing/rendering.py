@@ -25,6 +25,7 @@ def templates_of(package: str, **filters: Callable[[str], str]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        cache_size=-1,
     )
     environment.filters.update(filters, compact=compact, counted=counted, number="{:,}".format)
     environment.tests["web_address"] = is_web_address

@@ -1,5 +1,6 @@
 """The templates. Values are escaped in HTML, and only `link` makes an address of something in the data."""
 
+import html
 import re
 import shlex
 from collections.abc import Hashable
@@ -7,8 +8,9 @@ from functools import lru_cache, partial
 from operator import call
 from typing import Any, Protocol
 
-from jinja2 import Environment
-from markupsafe import Markup
+from jinja2 import Environment, nodes
+from jinja2.compiler import CodeGenerator, Frame
+from markupsafe import Markup, escape
 
 from pith2rdf.facts.vocabulary import word_for
 from pith2rdf.mapping.iris import Iris, doi_org
@@ -18,7 +20,7 @@ from pith2rdf.publishing.rendering import is_web_address, templates_of
 from pith2rdf.questions.catalogue import QUESTIONS
 
 # `macro | once(arguments)` is for what most pages repeat. Calling a macro costs ten times as much.
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 10_000
 _COMMAND = re.compile(r"`((?:ask|pith2rdf|load)\b[^`]*)`")
 
 
@@ -66,6 +68,19 @@ def _abridged(name: str) -> str:
     return re.sub(r"\b([0-9a-f]{8})[0-9a-f-]{24,}\b", r"\1…", name)
 
 
+def escaped(value: object) -> str:
+    """What Jinja's `escape` gives a template, which spends a quarter of a page's time on making `Markup`."""
+    if type(value) is Markup:
+        return value
+    return html.escape(str(value)) if type(value) in (str, int) else escape(value)
+
+
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline(f"from {__name__} import escaped as escape")
+
+
 @lru_cache(maxsize=2)
 def _templates(site: Host) -> Environment:
     """The site and the shared macros are globals, as importing them took longer than the rest of a page."""
@@ -81,7 +96,7 @@ def _templates(site: Host) -> Environment:
         once=lru_cache(_MOST_REMEMBERED)(call),
     )
     templates.filters["link"], templates.globals["site"] = partial(link, site), site
-    templates.auto_reload = False
+    templates.auto_reload, templates.code_generator_class = False, _Compiler
     # Jinja's own chain of mappings is slow to copy, which it is for each page.
     templates.make_globals = lambda _: templates.globals  # type: ignore[method-assign, assignment]
     for name in ("badges", "parts", "citations"):

@@ -9,7 +9,7 @@ from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.web.model.nodes import Nodes, following
 from pith2rdf.web.model.notices import ShownNotice, notice_of
 
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 10_000
 
 
 class Lookup(NamedTuple):

@@ -1,24 +1,20 @@
 """The nodes of a dump, as far as pages show them."""
 
-import ctypes
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from pathlib import Path
-from sys import intern
 
 from pith2rdf.batches import batched
 from pith2rdf.compression import decompressing
-from pith2rdf.documents.rdf_files import RdfFile
 from pith2rdf.dumps.layout import REPLACEMENTS, Dump
-from pith2rdf.linking.reading import title_line
 from pith2rdf.linking.workspace import memory_setting
-from pith2rdf.mapping.inverse import Statement, nodes_of, statements_of
+from pith2rdf.mapping.inverse import TERMS, statements_of
 from pith2rdf.mapping.iris import Iris
-from pith2rdf.mapping.vocabulary import CLASSES_AND_CONCEPTS, PROPERTIES, Node, expand
+from pith2rdf.mapping.vocabulary import Node
 from pith2rdf.scratch import Scratch, open_scratch
 
 STATED_OF_WORKS = (
@@ -47,48 +43,69 @@ _MOST_REMEMBERED = 2000
 # Twice what the nodes of generated records take, which leaves as much again for the rest of the process.
 _BYTES_A_TRIPLE = 100
 _TRIPLES = "http://rdfs.org/ns/void#triples"
-_TYPE = expand("rdf:type")
-_PREDICATES = {
-    f"<{iri}>": iri
-    for name in (*STATED_OF_WORKS, *STATED_OF_NOTICES, *_SHOWN)
-    for iri in [_TYPE if name == "type" else expand(PROPERTIES[name].curie)]
+_TERMS = {
+    f"<{iri}>": (name, None if read is str else lru_cache(read), is_set)
+    for iri, (name, read, is_set) in TERMS.items()
+    if name in (*STATED_OF_WORKS, *STATED_OF_NOTICES, *_SHOWN)
 }
-_CLASSES = {expand(CLASSES_AND_CONCEPTS[name]) for name in ("Work", "Paper", "Notice")}
+_CLASSES = {name: (name,) for name in ("Work", "Paper", "Notice")}
+# No page asks after other values of these.
+_ONLY = {"type": _CLASSES.keys(), "standingState": {"measured"}}
 
 
-def _statements(file: RdfFile) -> Iterator[Statement]:
-    """Our writer gives each statement a line and escapes text as JSON does, so no parser is needed."""
-    _, path, compression = file.file
-    with Path(path).open("rb") as packed, decompressing(packed, compression) as stream:
-        while chunk := stream.read(_CHUNK_BYTES) + stream.readline():
-            for line in chunk.decode().split("\n")[:-1]:
-                subject, term, rest = line.split(" ", 2)
-                if term in _PREDICATES:
-                    value = rest[1 : rest.index(">")] if rest[0] == "<" else scanstring(rest, 1)[0]
-                    if (predicate := _PREDICATES[term]) is not _TYPE or value in _CLASSES:
-                        yield intern(subject[1:-1]), predicate, intern(value)
+def _lines(dump: Dump) -> Iterator[str]:
+    def chunks() -> Iterator[list[str]]:
+        for (_, path, compression), _ in (*dump.shards, dump.links, *dump.triple_files(REPLACEMENTS)):
+            with Path(path).open("rb") as packed, decompressing(packed, compression) as stream:
+                while chunk := stream.read(_CHUNK_BYTES) + stream.readline():
+                    yield chunk.decode().split("\n")[:-1]
+
+    return chain.from_iterable(chunks())
 
 
-def _every_statement(dump: Dump) -> Iterator[Statement]:
-    return chain.from_iterable(map(_statements, (*dump.shards, dump.links, *dump.triple_files(REPLACEMENTS))))
+def _nodes_in(lines: Iterable[str]) -> dict[str, Node]:
+    """What `nodes_of` would give of the properties that are shown, in half the time and less memory.
+
+    Our writer gives each statement a line and escapes text as JSON does, so no parser is needed. A set is a
+    sorted tuple without repeats, though a work is described again in each graph that names it.
+    """
+    nodes: dict[str, Node] = {}
+    with_several: list[tuple[Node, str]] = []
+    last, shared = "", dict[str, str]().setdefault
+    for line in lines:
+        subject, predicate, rest = line.split(" ", 2)
+        if predicate not in _TERMS:
+            continue
+        name, read, is_set = _TERMS[predicate]
+        text = rest[1 : rest.index(">")] if rest[0] == "<" else scanstring(rest, 1)[0]
+        value = read(text) if read else shared(text, text)
+        if name in _ONLY and value not in _ONLY[name]:
+            continue
+        if subject != last:
+            last, iri = subject, shared(iri := subject[1:-1], iri)
+            node = nodes.get(iri) or nodes.setdefault(iri, {"id": iri})
+        if not is_set:
+            node[name] = value
+        elif (held := node.get(name)) is None:
+            node[name] = _CLASSES[value] if name == "type" else (value,)
+        elif type(held) is set:
+            held.add(value)
+        elif held[0] != value:
+            node[name] = {*held, value}
+            with_several.append((node, name))
+    for node, name in with_several:
+        node[name] = tuple(sorted(node[name]))
+    return nodes
 
 
 def _has_page(node: Node) -> bool:
     return "Work" in node.get("type", ()) or "replacedBy" in node
 
 
-def _without_repeats(node: Node) -> Node:
-    """A work is described again in each graph that names it."""
-    for name, value in node.items():
-        if isinstance(value, list | tuple):
-            node[name] = tuple(sorted(set(value)))
-    return node
-
-
 class NodesInMemory:
     def __init__(self, dump: Dump) -> None:
         self.iris = Iris(dump.base)
-        self._nodes = {node["id"]: _without_repeats(node) for node in nodes_of(_every_statement(dump))}
+        self._nodes = _nodes_in(_lines(dump))
         self._having = {name: defaultdict[str, list[Node]](list) for name in _REVERSED}
         for node in self._nodes.values():
             for name in node.keys() & _REVERSED:
@@ -112,7 +129,8 @@ class NodesOnDisk:
     def __init__(self, dump: Dump, scratch: Scratch) -> None:
         self.iris, self.node = Iris(dump.base), lru_cache(_MOST_REMEMBERED)(self._joined)
         self._parts, self._having, self._paged = scratch.shelf(), scratch.shelf(), scratch.shelf()
-        for nodes in map(nodes_of, batched(_every_statement(dump), _STATEMENTS_AT_ONCE)):
+        for lines in batched(_lines(dump), _STATEMENTS_AT_ONCE):
+            nodes = _nodes_in(lines).values()
             self._parts.extend((node["id"], node) for node in nodes)
             self._paged.extend((node["id"], None) for node in nodes if _has_page(node))
             self._having.extend(
@@ -126,11 +144,9 @@ class NodesOnDisk:
         node: Node = {"id": iri}
         for part in self._parts[iri]:
             for name, value in part.items():
-                if isinstance(value, list | tuple):
-                    node.setdefault(name, []).extend(value)
-                else:
-                    node[name] = value
-        return _without_repeats(node)
+                is_more = name in node and isinstance(value, tuple)
+                node[name] = tuple(sorted({*node[name], *value})) if is_more else value
+        return node
 
     def having(self, name: str, iri: str) -> list[Node]:
         return list(map(self.node, set(self._having[f"{name} {iri}"])))
@@ -144,10 +160,6 @@ def open_nodes(dump: Dump) -> Iterator[NodesInMemory | NodesOnDisk]:
         int(value) for subject, term, value in described if (subject, term) == (dump.iri, _TRIPLES)
     )
     if triples * _BYTES_A_TRIPLE < memory_setting():
-        # Python would not reuse what linking has freed, and the GNU C library keeps it unless it is asked.
-        title_line.cache_clear()
-        with suppress(AttributeError, TypeError):
-            ctypes.CDLL(None).malloc_trim(0)
         yield NodesInMemory(dump)
     else:
         with open_scratch() as scratch:

@@ -59,10 +59,10 @@ def site_pages(newest: Dump, url: str, series: ListedSeries) -> Iterator[SiteFil
         for release in series.releases
     ]
     with open_nodes(newest) as nodes:
-        most_cited = yield from _work_pages(site, Labels(nodes), nodes.with_pages())
         works = filter(None, (site.path(iri) for iri in nodes.with_pages() if "type" in nodes.node(iri)))
         paths = chain(["/"], (folder for _, folder, _ in releases), works)
         yield from sitemaps(f"{url.removesuffix('/')}/", (path.removeprefix("/") for path in paths))
+        most_cited = yield from _work_pages(site, Labels(nodes), nodes.with_pages())
 
     for release, listed in zip(series.releases, releases, strict=True):
         rdf = rdf_of_quads(release.description)
@@ -119,4 +119,4 @@ def _page(
         values["json_ld"] = rdf.json_ld
         yield folder + TURTLE, rdf.turtle
     # Relative links work under any path, and in a preview. Neither escaped text nor JSON can hold ="/.
-    yield folder + PAGE, render(template, site, root=root, **values).replace(b'="/', f'="{root}'.encode())
+    yield folder + PAGE, f'="{root}'.encode().join(render(template, site, root=root, **values).split(b'="/'))

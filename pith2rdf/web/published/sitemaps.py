@@ -1,8 +1,8 @@
 """A site's list of its pages, as https://www.sitemaps.org/protocol.html describes it."""
 
 from collections.abc import Iterable, Iterator
+from html import escape
 from itertools import chain, islice
-from xml.sax.saxutils import escape
 
 from pith2rdf.batches import batched
 
@@ -12,7 +12,7 @@ SITEMAP = "sitemap.xml"
 
 
 def _xml(root: str, entry: str, url: str, paths: Iterable[str]) -> bytes:
-    entries = (f"<{entry}><loc>{escape(url + path, {chr(39): '&apos;'})}</loc></{entry}>\n" for path in paths)
+    entries = (f"<{entry}><loc>{escape(url + path)}</loc></{entry}>\n" for path in paths)
     opening = f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{opening}\n{"".join(entries)}</{root}>\n'.encode()
 
