@@ -3,6 +3,9 @@
 from benchmarks.measuring import remove
 from benchmarks.table import Row
 
+# However short a list is, every work is looked up in it.
+_NOTICES = "Title,OriginalPaperDOI,RetractionNature\nCheese on the Moon,10.5555/example.1,Retraction\n"
+
 
 def _flat_memory(bench, work, timed):
     small, large = timed(bench.small), timed(bench.large)
@@ -34,15 +37,19 @@ def validate_memory(bench):
 
 
 def link(bench):
-    output = bench.scratch / "links.nt"
-    small, large = (bench.ours("link", bench.corpus(size), output=output) for size in bench.sizes)
-    remove(output)
+    output, notices = bench.scratch / "links.nt", bench.scratch / "notices.csv"
+    notices.write_text(_NOTICES, "utf-8")
     few, many = map(bench.references, bench.sizes)
-    growth = large.seconds / small.seconds
-    yield Row(
-        f"`link`, every core, {many:,} references against {few:,}",
-        f"{large} against {small}",
-        f"{growth:.2f}×",
-        "under 2,000 MB, and under 13×",
-        large.megabytes < 2000 and growth < 13,
-    )
+    for work, options in (("`link`", ()), ("`link --notices`", ("--notices", notices))):
+        small, large = (
+            bench.ours("link", bench.corpus(size), *options, output=output) for size in bench.sizes
+        )
+        growth = large.seconds / small.seconds
+        yield Row(
+            f"{work}, every core, {many:,} references against {few:,}",
+            f"{large} against {small}",
+            f"{growth:.2f}×",
+            "under 2,000 MB, and under 13×",
+            large.megabytes < 2000 and growth < 13,
+        )
+    remove(output)

@@ -143,7 +143,7 @@ class Search:
             return None, None if work.is_brought else min(map(work.identifiers.__getitem__, dois))
         if any(UNREAD + doi.removeprefix("doi:") in looked_up for doi in dois):
             return "unread_row", None
-        searched = looked_up & work.identifiers.keys()
+        searched = looked_up.intersection(work.identifiers)
         if searched and not dois:
             reason = min(map(kind_of, searched))
         elif any(f"title:{text}" in looked_up or bare(key) in self._outlines for text, key, _ in work.titles):
