@@ -25,7 +25,7 @@ def find_links(
     iris: Iris,
     decisions: Sequence[Decision] = (),
     outside: Outside | None = None,
-    threads: int = 1,
+    jobs: int = 1,
     run: "Run" = map,
     known: Sequence[NoticeRow] = (),
 ) -> Iterator["Links"]:
@@ -38,7 +38,7 @@ def find_links(
     from pith2rdf.linking.workspace import open_workspace
 
     outside = outside or Outside()
-    with open_workspace(jobs=threads) as space:
+    with open_workspace(jobs=jobs) as space:
         with progress("Linking", None):
             links = Links(space, iris, decisions, link(space, evidence, iris, decisions, outside, run))
         for place, catalog in enumerate(outside.catalogs):

@@ -69,13 +69,15 @@ def _abridged(name: str) -> str:
 
 
 def escaped(value: object) -> str:
-    """What Jinja's `escape` gives a template, which spends a quarter of a page's time on making `Markup`."""
+    """Text for a page. Jinja's own `escape` makes new `Markup` of each value, which is slow and not needed."""
     if type(value) is Markup:
         return value
     return html.escape(str(value)) if type(value) in (str, int) else escape(value)
 
 
 class _Compiler(CodeGenerator):
+    """Its templates use `escaped`."""
+
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
         self.writeline(f"from {__name__} import escaped as escape")

@@ -39,7 +39,7 @@ def test_running_out_of_room_to_spill_names_the_disk():
 def test_a_corpus_links_the_same_when_it_is_taken_for_large(monkeypatch):
     def linked():
         corpus = Corpus(30)
-        with find_links((evidence(corpus, number) for number in range(30)), IRIS, threads=2) as links:
+        with find_links((evidence(corpus, number) for number in range(30)), IRIS, jobs=2) as links:
             return (
                 list(map(list, links.derived_nodes())),
                 list(links.sheet_rows()),

@@ -63,14 +63,15 @@ def _lines(dump: Dump) -> Iterator[str]:
     return chain.from_iterable(chunks())
 
 
-def _nodes_in(lines: Iterable[str]) -> dict[str, Node]:
-    """What `nodes_of` would give of the properties that are shown, in half the time and less memory.
+def shown_nodes(lines: Iterable[str]) -> dict[str, Node]:
+    """What `nodes_of` would give of the properties that are shown, in less time and memory.
 
     Our writer gives each statement a line and escapes text as JSON does, so no parser is needed. A set is a
     sorted tuple without repeats, though a work is described again in each graph that names it.
     """
     nodes: dict[str, Node] = {}
     with_several: list[tuple[Node, str]] = []
+    # Equal texts become one object.
     last, shared = "", dict[str, str]().setdefault
     for line in lines:
         subject, predicate, rest = line.split(" ", 2)
@@ -82,8 +83,8 @@ def _nodes_in(lines: Iterable[str]) -> dict[str, Node]:
         if name in _ONLY and value not in _ONLY[name]:
             continue
         if subject != last:
-            last, iri = subject, shared(iri := subject[1:-1], iri)
-            node = nodes.get(iri) or nodes.setdefault(iri, {"id": iri})
+            last, iri = subject, subject[1:-1]
+            node = nodes.get(iri) or nodes.setdefault(iri := shared(iri, iri), {"id": iri})
         if not is_set:
             node[name] = value
         elif (held := node.get(name)) is None:
@@ -105,7 +106,7 @@ def _has_page(node: Node) -> bool:
 class NodesInMemory:
     def __init__(self, dump: Dump) -> None:
         self.iris = Iris(dump.base)
-        self._nodes = _nodes_in(_lines(dump))
+        self._nodes = shown_nodes(_lines(dump))
         self._having = {name: defaultdict[str, list[Node]](list) for name in _REVERSED}
         for node in self._nodes.values():
             for name in node.keys() & _REVERSED:
@@ -130,7 +131,7 @@ class NodesOnDisk:
         self.iris, self.node = Iris(dump.base), lru_cache(_MOST_REMEMBERED)(self._joined)
         self._parts, self._having, self._paged = scratch.shelf(), scratch.shelf(), scratch.shelf()
         for lines in batched(_lines(dump), _STATEMENTS_AT_ONCE):
-            nodes = _nodes_in(lines).values()
+            nodes = shown_nodes(lines).values()
             self._parts.extend((node["id"], node) for node in nodes)
             self._paged.extend((node["id"], None) for node in nodes if _has_page(node))
             self._having.extend(
