@@ -18,7 +18,7 @@ from pith2rdf.stores.store import NamedGraph, Result, Store, rows_of, solutions_
 
 # The bulk loader holds six times what it is given in memory. What larger calls save is compaction,
 # which the next load and every query then pay for.
-_BULK_BYTES = 24 * 2**20
+_BULK_BYTES = 40 * 2**20
 _SMALL_BYTES = 4 * 2**20
 
 

@@ -69,7 +69,7 @@ def _abridged(name: str) -> str:
 
 
 def escaped(value: object) -> str:
-    """Text for a page. Jinja's own `escape` makes new `Markup` of each value, which is slow and not needed."""
+    """Text for a page. Jinja's own `escape` makes new `Markup` of each value, which is slow."""
     if type(value) is Markup:
         return value
     return html.escape(str(value)) if type(value) in (str, int) else escape(value)
