@@ -1,5 +1,6 @@
 """Running tasks on several cores, with results in the order of the tasks."""
 
+import atexit
 import gc
 import os
 import pickle
@@ -28,6 +29,8 @@ def every_core() -> int:
 def collect_garbage_seldom() -> None:
     """Only in our own processes. A batch is thousands of containers, all freed without the collector."""
     gc.set_threshold(100_000)
+    # Python would walk every object several times more as it exits.
+    atexit.register(gc.freeze)
 
 
 def follow_parent(tidy: Callable[[], object] = lambda: None) -> None:

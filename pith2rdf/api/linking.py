@@ -14,7 +14,6 @@ from pith2rdf.pipeline.request import Bringing, Request
 from pith2rdf.pipeline.stage import staging
 from pith2rdf.reporting import log
 from pith2rdf.scratch import open_scratch
-from pith2rdf.stores.embedded import open_embedded
 from pith2rdf.stores.holdings import stored_brought, stored_link_set, stored_snapshots
 from pith2rdf.stores.summary import on_unfinished
 from pith2rdf.writers import RDF_BY_SUFFIX, writer_for
@@ -40,6 +39,8 @@ def link(
     with ExitStack() as stack:
         store, given, held = None, request.given, Brought()
         if request.store:
+            from pith2rdf.stores.embedded import open_embedded
+
             store = stack.enter_context(open_embedded(request.store, None if base == DEFAULT_BASE else base))
             held, base = stored_brought(store, stored_link_set(store)), store.iris.base
             if unfinished := store.summary().unfinished:

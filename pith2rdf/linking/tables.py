@@ -95,6 +95,8 @@ def waiting(space: Workspace, table: str) -> str:
 
 
 def number_tables(space: Workspace) -> None:
+    # Every title has been read, and what follows can use the room.
+    title_line.cache_clear()
     space.run(_NUMBER.format_map({table: waiting(space, table) for table in _ROWS}))
     for table in _ROWS:
         (space.folder / table).unlink()
