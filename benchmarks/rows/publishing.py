@@ -11,7 +11,7 @@ def _against(work, ours, dump):
     yield Row(work, f"{ours.cpu:,.1f} s against {dump.cpu:,.1f} s of CPU", f"{cpu:.2f}×", "2×", cpu <= 2)
     measured = f"{ours.megabytes:,.0f} MB against {dump.megabytes:,.0f} MB"
     # Both peak while the dump is made, and that peak swings by 3% from run to run.
-    yield Row(f"Memory of {work}", measured, f"{memory:.2f}×", "1×", memory <= 1.03)
+    yield Row(f"Memory of {work}", measured, f"{memory:.2f}×", "1×, within 3%", memory <= 1.03)
 
 
 def publish(bench):
